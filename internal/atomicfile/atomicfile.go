@@ -1,0 +1,66 @@
+// Package atomicfile replaces files so that a reader, or the run after a
+// crash, sees the old content or the new and never a mixture.
+package atomicfile
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const tempPrefix = ".retro-tmp-"
+
+// Write replaces path with data and flushes it to the disk first, for files
+// that must survive a power cut. A symbolic link at path is replaced, not
+// followed.
+func Write(path string, data []byte, mode fs.FileMode) error {
+	return replace(path, data, mode, true)
+}
+
+// WriteFast is Write without the flush, which costs more than a whole hook
+// run. It survives a killed process, but a power cut may leave the file empty.
+func WriteFast(path string, data []byte, mode fs.FileMode) error {
+	return replace(path, data, mode, false)
+}
+
+// IsTemp reports whether name is that of an unfinished write, which only a
+// killed process leaves behind.
+func IsTemp(name string) bool { return strings.HasPrefix(name, tempPrefix) }
+
+func replace(path string, data []byte, mode fs.FileMode, flush bool) error {
+	f, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
+	if err != nil {
+		return named(err, path)
+	}
+	if err = fill(f, data, mode, flush); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name())
+		return named(err, path)
+	}
+	return nil
+}
+
+func fill(f *os.File, data []byte, mode fs.FileMode, flush bool) error {
+	_, err := f.Write(data)
+	if err == nil && mode != 0o600 { // CreateTemp's own mode
+		err = f.Chmod(mode)
+	}
+	if err == nil && flush {
+		err = f.Sync()
+	}
+	if closeErr := f.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
+
+// named reports err against the file that the caller knows, not the temporary one.
+func named(err error, path string) error {
+	if wrapper, ok := err.(interface{ Unwrap() error }); ok {
+		err = wrapper.Unwrap()
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
+}
