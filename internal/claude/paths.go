@@ -1,0 +1,91 @@
+package claude
+
+import (
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+)
+
+// Env looks up a variable in the environment that Claude Code gave a process,
+// returning "" for one that is not set. os.Getenv is an Env.
+type Env func(key string) string
+
+// ConfigDir returns Claude Code's configuration folder, or "" if the
+// environment names neither that nor a home folder.
+func (env Env) ConfigDir() string {
+	if dir := env("CLAUDE_CONFIG_DIR"); dir != "" {
+		return filepath.Clean(dir)
+	}
+	if home := env.home(); home != "" {
+		return filepath.Join(home, ".claude")
+	}
+	return ""
+}
+
+// ProjectDir returns the folder in which Claude Code keeps its files for the
+// project at root, or "" if there is no configuration folder.
+func (env Env) ProjectDir(root string) string {
+	config := env.ConfigDir()
+	if config == "" {
+		return ""
+	}
+	name := env("CLAUDE_CODE_PROJECT_DIR_NAME")
+	if env("CLAUDE_CONFIG_DIR") == "" || !isProjectDirName(name) {
+		name = Slug(root)
+	}
+	return filepath.Join(config, "projects", name)
+}
+
+func (env Env) home() string {
+	first, second := "HOME", "USERPROFILE"
+	if runtime.GOOS == "windows" { // Git Bash sets a HOME that Claude Code does not use
+		first, second = second, first
+	}
+	if home := env(first); home != "" {
+		return home
+	}
+	return env(second)
+}
+
+// Slug returns the name of Claude Code's folder for path. Different paths can
+// share a slug, so it never identifies a project.
+func Slug(path string) string {
+	const maxLen = 200
+
+	slug := make([]byte, 0, len(path))
+	var hash int32
+	for _, unit := range utf16.Encode([]rune(path)) {
+		hash = 31*hash + int32(unit)
+		if isSlugChar(rune(unit)) {
+			slug = append(slug, byte(unit))
+		} else {
+			slug = append(slug, '-')
+		}
+	}
+	if len(slug) <= maxLen {
+		return string(slug)
+	}
+	return string(slug[:maxLen]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
+}
+
+func isSlugChar(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9'
+}
+
+// isProjectDirName reports whether Claude Code accepts name in place of a slug.
+func isProjectDirName(name string) bool {
+	for _, r := range name {
+		if !isSlugChar(r) && r != '-' && r != '_' {
+			return false
+		}
+	}
+	switch lower := strings.ToLower(name); {
+	case lower == "con", lower == "prn", lower == "aux", lower == "nul":
+		return false
+	case len(lower) == 4 && (lower[:3] == "com" || lower[:3] == "lpt"):
+		return lower[3] < '0' || lower[3] > '9'
+	}
+	return name != "" && len(name) <= 64
+}
