@@ -1,0 +1,129 @@
+package redact
+
+import "strings"
+
+// A secrecy is what a name says about the value it is given.
+type secrecy int
+
+const (
+	public   secrecy = iota
+	doubtful         // STRIPE_KEY, auth: secret only if the value looks generated
+	machine          // token, api_key: issued by a program, so never a phrase
+	human            // password: anything a person might choose
+)
+
+// SecretName reports whether a JSON key, header or variable name says that its
+// value is a secret: api_key and dbPassword do, max_tokens and sort_key do not.
+func SecretName(name string) bool { return secrecyOf(name) >= machine }
+
+// secrecyOf goes by the last word, which is the noun: a token_count is a count.
+func secrecyOf(name string) secrecy {
+	rest, noun := cutLastWord(name)
+	if rest != "" && among(noun, "value", "base", "hex", "prod", "production", "dev", "staging", "live", "confirmation") {
+		rest, noun = cutLastWord(rest)
+	}
+	level := secrecyOfNoun(rest, noun)
+	if level != public && isSwitch(rest) {
+		return public
+	}
+	return level
+}
+
+func secrecyOfNoun(rest, noun string) secrecy {
+	// Most names are turned away by their last letter, which halves the search time.
+	if !oneOf(byteAt(noun, len(noun)-1)|0x20, "dehlnstwy") {
+		return public
+	}
+	switch {
+	case hasSuffixFold(noun, "password"), hasSuffixFold(noun, "passwd"), hasSuffixFold(noun, "secret"),
+		among(noun, "passphrase", "passcode", "sshpass", "dbpass", "requirepass"):
+		return human
+	case hasSuffixFold(noun, "token"):
+		return secrecyOfToken(rest)
+	case among(noun, "key"):
+		return secrecyOfKey(rest, noun)
+	case among(noun, "pass", "pwd", "pw"):
+		_, owner := cutLastWord(rest)
+		if among(owner, "db", "database", "mysql", "pg", "postgres", "redis", "mongo", "smtp", "mail", "email",
+			"ftp", "ssh", "admin", "root", "user", "auth", "proxy", "default") {
+			return human
+		}
+		return doubtful
+	case hasSuffixFold(noun, "apikey"),
+		among(noun, "authorization", "cookie", "credential", "credentials", "secretkey", "accesskey", "privatekey"):
+		return machine
+	case among(noun, "auth", "pat", "jwt"):
+		return doubtful
+	}
+	return public
+}
+
+func secrecyOfToken(rest string) secrecy {
+	_, kind := cutLastWord(rest)
+	if among(kind, "max", "min", "per", "next", "prev", "previous", "first", "last", "current", "start", "end", "stop",
+		"page", "continuation", "cancel", "cancellation", "progress", "bos", "eos", "pad", "unk", "sep", "cls", "mask", "design") {
+		return public
+	}
+	return machine
+}
+
+func secrecyOfKey(rest, noun string) secrecy {
+	_, kind := cutLastWord(rest)
+	switch {
+	case among(kind, "api", "secret", "private", "access", "auth", "signing", "encryption", "master", "license",
+		"account", "subscription", "admin", "service", "role", "hmac", "jwt", "openai", "anthropic", "stripe"):
+		return machine
+	case among(kind, "public", "pub", "publishable", "gpg", "cache", "sort", "primary", "foreign", "partition", "idempotency"):
+		return public
+	case kind != "" && noun == "KEY":
+		return doubtful
+	}
+	return public
+}
+
+// isSwitch reports whether a name starts as a yes-or-no setting does:
+// hasPassword, --no-password.
+func isSwitch(name string) bool {
+	name = strings.TrimLeft(name, "-_")
+	first := name[:skip(name, min(1, len(name)), isLower)]
+	if len(first) == 1 {
+		first = name[:skip(name, 0, isLetter)]
+	}
+	return among(first, "is", "has", "no", "use", "with", "ask", "show", "hide", "need", "needs", "require", "requires", "allow", "enable")
+}
+
+// cutLastWord splits the last word off a name in snake, kebab, dotted or camel
+// case. It drops trailing digits and separators.
+func cutLastWord(name string) (rest, word string) {
+	end := skipBack(name, len(name), func(c byte) bool { return !isLetter(c) })
+	start := skipBack(name, end, isLower)
+	switch {
+	case start == end:
+		start = skipBack(name, end, isUpper)
+	case isUpper(byteAt(name, start-1)):
+		start--
+	}
+	return name[:start], name[start:end]
+}
+
+// maxName bounds the search for the start of a name.
+const maxName = 80
+
+// nameBefore returns the name that ends at i, past any blanks and the closing
+// quote or bracket of a key: name, "name", \"name\" or ["name"].
+func nameBefore(s string, i int) span {
+	floor := max(0, i-2*maxName)
+	near := s[floor:i]
+	end := skipBack(near, len(near), isBlank)
+	if byteAt(near, end-1) == ']' && isQuote(byteAt(near, end-2)) {
+		end--
+	}
+	if isQuote(byteAt(near, end-1)) {
+		end = skipBack(near, end-1, func(c byte) bool { return c == '\\' })
+	}
+	start := skipBack(near, end, isDotted)
+	if start < end && byteAt(near, start-1) == '\\' && near[start] == 'n' {
+		start++
+	}
+	return span{floor + start, floor + end}
+}
