@@ -102,3 +102,14 @@ func among(word string, list ...string) bool {
 	}
 	return false
 }
+
+func containsFold(s, part string) bool {
+	for i := range len(s) {
+		if s[i]|0x20 == part[0]|0x20 && hasPrefixFold(s[i:], part) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasLettersAndDigits(s string) bool { return has(s, isLetter) && has(s, isDigit) }

@@ -1,0 +1,237 @@
+package redact
+
+import "strings"
+
+// A syntax is the way a value is assigned, which says how much a bare word can
+// be trusted to be a literal.
+type syntax int
+
+const (
+	inCode  syntax = iota // name = value: a bare word is usually a variable
+	inField               // name: value, at the start of a line: YAML, a header, or code
+	inShell               // name=value
+	inQuery               // ?name=value
+)
+
+// assignment matches the literal value that a = or : gives to a secret name.
+func assignment(s string, at int) span {
+	key := nameBefore(s, operatorStart(s, at))
+	if key.empty() {
+		return span{}
+	}
+	name := s[key.start:key.end]
+	if among(name, "value") {
+		name = pairedName(s, key.start)
+	}
+	level := secrecyOf(name)
+	if level == public && oneOf(byteAt(s, key.start-1), "?&") && isSecretParameter(name) {
+		level = doubtful
+	}
+	if level == public {
+		return span{}
+	}
+	start, ok := operand(s, at)
+	if !ok {
+		return span{}
+	}
+	_, noun := cutLastWord(name)
+	if among(noun, "cookie") {
+		return cookies(s, start)
+	}
+	if sp := blockScalar(s, key, start); !sp.empty() {
+		return sp
+	}
+	form := syntaxOf(s, key, at, start)
+	v := valueAt(s, start, form.stops(name))
+	if credentials, ok := afterScheme(s, v); ok {
+		return credentials
+	}
+	if !v.isLiteral() || !isSecretValue(s, v, name, level, form) {
+		return span{}
+	}
+	return v.span(s)
+}
+
+// operatorStart takes in the first half of ?= and !=.
+func operatorStart(s string, at int) int {
+	if s[at] == '=' && oneOf(byteAt(s, at-1), "?!") {
+		return at - 1
+	}
+	return at
+}
+
+// operand returns where the value starts after the operator at i: one of
+// =, ==, =>, :, :=, the shell's :- or a colon, a type and =.
+func operand(s string, i int) (start int, ok bool) {
+	near := s[:min(len(s), i+valueSample)]
+	end := i + 1
+	switch next := byteAt(s, end); {
+	case next == ':':
+		return 0, false
+	case next == '=':
+		end = skip(near, end, func(c byte) bool { return c == '=' })
+	case s[i] == '=' && next == '>', s[i] == ':' && next == '-':
+		end++
+	}
+	start = skip(near, end, isBlank)
+	if s[i] == ':' {
+		typeEnd := skip(near, start, func(c byte) bool { return isIdent(c) || c == '&' })
+		if strings.HasPrefix(s[typeEnd:], " = ") {
+			return typeEnd + len(" = "), true
+		}
+	}
+	// In TOKEN= make, the value is empty.
+	empty := s[i] == '=' && start > end && !isBlank(byteAt(s, i-1)) && !isQuote(byteAt(s, start))
+	return start, !empty
+}
+
+func syntaxOf(s string, key span, operator, start int) syntax {
+	tight := key.end == operator && start == operator+1
+	switch {
+	case s[operator] == '=' && tight && oneOf(byteAt(s, key.start-1), "?&"):
+		return inQuery
+	case s[operator] == '=' && tight, s[operator:start] == ":-":
+		return inShell
+	case s[operator] == ':' && startsField(s, key.start) && !strings.Contains(s[operator:start], "="):
+		return inField
+	}
+	return inCode
+}
+
+// startsField reports whether no word comes right before the name at i, as one
+// does in "Unexpected token: foo".
+func startsField(s string, i int) bool {
+	floor := max(0, i-maxName)
+	before := floor + skipBack(s[floor:i], i-floor, isBlank)
+	return !isLetter(byteAt(s, before-1)) && byteAt(s, i-1) != '/' || isEscapedSpace(s, before-2)
+}
+
+// stops returns the characters that end a bare value. In an environment file
+// they are all fair in a password.
+func (form syntax) stops(name string) string {
+	switch {
+	case form == inQuery:
+		return "&#"
+	case form == inShell && has(name, isLower) && name[0] != '-':
+		return ";&"
+	}
+	return ""
+}
+
+func isSecretParameter(name string) bool {
+	return among(name, "key", "sig", "code", "appid") || hasSuffixFold(name, "signature")
+}
+
+func isSecretValue(s string, v value, name string, level secrecy, form syntax) bool {
+	variable := form == inShell && !has(name, isLower)
+	switch {
+	case variable && level != doubtful && !v.quoted():
+		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !strings.Contains(v.text, "env.")
+	case !v.quoted() && isCode(v.text):
+		return false
+	case level == doubtful:
+		return looksGenerated(v.text) && (v.quoted() || form != inCode) && name != "PASS"
+	case v.quoted():
+		return !isLabel(v.text, name, level)
+	case isUnlikeWord(v.text) && (level == human || len(v.text) >= 6):
+		return true
+	}
+	// What is left is a plain word, which only its surroundings tell from a variable.
+	end := v.start + len(v.text)
+	switch form {
+	case inQuery:
+		return true
+	case inShell:
+		return name[0] == '-' || !oneOf(byteAt(s, end), ",)") && !namesSecret(v.text)
+	case inField:
+		next := skip(s, end, isBlank)
+		last := endsLine(s, next) || isQuote(byteAt(s, end)) || byteAt(s, next) == '#'
+		return last && (!has(name, isLower) || !namesSecret(v.text) && !isTypeName(v.text))
+	}
+	return false
+}
+
+// isLabel reports whether a string is about a secret rather than being one:
+// the name itself, or a message such as "Password is required".
+func isLabel(text, name string, level secrecy) bool {
+	if !strings.Contains(text, " ") {
+		return strings.EqualFold(text, name) || !has(text, isLower) && strings.Contains(text, "_") && namesSecret(text)
+	}
+	_, noun := cutLastWord(name)
+	return level != human || containsFold(text, noun)
+}
+
+func isTypeName(text string) bool {
+	text = strings.TrimLeft(text, "&")
+	return isUpper(byteAt(text, 0)) && all(text, isLetter) && count(text, isUpper) > 1 && has(text, isLower) || isKeyword(text)
+}
+
+// pairedName returns NAME for the value field at i of {name: NAME, value: …},
+// the form in which Kubernetes and ECS list variables.
+func pairedName(s string, i int) string {
+	floor := max(0, i-maxName)
+	end := floor + skipBack(s[floor:i], i-floor, func(c byte) bool { return !isBare(c) || c == ',' })
+	name := nameBefore(s, end)
+	colon := skipBack(s, name.start, func(c byte) bool { return isBlank(c) || isQuote(c) }) - 1
+	if byteAt(s, colon) != ':' {
+		return ""
+	}
+	if field := nameBefore(s, colon); !among(s[field.start:field.end], "name", "key") {
+		return ""
+	}
+	return s[name.start:name.end]
+}
+
+// blockScalar matches the indented lines of a YAML value that starts with | or >.
+func blockScalar(s string, key span, i int) span {
+	if !oneOf(byteAt(s, i), "|>") {
+		return span{}
+	}
+	end := i + 1
+	if oneOf(byteAt(s, end), "+-") {
+		end++
+	}
+	if byteAt(s, end) != '\n' {
+		return span{}
+	}
+	indent := key.start - skipBack(s, key.start, isInLine)
+	var block span
+	for end < len(s) {
+		text := skip(s, end+1, isBlank)
+		if text-(end+1) <= indent || block.empty() && isPlaceholder(s[text:skip(s, text, isInLine)]) {
+			break
+		}
+		if block.empty() {
+			block.start = text
+		}
+		end = skip(s, text, func(c byte) bool { return c != '\n' })
+		block.end = end
+	}
+	return block
+}
+
+// argumentPair matches the second string in Setenv("API_KEY", "abc123").
+func argumentPair(s string, at int) span {
+	key := nameBefore(s, at)
+	if byteAt(s, key.start-2) != '(' || !SecretName(s[key.start:key.end]) {
+		return span{}
+	}
+	if v := valueAt(s, at+len(`", `), ""); v.isLiteral() && isUnlikeWord(v.text) {
+		return v.span(s)
+	}
+	return span{}
+}
+
+// xmlElement matches the text in <password>hunter2</password>.
+func xmlElement(s string, at int) span {
+	tag := at + len("</")
+	name := s[tag:skip(s, tag, isDotted)]
+	if !SecretName(name) {
+		return span{}
+	}
+	start := skipBack(s, at, func(c byte) bool { return c != '>' && c != '<' })
+	if byteAt(s, start-1) != '>' || !strings.HasSuffix(s[:start-1], name) || isPlaceholder(s[start:at]) {
+		return span{}
+	}
+	return span{start, at}
+}

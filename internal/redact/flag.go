@@ -1,0 +1,142 @@
+package redact
+
+import "strings"
+
+// maxCommand bounds the search from a flag back to its program.
+const maxCommand = 4 << 10
+
+// flagValue matches the secret given to a command-line flag. The form
+// --name=value is an assignment, unless its meaning depends on the program.
+func flagValue(s string, at int) span {
+	if !isSpace(byteAt(s, at-1)) {
+		return span{}
+	}
+	end := skip(s, at, isWord)
+	flag := s[at:end]
+	switch {
+	case flag == "--user", flag == "--proxy-user":
+		return userPassword(s, at, flag)
+	case flag == "--cookie" && byteAt(s, end) == ' ':
+		return cookies(s, end+1)
+	case len(flag) > 2 && byteAt(s, end) == ' ' && (flag[1] == '-' || among(flag, "-password", "-token")):
+		return longFlagValue(s, flag, end+1)
+	case len(flag) < 2:
+		return span{}
+	}
+	switch flag = flag[:2]; flag {
+	case "-u":
+		return userPassword(s, at, flag)
+	case "-p", "-a":
+		return shortFlagPassword(s, at, flag)
+	case "-b":
+		if byteAt(s, at+2) == ' ' && program(s, at, flag) == "curl" {
+			return cookies(s, at+len("-b "))
+		}
+	}
+	return span{}
+}
+
+func longFlagValue(s, flag string, i int) span {
+	level := secrecyOf(flag)
+	if level == public {
+		return span{}
+	}
+	v := valueAt(s, i, "")
+	if !v.isLiteral() || level == doubtful && !looksGenerated(v.text) {
+		return span{}
+	}
+	// Help texts and prose put a word after a flag too: "--token TOKEN", "--password flag".
+	metavariable := !has(v.text, isLower) && !has(v.text, isDigit)
+	if !v.quoted() && (v.text[0] == '-' || metavariable || isProse(v.text) || strings.HasPrefix(v.text, "id=")) {
+		return span{}
+	}
+	return v.span(s)
+}
+
+// userPassword matches the password in curl -u user:password.
+func userPassword(s string, at int, flag string) span {
+	i := at + len(flag)
+	if oneOf(byteAt(s, i), " =") {
+		i++
+	}
+	v := valueAt(s, i, "")
+	user, password, ok := strings.Cut(v.text, ":")
+	if !ok || isPlaceholder(password) || program(s, at, flag) != "curl" {
+		return span{}
+	}
+	return span{v.start + len(user) + 1, v.end(s)}
+}
+
+// shortFlagPassword matches the value of -p or -a for the programs where that is a password.
+func shortFlagPassword(s string, at int, flag string) span {
+	i := at + len(flag)
+	attached := byteAt(s, i) != ' '
+	if !attached {
+		i++
+	}
+	switch program(s, at, flag) + " " + flag {
+	case "mysql -p":
+		// After a space comes the database, and the password is asked for.
+		if !attached || isPortMapping(s[i:skip(s, i, isBare)]) {
+			return span{}
+		}
+	case "sshpass -p", "login -p", "mongo -p", "redis-cli -a":
+	default:
+		return span{}
+	}
+	v := valueAt(s, i, "")
+	if isPlaceholder(v.text) || !v.quoted() && v.text[0] == '-' {
+		return span{}
+	}
+	return v.span(s)
+}
+
+func isPortMapping(word string) bool {
+	host, container, ok := strings.Cut(word, ":")
+	return ok && all(host, isDigit) && all(container, isDigit)
+}
+
+// program returns the program that the flag at i belongs to, if it is one that
+// takes secrets. It gives up at an earlier use of the same flag, which is
+// right for sshpass -p secret ssh -p 22 and keeps the search linear.
+func program(s string, i int, flag string) string {
+	line := s[max(0, i-maxCommand):i]
+	for end := len(line); end > 0; end-- {
+		if line[end-1] == '\n' && !strings.HasSuffix(strings.TrimSuffix(line[:end-1], "\r"), `\`) {
+			break
+		}
+		if isSpace(line[end-1]) {
+			continue
+		}
+		start := skipBack(line, end, func(c byte) bool { return !isSpace(c) })
+		word := line[start:end]
+		if strings.HasPrefix(word, flag) || among(word, "|", "||", "&&", ";", "ssh", "scp", "mkdir", "run") {
+			break
+		}
+		if name := knownProgram(word); name != "" {
+			return name
+		}
+		end = start + 1
+	}
+	return ""
+}
+
+func knownProgram(word string) string {
+	start := skipBack(word, len(word), isWord)
+	if isEscapedSpace(word, start-1) {
+		start++
+	}
+	switch name := word[start:]; name {
+	case "curl", "sshpass", "redis-cli":
+		return name
+	case "login": // docker, podman, helm registry, az, oc
+		if start == 0 {
+			return name
+		}
+	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump":
+		return "mysql"
+	case "mongo", "mongosh", "mongodump", "mongorestore":
+		return "mongo"
+	}
+	return ""
+}

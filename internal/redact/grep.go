@@ -1,0 +1,42 @@
+package redact
+
+import "strings"
+
+const maxPath = 256
+
+// grepLine matches what a search printed from a secret file: path:text,
+// path:3:text, or path-3-text for a line of context. It keeps a variable's name.
+func grepLine(s string, at int) span {
+	separator := s[at]
+	text := at + 1
+	digits := skip(s, text, isDigit)
+	numbered := digits > text && byteAt(s, digits) == separator
+	if numbered {
+		text = digits + 1
+	} else if separator == '-' || isSpace(byteAt(s, text)) {
+		return span{}
+	}
+	floor := max(0, at-maxPath)
+	path := floor + skipBack(s[floor:at], at-floor, func(c byte) bool { return isBare(c) && c != ':' })
+	// Without a line number, only the start of a line tells it from -v key.pem:/key.pem.
+	if !numbered && byteAt(s, path-1) != '\n' && byteAt(s, path-1) != ':' || !SecretFile(s[path:at]) {
+		return span{}
+	}
+	end := skip(s, text, isInLine)
+	line := s[text:end]
+	if all(line, isDigit) || all(line, isBlank) { // grep -c prints a count
+		return span{}
+	}
+	return span{text + variableName(line), end}
+}
+
+// variableName returns the length of the NAME= that starts line, if one does.
+func variableName(line string) int {
+	rest := strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export ")
+	end := skip(rest, 0, isDotted)
+	// The last line of a key ends in = too.
+	if end == 0 || byteAt(rest, end) != '=' || all(rest[end:], func(c byte) bool { return c == '=' }) && has(rest, isLower) {
+		return 0
+	}
+	return len(line) - len(rest) + end + 1
+}

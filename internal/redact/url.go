@@ -1,0 +1,58 @@
+package redact
+
+import "strings"
+
+// urlCredentials matches the password in scheme://user:password@host, or a
+// token that stands in for both.
+func urlCredentials(s string, at int) span {
+	start := at + len("://")
+	end := start
+	for end < len(s) && isBare(s[end]) && !strings.HasPrefix(s[end:], "://") {
+		end++
+	}
+	url := s[start:end]
+	authority, _, _ := strings.Cut(url, "/")
+	user, afterColon, hasColon := strings.Cut(authority, ":")
+	if strings.ContainsAny(user, "?#[") {
+		return span{}
+	}
+	host := strings.LastIndexByte(authority, '@')
+	// People paste passwords without escaping their slashes.
+	if port := skip(afterColon, 0, isDigit); host < 0 && hasColon && port == 0 && afterColon != "" {
+		host = strings.IndexByte(url, '@')
+	}
+	switch {
+	case host < 0:
+	case len(user) < host:
+		if password := url[len(user)+1 : host]; !isPlaceholder(password) {
+			return span{start + len(user) + 1, start + host}
+		}
+	case len(longestRun(url[:host])) >= 20 && hasLettersAndDigits(url[:host]):
+		return span{start, start + host}
+	}
+	return span{}
+}
+
+// webhook matches the path of a URL that is itself the permission to post.
+func webhook(s string, at int) span {
+	host := at + len("://")
+	for _, prefix := range [...]string{
+		"hooks.slack.com/services/", "hooks.slack.com/workflows/", "hooks.slack.com/triggers/",
+		"discord.com/api/webhooks/", "discordapp.com/api/webhooks/", "api.telegram.org/bot",
+	} {
+		if strings.HasPrefix(s[host:], prefix) {
+			start := host + len(prefix)
+			return span{start, skip(s, start, func(c byte) bool { return isWord(c) || c == '/' || c == ':' })}
+		}
+	}
+	return span{}
+}
+
+// dsnPassword matches the password in the MySQL driver's user:password@tcp(host).
+func dsnPassword(s string, at int) span {
+	start := skipBack(s, at, func(c byte) bool { return isBare(c) && c != ':' && c != '(' })
+	if byteAt(s, start-1) != ':' || isPlaceholder(s[start:at]) {
+		return span{}
+	}
+	return span{start, at}
+}
