@@ -20,7 +20,7 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	name := s[key.start:key.end]
-	if among(name, "value") {
+	if len(name) == len("value") && hasPrefixFold(name, "value") {
 		name = pairedName(s, key.start)
 	}
 	level := secrecyOf(name)
@@ -31,9 +31,18 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	start, ok := operand(s, at)
-	if !ok {
+	// Between two colons, a name is part of a path such as an ARN.
+	if !ok || s[at] == ':' && start == at+1 && byteAt(s, key.start-1) == ':' {
 		return span{}
 	}
+	// A parser compares its tokens with words.
+	if level == machine && (s[at] == '=' && byteAt(s, at+1) == '=' || byteAt(s, at-1) == '!') {
+		level = doubtful
+	}
+	return assignedValue(s, key, name, level, syntaxOf(s, key, at, start), start)
+}
+
+func assignedValue(s string, key span, name string, level secrecy, form syntax, start int) span {
 	_, noun := cutLastWord(name)
 	if among(noun, "cookie") {
 		return cookies(s, start)
@@ -41,7 +50,6 @@ func assignment(s string, at int) span {
 	if sp := blockScalar(s, key, start); !sp.empty() {
 		return sp
 	}
-	form := syntaxOf(s, key, at, start)
 	v := valueAt(s, start, form.stops(name))
 	if credentials, ok := afterScheme(s, v); ok {
 		return credentials
@@ -127,7 +135,7 @@ func isSecretValue(s string, v value, name string, level secrecy, form syntax) b
 	switch {
 	case variable && level != doubtful && !v.quoted():
 		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !strings.Contains(v.text, "env.")
-	case !v.quoted() && isCode(v.text):
+	case !v.quoted() && (isCode(v.text) || form != inField && v.text == name):
 		return false
 	case level == doubtful:
 		return looksGenerated(v.text) && (v.quoted() || form != inCode) && name != "PASS"
@@ -136,7 +144,11 @@ func isSecretValue(s string, v value, name string, level secrecy, form syntax) b
 	case isUnlikeWord(v.text) && (level == human || len(v.text) >= 6):
 		return true
 	}
-	// What is left is a plain word, which only its surroundings tell from a variable.
+	return isSecretWord(s, v, name, form)
+}
+
+// isSecretWord judges a plain word, which only its surroundings tell from a variable.
+func isSecretWord(s string, v value, name string, form syntax) bool {
 	end := v.start + len(v.text)
 	switch form {
 	case inQuery:
@@ -164,74 +176,4 @@ func isLabel(text, name string, level secrecy) bool {
 func isTypeName(text string) bool {
 	text = strings.TrimLeft(text, "&")
 	return isUpper(byteAt(text, 0)) && all(text, isLetter) && count(text, isUpper) > 1 && has(text, isLower) || isKeyword(text)
-}
-
-// pairedName returns NAME for the value field at i of {name: NAME, value: …},
-// the form in which Kubernetes and ECS list variables.
-func pairedName(s string, i int) string {
-	floor := max(0, i-maxName)
-	end := floor + skipBack(s[floor:i], i-floor, func(c byte) bool { return !isBare(c) || c == ',' })
-	name := nameBefore(s, end)
-	colon := skipBack(s, name.start, func(c byte) bool { return isBlank(c) || isQuote(c) }) - 1
-	if byteAt(s, colon) != ':' {
-		return ""
-	}
-	if field := nameBefore(s, colon); !among(s[field.start:field.end], "name", "key") {
-		return ""
-	}
-	return s[name.start:name.end]
-}
-
-// blockScalar matches the indented lines of a YAML value that starts with | or >.
-func blockScalar(s string, key span, i int) span {
-	if !oneOf(byteAt(s, i), "|>") {
-		return span{}
-	}
-	end := i + 1
-	if oneOf(byteAt(s, end), "+-") {
-		end++
-	}
-	if byteAt(s, end) != '\n' {
-		return span{}
-	}
-	indent := key.start - skipBack(s, key.start, isInLine)
-	var block span
-	for end < len(s) {
-		text := skip(s, end+1, isBlank)
-		if text-(end+1) <= indent || block.empty() && isPlaceholder(s[text:skip(s, text, isInLine)]) {
-			break
-		}
-		if block.empty() {
-			block.start = text
-		}
-		end = skip(s, text, func(c byte) bool { return c != '\n' })
-		block.end = end
-	}
-	return block
-}
-
-// argumentPair matches the second string in Setenv("API_KEY", "abc123").
-func argumentPair(s string, at int) span {
-	key := nameBefore(s, at)
-	if byteAt(s, key.start-2) != '(' || !SecretName(s[key.start:key.end]) {
-		return span{}
-	}
-	if v := valueAt(s, at+len(`", `), ""); v.isLiteral() && isUnlikeWord(v.text) {
-		return v.span(s)
-	}
-	return span{}
-}
-
-// xmlElement matches the text in <password>hunter2</password>.
-func xmlElement(s string, at int) span {
-	tag := at + len("</")
-	name := s[tag:skip(s, tag, isDotted)]
-	if !SecretName(name) {
-		return span{}
-	}
-	start := skipBack(s, at, func(c byte) bool { return c != '>' && c != '<' })
-	if byteAt(s, start-1) != '>' || !strings.HasSuffix(s[:start-1], name) || isPlaceholder(s[start:at]) {
-		return span{}
-	}
-	return span{start, at}
 }

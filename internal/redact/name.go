@@ -18,6 +18,9 @@ func SecretName(name string) bool { return secrecyOf(name) >= machine }
 
 // secrecyOf goes by the last word, which is the noun: a token_count is a count.
 func secrecyOf(name string) secrecy {
+	if !mayBeSecret(name) {
+		return public
+	}
 	rest, noun := cutLastWord(name)
 	if rest != "" && among(noun, "value", "base", "hex", "prod", "production", "dev", "staging", "live", "confirmation") {
 		rest, noun = cutLastWord(rest)
@@ -29,11 +32,23 @@ func secrecyOf(name string) secrecy {
 	return level
 }
 
-func secrecyOfNoun(rest, noun string) secrecy {
-	// Most names are turned away by their last letter, which halves the search time.
-	if !oneOf(byteAt(noun, len(noun)-1)|0x20, "dehlnstwy") {
-		return public
+// mayBeSecret turns away most names at little cost. It lists the last three
+// letters of every word that secrecyOf knows as the end of a name.
+func mayBeSecret(name string) bool {
+	end := skipBack(name, len(name), func(c byte) bool { return !isLetter(c) })
+	if end < 3 {
+		return false
 	}
+	ending := [...]byte{name[end-3] | 0x20, name[end-2] | 0x20, name[end-1] | 0x20}
+	switch string(ending[:]) {
+	case "ord", "swd", "ret", "ase", "ode", "ass", "ken", "key", "pwd", "ion", "kie", "ial", "als",
+		"uth", "pat", "jwt", "lue", "hex", "rod", "dev", "ing", "ive":
+		return true
+	}
+	return ending[1] == 'p' && ending[2] == 'w'
+}
+
+func secrecyOfNoun(rest, noun string) secrecy {
 	switch {
 	case hasSuffixFold(noun, "password"), hasSuffixFold(noun, "passwd"), hasSuffixFold(noun, "secret"),
 		among(noun, "passphrase", "passcode", "sshpass", "dbpass", "requirepass"):

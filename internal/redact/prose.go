@@ -28,12 +28,9 @@ func isAboutSecret(subject string) bool {
 	if SecretName(subject) && isLetter(byteAt(subject, len(subject)-1)) {
 		return true
 	}
-	for _, link := range [...]string{"word for ", "word of ", "word to "} {
-		if i := strings.LastIndex(subject, link); i >= 0 && strings.Count(subject[i+len(link):], " ") < 3 {
-			return hasSuffixFold(subject[:i], "pass")
-		}
-	}
-	return false
+	before, after, _ := strings.Cut(subject, "word ")
+	link, owner, _ := strings.Cut(after, " ")
+	return hasSuffixFold(before, "pass") && among(link, "for", "of", "to") && strings.Count(owner, " ") < 3
 }
 
 // wordAfterName matches a value that only a space separates from its name: in
@@ -67,7 +64,7 @@ func sqlPassword(s string, at int) span {
 // secret in a sentence.
 func isProse(word string) bool {
 	return among(word, "and", "are", "the", "for", "from", "with", "when", "was", "will", "can", "must", "not", "but",
-		"flag", "flags", "option", "argument", "parameter", "header", "scheme", "auth", "authentication", "instead",
+		"flag", "flags", "option", "options", "argument", "parameter", "header", "scheme", "auth", "authentication", "instead",
 		"wrong", "correct", "incorrect", "invalid", "valid", "weak", "strong", "secure", "fine", "set",
 		"base64", "base64-encoded", "sha256", "utf-8", "oauth2")
 }

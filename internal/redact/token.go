@@ -11,40 +11,65 @@ type provider struct {
 }
 
 var dashedProviders = [...]provider{
-	{"sk-ant-", false},                                                               // Anthropic
-	{"sk-proj-", false}, {"sk-svcacct-", false}, {"sk-admin-", false}, {"sk-", true}, // OpenAI
-	{"sk-test-", false}, {"sk-live-", false}, {"sk-fake-", false}, // made up
-	{"glpat-", false}, {"glrt-", false}, {"gldt-", false}, {"glptt-", false}, // GitLab
-	{"xoxb-", false}, {"xoxp-", false}, {"xoxa-", false}, {"xoxc-", false}, // Slack
-	{"xoxe-", false}, {"xoxr-", false}, {"xoxs-", false}, {"xapp-", true}, // Slack
-	{"GOCSPX-", false},         // Google
-	{"pypi-", true},            // PyPI
-	{"xai-", true},             // xAI
-	{"pplx-", true},            // Perplexity
-	{"tskey-", false},          // Tailscale
-	{"AGE-SECRET-KEY-", false}, // age
+	{prefix: "sk-ant-"},                // Anthropic
+	{prefix: "sk-proj-"},               // OpenAI
+	{prefix: "sk-svcacct-"},            // OpenAI
+	{prefix: "sk-admin-"},              // OpenAI
+	{prefix: "sk-", ambiguous: true},   // OpenAI
+	{prefix: "sk-test-"},               // made up
+	{prefix: "sk-live-"},               // made up
+	{prefix: "sk-fake-"},               // made up
+	{prefix: "glpat-"},                 // GitLab
+	{prefix: "glrt-"},                  // GitLab
+	{prefix: "gldt-"},                  // GitLab
+	{prefix: "glptt-"},                 // GitLab
+	{prefix: "xoxb-"},                  // Slack
+	{prefix: "xoxp-"},                  // Slack
+	{prefix: "xoxa-"},                  // Slack
+	{prefix: "xoxc-"},                  // Slack
+	{prefix: "xoxe-"},                  // Slack
+	{prefix: "xoxr-"},                  // Slack
+	{prefix: "xoxs-"},                  // Slack
+	{prefix: "xapp-", ambiguous: true}, // Slack
+	{prefix: "GOCSPX-"},                // Google
+	{prefix: "pypi-", ambiguous: true}, // PyPI
+	{prefix: "xai-", ambiguous: true},  // xAI
+	{prefix: "pplx-", ambiguous: true}, // Perplexity
+	{prefix: "tskey-"},                 // Tailscale
+	{prefix: "AGE-SECRET-KEY-"},        // age
 }
 
 var underscoredProviders = [...]provider{
-	{"ghp_", false}, {"gho_", false}, {"ghu_", false}, {"ghs_", false}, {"ghr_", false}, {"github_pat_", false}, // GitHub
-	{"sk_live_", false}, {"sk_test_", false}, {"rk_live_", false}, {"rk_test_", false}, {"whsec_", false}, // Stripe
-	{"npm_", true},                        // npm
-	{"hf_", true},                         // Hugging Face
-	{"gsk_", true},                        // Groq
-	{"r8_", true},                         // Replicate
-	{"sbp_", true}, {"sb_secret_", false}, // Supabase
-	{"shpat_", false}, {"shpss_", false}, // Shopify
-	{"dop_v1_", false},   // DigitalOcean
-	{"dckr_pat_", false}, // Docker
-	{"lin_api_", false},  // Linear
-	{"ntn_", true},       // Notion
-	{"glsa_", true},      // Grafana
+	{prefix: "ghp_"},                   // GitHub
+	{prefix: "gho_"},                   // GitHub
+	{prefix: "ghu_"},                   // GitHub
+	{prefix: "ghs_"},                   // GitHub
+	{prefix: "ghr_"},                   // GitHub
+	{prefix: "github_pat_"},            // GitHub
+	{prefix: "sk_live_"},               // Stripe
+	{prefix: "sk_test_"},               // Stripe
+	{prefix: "rk_live_"},               // Stripe
+	{prefix: "rk_test_"},               // Stripe
+	{prefix: "whsec_"},                 // Stripe
+	{prefix: "npm_", ambiguous: true},  // npm
+	{prefix: "hf_", ambiguous: true},   // Hugging Face
+	{prefix: "gsk_", ambiguous: true},  // Groq
+	{prefix: "r8_", ambiguous: true},   // Replicate
+	{prefix: "sbp_", ambiguous: true},  // Supabase
+	{prefix: "sb_secret_"},             // Supabase
+	{prefix: "shpat_"},                 // Shopify
+	{prefix: "shpss_"},                 // Shopify
+	{prefix: "dop_v1_"},                // DigitalOcean
+	{prefix: "dckr_pat_"},              // Docker
+	{prefix: "lin_api_"},               // Linear
+	{prefix: "ntn_", ambiguous: true},  // Notion
+	{prefix: "glsa_", ambiguous: true}, // Grafana
 }
 
 var dottedProviders = [...]provider{
-	{"SG.", true},    // SendGrid
-	{"ya29.", false}, // Google
-	{"hvs.", true},   // Vault
+	{prefix: "SG.", ambiguous: true},  // SendGrid
+	{prefix: "ya29."},                 // Google
+	{prefix: "hvs.", ambiguous: true}, // Vault
 }
 
 func dashedToken(s string, at int) span { return prefixedToken(s, at+1, dashedProviders[:], isWord) }
@@ -53,7 +78,10 @@ func underscoredToken(s string, at int) span {
 	return prefixedToken(s, at+1, underscoredProviders[:], isWord)
 }
 
-func dottedToken(s string, at int) span { return prefixedToken(s, at+1, dottedProviders[:], isDotted) }
+// dottedToken is anchored on each whole prefix, dots being too common to try them all.
+func dottedToken(s string, at int) span {
+	return prefixedToken(s, at+strings.IndexByte(s[at:], '.')+1, dottedProviders[:], isDotted)
+}
 
 // tokenSample is how much of a token decides whether it is one.
 const tokenSample = 64
@@ -64,14 +92,15 @@ func prefixedToken(s string, body int, providers []provider, class func(byte) bo
 	if !isAlnum(last) {
 		return span{}
 	}
-	for _, p := range providers {
+	for i := range providers {
+		p := &providers[i]
 		if p.prefix[len(p.prefix)-2] != last || !strings.HasSuffix(s[:body], p.prefix) {
 			continue
 		}
 		start := body - len(p.prefix)
 		sample := s[body:skip(s[:min(len(s), body+tokenSample)], body, class)]
 		if p.issued(sample, startsWord(s, start)) {
-			return span{start, skipBack(s, skip(s, body, class), func(c byte) bool { return c == '.' })}
+			return span{start, tokenEnd(s, body, class)}
 		}
 	}
 	return span{}
@@ -83,6 +112,8 @@ func (p provider) issued(body string, startsWord bool) bool {
 	run := longestRun(body)
 	switch {
 	case run == "" || hasPrefixFold(body, "your"):
+		return false
+	case strings.HasPrefix(body, "ssh-"), strings.HasPrefix(body, "ecdsa-"): // OpenSSH's key types
 		return false
 	case !p.ambiguous && startsWord:
 		return len(body) >= 3
@@ -143,23 +174,24 @@ func looksEncoded(s string) bool {
 // maxJWTHeader bounds the search for the dot that ends a JWT's header.
 const maxJWTHeader = 2048
 
-// jwt is anchored on the J of "eyJ", which is how base64 starts a JSON object.
+// jwt is anchored on "eyJ", which is how base64 starts a JSON object.
 func jwt(s string, at int) span {
-	if !strings.HasSuffix(s[:at], "ey") {
-		return span{}
-	}
-	header := s[at:min(len(s), at+maxJWTHeader)]
+	start := at + len("eyJ")
+	header := s[start:min(len(s), start+maxJWTHeader)]
 	// Stopping at another "eyJ" keeps a run of them linear: that one is tried next.
-	if next := strings.Index(header, "eyJ"); next > 0 && header[next-1] != '.' {
-		header = header[:next]
-	}
-	dot := at + skip(header, 0, isWord)
-	if dot-at < 4 || byteAt(s, dot) != '.' || !isWord(byteAt(s, dot+1)) {
+	header, _, _ = strings.Cut(header, "eyJ")
+	dot := start + skip(header, 0, isWord)
+	if dot-start < 3 || byteAt(s, dot) != '.' || !isWord(byteAt(s, dot+1)) {
 		return span{}
 	}
 	// Turn away surveyJsonData.length.
-	if !startsWord(s, at-2) && !strings.HasPrefix(s[dot:], ".eyJ") {
+	if !startsWord(s, at) && !strings.HasPrefix(s[dot:], ".eyJ") {
 		return span{}
 	}
-	return span{at - 2, skipBack(s, skip(s, dot, isDotted), func(c byte) bool { return c == '.' })}
+	return span{at, tokenEnd(s, dot, isDotted)}
+}
+
+// tokenEnd leaves a sentence its full stop.
+func tokenEnd(s string, i int, class func(byte) bool) int {
+	return len(strings.TrimRight(s[:skip(s, i, class)], "."))
 }

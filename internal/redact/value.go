@@ -17,6 +17,9 @@ type value struct {
 // valueAt reads the quoted string or bare word at i.
 func valueAt(s string, i int, stops string) value {
 	v := value{start: i, stops: stops}
+	if isQuote(byteAt(s, i+1)) && oneOf(s[i], "bfru") { // Python's b"…"
+		i++
+	}
 	if q := skip(s[:min(len(s), i+8)], i, func(c byte) bool { return c == '\\' }); isQuote(byteAt(s, q)) {
 		v.start, v.quote = q+1, s[i:q+1]
 	}
@@ -118,7 +121,7 @@ func isKeyword(word string) bool {
 // and as app-v1-state does not.
 func looksGenerated(text string) bool {
 	run := longestRun(text)
-	return len(run) >= 6 && hasLettersAndDigits(text) && !has(text, isBlank)
+	return len(run) >= 6 && (has(run, isDigit) || count(text, isDigit) >= 3) && has(text, isLetter) && !has(text, isBlank)
 }
 
 // isUnlikeWord reports whether a bare word stands out from the prose or the
@@ -148,7 +151,7 @@ func isCode(text string) bool {
 	}
 	// The parts of a dotted token are long and hold digits; a field's are not.
 	run := longestRun(text)
-	return rest[0] == '.' && !isDigit(byteAt(rest, 1)) && (len(run) < 12 || count(run, isDigit) < 3)
+	return rest[0] == '.' && !isDigit(byteAt(rest, 1)) && (len(run) < 12 || count(run, isDigit) < 3 || strings.Contains(rest, "("))
 }
 
 // namesSecret reports whether a bare word is a variable that holds a secret,

@@ -1,0 +1,115 @@
+package redact
+
+import (
+	"math/bits"
+	"strings"
+	"sync"
+)
+
+// A rule is tried wherever its anchor occurs, and is given the anchor's
+// offset. To keep the search linear, a rule that finds nothing reads only a
+// bounded distance, or no further than the next anchor.
+type rule struct {
+	anchor string
+	match  func(s string, at int) span
+}
+
+var rules = [...]rule{
+	{"-", dashedToken},
+	{"_", underscoredToken},
+	{"SG.", dottedToken},
+	{"ya29.", dottedToken},
+	{"hvs.", dottedToken},
+	{"AIza", googleKey},
+	{"AKIA", awsKeyID},
+	{"ASIA", awsKeyID},
+	{"AKIA", awsSecretAfterID},
+	{"eyJ", jwt},
+	{armor, privateKey},
+	{"://", urlCredentials},
+	{"://", webhook},
+	{"@tcp(", dsnPassword},
+	{"=", assignment},
+	{":", assignment},
+	{`", "`, argumentPair},
+	{`', '`, argumentPair},
+	{"</", xmlElement},
+	{"-", flagValue},
+	{"Bearer ", bearerToken},
+	{"bearer ", bearerToken},
+	{" is ", statedSecret},
+	{"word ", wordAfterName},
+	{"WORD ", wordAfterName},
+	{"TOKEN ", wordAfterName},
+	{"KEY ", wordAfterName},
+	{"_access_key ", wordAfterName},
+	{"BY '", sqlPassword},
+	{"by '", sqlPassword},
+	{":", grepLine},
+	{"-", grepLine},
+}
+
+// A ruleSet has one bit for each of the rules.
+type ruleSet uint32
+
+// The build fails here when the rules outgrow a ruleSet.
+const _ ruleSet = 1 << (len(rules) - 1)
+
+// anchors holds, for each of an anchor's first three bytes, the rules that
+// allow each value there. It is filled on first use, not at start-up.
+var anchors struct {
+	once   sync.Once
+	allows [3][256]ruleSet
+}
+
+func indexAnchors() {
+	for position := range anchors.allows {
+		allows := &anchors.allows[position]
+		var tooShort ruleSet
+		for i, r := range &rules {
+			if position < len(r.anchor) {
+				allows[r.anchor[position]] |= 1 << i
+			} else {
+				tooShort |= 1 << i
+			}
+		}
+		for c := range allows {
+			allows[c] |= tooShort
+		}
+	}
+}
+
+// nextAnchor returns the first offset from i on at which some rules may apply,
+// and those rules. No secret is anchored in the last two bytes.
+func nextAnchor(s string, i int) (int, ruleSet) {
+	allows := &anchors.allows
+	for ; i < len(s)-2; i++ {
+		if set := allows[0][s[i]] & allows[1][s[i+1]] & allows[2][s[i+2]]; set != 0 {
+			return i, set
+		}
+	}
+	return len(s), 0
+}
+
+// find returns the secrets in s, in no order and possibly overlapping. A rule
+// skips only its own matches, so a short one cannot hide the start of a long one.
+func find(s string) []span {
+	anchors.once.Do(indexAnchors)
+	var secrets []span
+	var resume [len(rules)]int
+	for at, set := nextAnchor(s, 0); set != 0; at, set = nextAnchor(s, at+1) {
+		for ; set != 0; set &= set - 1 {
+			i := bits.TrailingZeros32(uint32(set))
+			if at < resume[i] || !strings.HasPrefix(s[at:], rules[i].anchor) {
+				continue
+			}
+			if sp := rules[i].match(s, at); !sp.empty() {
+				resume[i] = sp.end
+				if s[sp.start:sp.end] != mask {
+					secrets = append(secrets, sp)
+				}
+			}
+		}
+	}
+	return secrets
+}
