@@ -1,0 +1,24 @@
+#!/bin/sh
+# Runs the static checks. $GOLANGCI_LINT names the linter; without it, the pinned
+# version is built from source, which takes a few minutes once.
+set -eu
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+. "$root/scripts/lib.sh"
+
+need_go
+cd "$root"
+
+go vet ./...
+
+if [ -n "${GOLANGCI_LINT-}" ]; then
+	"$GOLANGCI_LINT" run --allow-parallel-runners ./...
+else
+	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run --allow-parallel-runners ./...
+fi
+
+imports=$(go list -deps ./cmd/retro-hook)
+case $imports in *mark3labs/mcp-go*)
+	die "retro-hook links mcp-go, whose start-up cost every tool call would pay"
+	;;
+esac

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Usage: stage.sh FOLDER
+#
+# Makes a complete plugin, with real programs and no source, in a new FOLDER.
+set -eu
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+
+mkdir "$1"
+"$root/scripts/build.sh" "$1/bin"
+for part in .claude-plugin .mcp.json hooks skills agents README.md LICENSE; do
+	[ ! -e "$root/$part" ] || cp -R "$root/$part" "$1/"
+done

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Usage: test.sh [go test flags]
+#
+# Runs every test that this machine can, and ends by naming what it could not.
+# Under CI, leaving anything out is a failure.
+set -eu
+
+root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
+. "$root/scripts/lib.sh"
+
+left_out=
+leave_out() {
+	[ -z "${CI-}" ] || die "CI must run $1"
+	left_out="${left_out}SKIPPED: $1
+"
+}
+
+need_go
+cd "$root"
+
+compiler=$(go env CC)
+if [ "$(go env GOOS)" = darwin ] || { [ "$(go env CGO_ENABLED)" = 1 ] && have "${compiler%% *}"; }; then
+	set -- -race "$@"
+else
+	leave_out "the race detector, which needs cgo and a C compiler"
+fi
+
+scripts/test-client.sh fetch >/dev/null ||
+	leave_out "the end-to-end tests, which need Claude Code from npm"
+
+status=0
+go test "$@" ./... || status=$?
+printf '%s' "$left_out" >&2
+exit $status
