@@ -1,0 +1,48 @@
+package rig
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+)
+
+// A Step is a line of a session's log. It is declared here, not imported, so
+// that the tests hold retro to its documented format.
+type Step struct {
+	Kind  string `json:"kind"` // empty for a tool call
+	Text  string `json:"text"`
+	Tool  string `json:"tool"`
+	Input struct {
+		Command  string `json:"command"`
+		FilePath string `json:"file_path"`
+	} `json:"input"`
+	OK    *bool  `json:"ok"`
+	Why   string `json:"why"`
+	Err   string `json:"err"`
+	Agent string `json:"agent"`
+}
+
+// DataDir returns the data folder of the installed plugin.
+func (h *Home) DataDir() string {
+	return filepath.Join(h.Dir, ".claude", "plugins", "data", "retro-retro")
+}
+
+// Steps returns what retro logged for a session.
+func (h *Home) Steps(session string) []Step {
+	h.t.Helper()
+	return Lines[Step](h, "events-"+session+".jsonl")
+}
+
+// Lines decodes a JSON Lines file in the data folder.
+func Lines[T any](h *Home, name string) []T {
+	h.t.Helper()
+	var values []T
+	for line := range strings.Lines(h.Read(filepath.Join(h.DataDir(), name))) {
+		var value T
+		if err := json.Unmarshal([]byte(line), &value); err != nil {
+			h.t.Fatalf("%s: %v in %q", name, err, line)
+		}
+		values = append(values, value)
+	}
+	return values
+}
