@@ -1,0 +1,195 @@
+package memory
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// An index is MEMORY.md as lines that join to the same text. There is always a
+// last line with no line end, which is empty if the file ends in one.
+type index struct {
+	lines []*line
+}
+
+// A line keeps its identity while the index changes around it.
+type line struct{ text, eol string }
+
+// An edit is a change made to one line, with what it takes to undo it even
+// after other lines have come and gone.
+type edit struct {
+	Old exact `json:"old,omitempty"` // empty if the line was added
+	New exact `json:"new,omitempty"` // empty if the line was removed
+	At  int   `json:"at"`            // the line's position, from 0
+
+	// The surroundings of a removed line, and the line end that went with it.
+	Prev exact  `json:"prev,omitempty"`
+	Next exact  `json:"next,omitempty"`
+	EOL  string `json:"eol,omitempty"`
+}
+
+func parseIndex(text string) *index {
+	ix := &index{}
+	for _, raw := range strings.SplitAfter(text, "\n") {
+		text, eol := cutEOL(raw)
+		ix.lines = append(ix.lines, &line{text, eol})
+	}
+	return ix
+}
+
+func (ix *index) String() string {
+	var b strings.Builder
+	for _, l := range ix.lines {
+		b.WriteString(l.text)
+		b.WriteString(l.eol)
+	}
+	return b.String()
+}
+
+// text returns line i, or "" beyond either end.
+func (ix *index) text(i int) exact {
+	if i < 0 || i >= len(ix.lines) {
+		return ""
+	}
+	return exact(ix.lines[i].text)
+}
+
+func (ix *index) replace(at int, text string) edit {
+	e := edit{Old: ix.text(at), New: exact(text), At: at}
+	ix.lines[at].text = text
+	return e
+}
+
+func (ix *index) insert(at int, text string) edit {
+	return ix.insertWithEOL(at, text, eolOf(ix.String()))
+}
+
+func (ix *index) insertWithEOL(at int, text, eol string) edit {
+	added := &line{text, eol}
+	if at == len(ix.lines) { // the file goes on having no last line end
+		last := ix.lines[at-1]
+		last.eol, added.eol = eol, ""
+		if strings.HasSuffix(last.text, "\r") { // which "\n" alone would turn into a line end
+			last.eol = "\r\n"
+		}
+	}
+	ix.lines = slices.Insert(ix.lines, at, added)
+	return edit{New: exact(text), At: at}
+}
+
+func (ix *index) remove(at int) edit {
+	e := edit{Old: ix.text(at), At: at, Prev: ix.text(at - 1), Next: ix.text(at + 1), EOL: ix.lines[at].eol}
+	ix.lines = slices.Delete(ix.lines, at, at+1)
+	switch len(ix.lines) {
+	case 0:
+		ix.lines = []*line{{}}
+	case at:
+		e.EOL, ix.lines[at-1].eol = ix.lines[at-1].eol, ""
+	}
+	return e
+}
+
+// undo reverses e. It reports false, and changes nothing, if the line that e
+// wrote is no longer there.
+func (ix *index) undo(e edit) (edit, bool) {
+	if e.New == "" {
+		return ix.restore(e), true
+	}
+	at := ix.find(e.New, e.At)
+	switch {
+	case at < 0:
+		return edit{}, false
+	case e.Old == "":
+		return ix.remove(at), true
+	}
+	return ix.replace(at, string(e.Old)), true
+}
+
+// restore puts a removed line back between its neighbors, or next to the one
+// that is left.
+func (ix *index) restore(e edit) edit {
+	at := ix.gap(e)
+	if at < 0 {
+		at = min(e.At, ix.end())
+		if prev := ix.find(e.Prev, e.At); prev >= 0 {
+			at = prev + 1
+		} else if next := ix.find(e.Next, e.At); next >= 0 {
+			at = next
+		}
+	}
+	switch {
+	case e.EOL != "":
+		return ix.insertWithEOL(at, string(e.Old), e.EOL)
+	case ix.String() == "": // it was the whole file
+		return ix.replace(0, string(e.Old))
+	}
+	return ix.insert(at, string(e.Old))
+}
+
+// gap returns the position between e's neighbors, or -1 if they are apart.
+func (ix *index) gap(e edit) int {
+	return ix.nearest(e.At, func(i int) bool { return ix.text(i-1) == e.Prev && ix.text(i) == e.Next })
+}
+
+// find returns the position of the line with text that is nearest to at, or
+// -1. A blank line is never found.
+func (ix *index) find(text exact, at int) int {
+	if isBlank(string(text)) {
+		return -1
+	}
+	return ix.nearest(at, func(i int) bool { return ix.text(i) == text })
+}
+
+func (ix *index) nearest(at int, match func(int) bool) int {
+	best := -1
+	distance := func(i int) int { return max(i-at, at-i) }
+	for i := range len(ix.lines) + 1 {
+		if match(i) && (best < 0 || distance(i) < distance(best)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// end returns the position after the last line that is not blank.
+func (ix *index) end() int {
+	at := len(ix.lines)
+	for at > 0 && isBlank(ix.lines[at-1].text) {
+		at--
+	}
+	return at
+}
+
+var (
+	heading  = regexp.MustCompile(`^#{1,6}\s+(.*?)[\s#]*$`)
+	listItem = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
+)
+
+// place returns where a new entry goes: at the end of the list under a heading
+// named after its type, or else at the end of the index.
+func (ix *index) place(kind string) int {
+	var code fence
+	shown := ix.shown()
+	at := -1
+	for i, l := range ix.lines {
+		if _, ok := shown[l]; !ok || isBlank(l.text) {
+			continue
+		}
+		inCode := code.covers(l.text)
+		title := heading.FindStringSubmatch(l.text)
+		switch {
+		case at < 0:
+			if !inCode && title != nil && kind != "" && strings.TrimSuffix(strings.ToLower(title[1]), "s") == kind {
+				at = i + 1
+			}
+		case !inCode && (listItem.MatchString(l.text) || indentOf(l.text) > 0):
+			at = i + 1
+		case !inCode && title != nil:
+			return at
+		}
+	}
+	if at < 0 {
+		return ix.end()
+	}
+	return at
+}

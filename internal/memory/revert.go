@@ -1,0 +1,111 @@
+package memory
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+func (s *snapshot) planRevert(c *change) error {
+	r := s.history.undoable(c.Name)
+	if r == nil {
+		return fmt.Errorf("retro has applied no change to %q that is left to revert: list_memories gives the history", brief(c.Name, maxName))
+	}
+	if err := s.checkUntouched(c, r); err != nil {
+		return err
+	}
+	c.undoes, c.after = r, r.Before
+	if c.before != nil && c.after != nil {
+		c.after = &version{Data: r.Before.Data, Mode: c.before.Mode} // a chmod since is not retro's to undo
+	}
+
+	loaded := c.mustLoad
+	c.mustLoad = nil // going back is always allowed
+	complete := s.undoEdits(c, r)
+	switch {
+	case c.after == nil && !complete:
+		s.unlink(c) // its line was reworded, and would be left pointing at nothing
+	case c.after == nil:
+		s.warnOfLinks(c)
+	case !complete:
+		c.warnf("its line in MEMORY.md was edited since, and stays as it is")
+	}
+	if pushed := s.index.missing(loaded); len(pushed) > 0 {
+		c.warnf("this pushes %q past the limit of MEMORY.md", brief(pushed[0].text, 60))
+	}
+	if pointers := s.pointers()[c.Name]; c.after != nil && len(pointers) > 0 && !s.anyLoads(pointers, s.index.load().loaded) {
+		c.warnf("its line in MEMORY.md is past the limit, so no session sees it")
+	}
+	if r.OwnIndex && s.index.String() == "" {
+		s.hasIndex = false
+	}
+	return nil
+}
+
+// checkUntouched refuses to undo r over what someone wrote since, because no
+// journal holds that.
+func (s *snapshot) checkUntouched(c *change, r *record) error {
+	if s.notes[c.Name] == nil {
+		if r.After != "" {
+			return fmt.Errorf("%q was removed after retro's last change to it, so there is nothing to revert: propose it as new", c.Name)
+		}
+		return s.checkInside(c.Name)
+	}
+	n, err := s.changeable(c.Name)
+	switch {
+	case err != nil:
+		return err
+	case n.file.sum() == r.After:
+		return nil
+	case n.gist() == r.Gist:
+		c.warnf("its frontmatter was rewritten since retro's change, and that is undone too")
+		return nil
+	}
+	return fmt.Errorf("%q was edited after retro's last change to it, and a revert would lose that: use strengthen or delete", c.Name)
+}
+
+// checkInside refuses to restore a memory to a subfolder that has become a link.
+func (s *snapshot) checkInside(name string) error {
+	root, _ := filepath.EvalSymlinks(s.Dir)
+	for dir := path.Dir(name); dir != path.Dir(dir); dir = path.Dir(dir) {
+		if resolved, err := filepath.EvalSymlinks(s.path(dir)); err == nil && resolved != filepath.Join(root, dir) {
+			return fmt.Errorf("%s is now a symbolic link, and retro changes no memory outside the folder: make it a folder again", s.path(dir))
+		}
+	}
+	return nil
+}
+
+// undoEdits reverses r's edits to the index, and reports whether it could
+// reverse them all.
+func (s *snapshot) undoEdits(c *change, r *record) bool {
+	relisted := slices.ContainsFunc(s.pointers()[c.Name], func(p pointer) bool { return p.role == roleEntry })
+	complete := true
+	for _, e := range slices.Backward(r.Edits) {
+		if e.New == "" && relisted { // someone has put a line back
+			continue
+		}
+		if done, ok := s.index.undo(s.reanchored(e)); ok {
+			c.edits = append(c.edits, done)
+		} else {
+			complete = false
+		}
+	}
+	return complete
+}
+
+// reanchored keeps the order of neighbors that are restored in the order they
+// were removed in: the second never knew the first, but the first knew it.
+func (s *snapshot) reanchored(e edit) edit {
+	if e.New != "" || s.index.gap(e) >= 0 {
+		return e
+	}
+	for _, r := range s.history.records {
+		for _, other := range r.Edits {
+			if other.New == "" && other.Next == e.Old && s.index.find(other.Old, e.At) >= 0 {
+				e.Prev = other.Old
+			}
+		}
+	}
+	return e
+}

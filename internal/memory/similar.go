@@ -1,0 +1,140 @@
+package memory
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Similar is an existing memory that may already cover a new one.
+type Similar struct {
+	Name        string  `json:"name" jsonschema_description:"The memory's file name without .md."`
+	Description string  `json:"description" jsonschema_description:"What that memory says."`
+	Score       float64 `json:"score" jsonschema_description:"How much wording the two share, from 0 to 1."`
+}
+
+const (
+	maxSimilar     = 3
+	similarScore   = 0.1
+	duplicateScore = 0.5
+
+	// A word in the name or the description says what a memory is about.
+	headWeight = 3
+)
+
+// A corpus compares memories by the cosine of their TF-IDF vectors.
+type corpus struct {
+	notes   []*note
+	using   map[string]int // how many of the notes use each word
+	vectors []vector
+}
+
+// A vector has length 1, and is sorted by word.
+type vector []term
+
+type term struct {
+	word   string
+	weight float64
+}
+
+func newCorpus(notes []*note) *corpus {
+	c := &corpus{notes: notes, using: map[string]int{}}
+	counts := make([]map[string]float64, len(notes))
+	for i, n := range notes {
+		counts[i] = wordCounts(n)
+		for word := range counts[i] {
+			c.using[word]++
+		}
+	}
+	for _, count := range counts {
+		c.vectors = append(c.vectors, c.vector(count))
+	}
+	return c
+}
+
+func (c *corpus) vector(counts map[string]float64) vector {
+	var v vector
+	var square float64
+	for _, word := range slices.Sorted(maps.Keys(counts)) {
+		// Smoothed, so that a folder of two memories still has words that count.
+		rarity := math.Log(1 + float64(len(c.notes)+10)/float64(c.using[word]+2))
+		weight := counts[word] * rarity
+		v = append(v, term{word, weight})
+		square += weight * weight
+	}
+	for i := range v {
+		v[i].weight /= math.Sqrt(square)
+	}
+	return v
+}
+
+func (v vector) dot(w vector) float64 {
+	var sum float64
+	for len(v) > 0 && len(w) > 0 {
+		switch strings.Compare(v[0].word, w[0].word) {
+		case -1:
+			v = v[1:]
+		case 1:
+			w = w[1:]
+		default:
+			sum += v[0].weight * w[0].weight
+			v, w = v[1:], w[1:]
+		}
+	}
+	return sum
+}
+
+// similar returns the memories that are most like n, best first.
+func (c *corpus) similar(n *note) []Similar {
+	v := c.vector(wordCounts(n))
+	found := []Similar{}
+	for i, other := range c.notes {
+		if score := v.dot(c.vectors[i]); score >= similarScore {
+			found = append(found, Similar{other.name, brief(other.summary(), summaryShown), math.Round(score*100) / 100})
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Similar) int { return cmp.Compare(b.Score, a.Score) })
+	return found[:min(maxSimilar, len(found))]
+}
+
+// duplicates returns the pairs of memories that say nearly the same.
+func (c *corpus) duplicates() [][2]*note {
+	var pairs [][2]*note
+	for i, a := range c.notes {
+		for j, b := range c.notes[:i] {
+			if a.body() != "" && b.body() != "" && c.vectors[i].dot(c.vectors[j]) >= duplicateScore && !isSeries(a, b) {
+				pairs = append(pairs, [2]*note{b, a})
+			}
+		}
+	}
+	return pairs
+}
+
+// isSeries reports whether two memories are named for different numbers, as
+// notes on two versions of one thing are. Those share most words on purpose.
+func isSeries(a, b *note) bool {
+	numbers := func(n *note) []string {
+		return strings.FieldsFunc(n.name, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
+	x, y := numbers(a), numbers(b)
+	return len(x) > 0 && len(y) > 0 && !slices.Equal(x, y) && a.body() != b.body()
+}
+
+func wordCounts(n *note) map[string]float64 {
+	counts := map[string]float64{}
+	for _, word := range words(n.body()) {
+		counts[word]++
+	}
+	for word, count := range counts {
+		counts[word] = 1 + math.Log(count)
+	}
+	head := words(withoutType(n.name) + " " + n.summary())
+	slices.Sort(head)
+	for _, word := range slices.Compact(head) {
+		counts[word] += headWeight
+	}
+	return counts
+}
