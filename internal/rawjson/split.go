@@ -1,0 +1,181 @@
+// Package rawjson takes JSON apart and puts it together without reflection.
+//
+// A hook has a fraction of a millisecond for a payload, and most of a large
+// one is text that nobody wants. So Fields only finds where values begin and
+// end, jumping from quote to quote, and a value is decoded (by gjson) when it
+// is asked for.
+package rawjson
+
+import (
+	"errors"
+	"iter"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Errors of Fields.
+var (
+	ErrCutOff    = errors.New("the JSON is cut off")
+	ErrNotObject = errors.New("not a JSON object")
+)
+
+// A Value is the undecoded text of one JSON value. The zero Value is absent.
+type Value string
+
+// Fields calls visit with each member of the object that s starts with, and
+// returns what follows the object. It checks that strings and brackets close,
+// not the grammar inside nested values, and does not recurse.
+func Fields(s string, visit func(key string, v Value)) (rest string, err error) {
+	i := skipSpace(s, 0)
+	if i == len(s) || s[i] != '{' {
+		return "", ErrNotObject
+	}
+	if i = skipSpace(s, i+1); i < len(s) && s[i] == '}' {
+		return s[i+1:], nil
+	}
+	for {
+		key, next := token(s, i)
+		if next == len(s) {
+			return "", ErrCutOff
+		}
+		if !key.IsString() || s[next] != ':' {
+			return "", ErrNotObject
+		}
+		v, next := token(s, next+1)
+		if next == len(s) {
+			return "", ErrCutOff
+		}
+		if v == "" || s[next] != ',' && s[next] != '}' {
+			return "", ErrNotObject
+		}
+		visit(key.Text(), v)
+		if s[next] == '}' {
+			return s[next+1:], nil
+		}
+		i = next + 1
+	}
+}
+
+// Each calls visit with each member of v, if v is an object.
+func (v Value) Each(visit func(key string, v Value)) { _, _ = Fields(string(v), visit) }
+
+// Get returns the member of v with the given key.
+func (v Value) Get(key string) (found Value) {
+	v.Each(func(k string, member Value) {
+		if k == key {
+			found = member
+		}
+	})
+	return found
+}
+
+// Items yields the elements of v, if v is an array.
+func (v Value) Items() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		if !v.IsArray() {
+			return
+		}
+		for s, i := string(v), 1; i < len(s); i++ {
+			var item Value
+			if item, i = token(s, i); item == "" || !yield(item) {
+				return
+			}
+		}
+	}
+}
+
+// IsObject reports whether v is an object.
+func (v Value) IsObject() bool { return v != "" && v[0] == '{' }
+
+// IsArray reports whether v is an array.
+func (v Value) IsArray() bool { return v != "" && v[0] == '[' }
+
+// IsString reports whether v is a string.
+func (v Value) IsString() bool { return len(v) >= 2 && v[0] == '"' }
+
+// IsTrue reports whether v is the literal true.
+func (v Value) IsTrue() bool { return v == "true" }
+
+// Text decodes a string. Any other value gives "".
+func (v Value) Text() string {
+	if !v.IsString() {
+		return ""
+	}
+	if strings.IndexByte(string(v), '\\') < 0 {
+		return string(v[1 : len(v)-1])
+	}
+	return gjson.Parse(string(v)).Str
+}
+
+// Int decodes a number. Any other value gives 0.
+func (v Value) Int() int {
+	if v == "" || v.IsString() || v.IsTrue() {
+		return 0
+	}
+	return int(gjson.Parse(string(v)).Int())
+}
+
+// token returns the value at or after s[i], and the index of the first byte
+// after it that is not white space: len(s) if the value does not end.
+func token(s string, i int) (Value, int) {
+	start := skipSpace(s, i)
+	end := valueEnd(s, start)
+	if end < 0 {
+		return "", len(s)
+	}
+	return Value(s[start:end]), skipSpace(s, end)
+}
+
+func valueEnd(s string, i int) int {
+	for depth := 0; i < len(s); i++ {
+		switch s[i] {
+		case '"':
+			if i = closingQuote(s, i); i < 0 {
+				return -1
+			}
+			if depth == 0 {
+				return i + 1
+			}
+		case '{', '[':
+			depth++
+		case '}', ']':
+			if depth == 0 {
+				return i
+			}
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		case ',', ':', ' ', '\t', '\r', '\n':
+			if depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// closingQuote finds the quote that ends the string which opens at s[i].
+func closingQuote(s string, i int) int {
+	for {
+		n := strings.IndexByte(s[i+1:], '"')
+		if n < 0 {
+			return -1
+		}
+		i += n + 1
+		slashes := 0
+		for s[i-1-slashes] == '\\' {
+			slashes++
+		}
+		if slashes%2 == 0 {
+			return i
+		}
+	}
+}
+
+func skipSpace(s string, i int) int {
+	for i < len(s) && (s[i] == ' ' || s[i] == '\n' || s[i] == '\t' || s[i] == '\r') {
+		i++
+	}
+	return i
+}
