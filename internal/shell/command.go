@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Program is the name of what c runs, without its folder or ".exe".
+func (c Command) Program() string {
+	if len(c.Words) == 0 {
+		return ""
+	}
+	name := c.Words[0]
+	return strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe")
+}
+
+// Args is the words after the program.
+func (c Command) Args() []string { return c.Words[min(1, len(c.Words)):] }
+
+// Has reports whether any of the words is among c's arguments.
+func (c Command) Has(words ...string) bool {
+	return slices.ContainsFunc(c.Args(), func(arg string) bool { return slices.Contains(words, arg) })
+}
+
+// Operands is the arguments that are neither flags nor the values of those
+// flags that are known to come before a subcommand, such as git's -C.
+func (c Command) Operands() []string {
+	var operands []string
+	program, args := c.Program(), c.Args()
+	for i := 0; i < len(args); i++ {
+		switch {
+		case !IsFlag(args[i]):
+			operands = append(operands, args[i])
+		case takesValue(program, args[i]):
+			i++
+		}
+	}
+	return operands
+}
+
+// Subcommand is the first operand: "commit" in `git -C x commit`.
+func (c Command) Subcommand() string {
+	if operands := c.Operands(); len(operands) > 0 {
+		return operands[0]
+	}
+	return ""
+}
+
+// Core is c without the wrappers that only run another command:
+// `timeout 60 uv run pytest -x` gives `pytest -x`.
+func (c Command) Core() Command {
+	for {
+		inner, ok := c.Unwrap()
+		if !ok {
+			return c
+		}
+		c = inner
+	}
+}
+
+// Unwrap takes off one wrapper, and reports whether there was one.
+func (c Command) Unwrap() (Command, bool) {
+	program := c.Program()
+	rest := skipFlags(program, c.Args())
+	switch program {
+	case "sudo", "doas", "env", "time", "nice", "nohup", "exec", "xargs", "stdbuf", "caffeinate", "xvfb-run",
+		"npx", "pnpx", "bunx", "uvx", "cross-env", "dotenv", "rtk":
+	case "command":
+		if c.Has("-v", "-V") {
+			return c, false
+		}
+	case "timeout", "gtimeout":
+		rest = rest[min(1, len(rest)):]
+	case "python", "python3", "py":
+		if len(c.Words) < 3 || c.Words[1] != "-m" {
+			return c, false
+		}
+	default:
+		if len(rest) == 0 || !runsProgram(program, rest[0]) {
+			return c, false
+		}
+		rest = skipFlags(program, rest[1:])
+	}
+	for len(rest) > 0 && isAssignment(rest[0]) {
+		c.Env, rest = append(slices.Clip(c.Env), rest[0]), rest[1:]
+	}
+	if len(rest) == 0 {
+		return c, false
+	}
+	c.Words = rest
+	return c, true
+}
+
+// runsProgram reports whether the program's subcommand runs the words after it.
+func runsProgram(program, subcommand string) bool {
+	switch program {
+	case "uv", "poetry", "pipenv", "pdm", "hatch", "rye", "pipx", "conda", "micromamba", "coverage":
+		return subcommand == "run"
+	case "npm", "pnpm", "yarn", "bun", "bundle", "mise", "asdf", "composer":
+		return subcommand == "exec" || subcommand == "dlx" || subcommand == "x"
+	}
+	return false
+}
+
+func skipFlags(program string, args []string) []string {
+	for len(args) > 0 && IsFlag(args[0]) {
+		if takesValue(program, args[0]) && len(args) > 1 {
+			args = args[1:]
+		}
+		args = args[1:]
+	}
+	return args
+}
+
+func takesValue(program, flag string) bool {
+	var flags string
+	switch program {
+	case "git":
+		flags = " -C -c --git-dir --work-tree -m --message "
+	case "make", "gmake", "go":
+		flags = " -C -f --directory --file "
+	case "npm", "pnpm", "yarn", "bun", "npx", "bunx":
+		flags = " -C -F -p --prefix --dir --cwd --filter --workspace --package "
+	case "uv", "uvx", "poetry", "conda", "micromamba":
+		flags = " -n -p -C --with --from --python --project --directory --package --group --extra --env-file "
+	case "sudo", "doas", "env":
+		flags = " -u -g -C "
+	case "timeout", "gtimeout":
+		flags = " -s -k "
+	case "nice", "xargs":
+		flags = " -n -I -P -L -d "
+	case "dotenv":
+		flags = " -e "
+	case "docker", "kubectl":
+		flags = " -f -n -p --context --namespace "
+	}
+	return strings.Contains(flags, " "+flag+" ")
+}
+
+// IsFlag reports whether word looks like an option.
+func IsFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+func isAssignment(word string) bool {
+	name, _, ok := strings.Cut(word, "=")
+	return ok && name != "" && !strings.ContainsAny(name, "-/. ")
+}
