@@ -1,0 +1,95 @@
+package session
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+	"retro/internal/shell"
+)
+
+const (
+	maxErr  = 200
+	maxSaid = 600
+	maxName = 128 // tool names, ids and agent types
+)
+
+// A RawCall is a tool call as the host reported it: any size, secrets and all.
+type RawCall struct {
+	Time    time.Time
+	Tool    string
+	ID      string
+	Agent   string
+	Input   rawjson.Value
+	Outcome Outcome
+	Output  string // the error, if it did not succeed
+	Said    string
+}
+
+// NewCall makes the step for a call: classified on the whole command, then
+// masked, then clipped to at most maxOutput bytes of output and to one line.
+func NewCall(raw RawCall, maxOutput int) Step {
+	s := Step{
+		Time: raw.Time.UTC().Truncate(time.Second), Kind: Call, Outcome: raw.Outcome, Input: "{}",
+		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent),
+	}
+	if s.IsRetroCall() {
+		// Only the fact of the call is evidence, and its results repeat the logs.
+		raw.Input, raw.Said = "{}", ""
+		if raw.Outcome == Succeeded {
+			raw.Output = ""
+		}
+	}
+	if s.IsShell() {
+		command := raw.Input.Get("command").Text()
+		script := shell.Parse(command)
+		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
+		withholdFromShell(&raw, command, script)
+	} else {
+		withholdFromFileTool(&raw)
+	}
+	if s.ChangedFile() {
+		raw.Output = "" // an echo of the input
+	}
+
+	output := strings.TrimSpace(raw.Output)
+	s.Out, _ = redact.Excerpt(output, min(maxOutput, MaxLine))
+	if s.Outcome != Succeeded && s.Outcome != Unknown {
+		s.Err = errorStart(output)
+	}
+	s.Said, _ = redact.Excerpt(strings.TrimSpace(raw.Said), maxSaid)
+	s.fit(raw.Input)
+	return s
+}
+
+// NewText makes a step of any kind but Call.
+func NewText(at time.Time, kind Kind, text, agent string) Step {
+	s := Step{Time: at.UTC().Truncate(time.Second), Kind: kind, Agent: name(agent)}
+	room := MaxLine - len(s.Line())
+	text, _ = redact.Excerpt(strings.TrimSpace(text), room)
+	s.Text = clipEncoded(text, room)
+	return s
+}
+
+// Ended returns the call, which was logged as it started, with the outcome
+// that was inferred later.
+func (s Step) Ended(outcome Outcome) Step {
+	s.Outcome = outcome
+	return s
+}
+
+func errorStart(output string) string {
+	text, _ := redact.Excerpt(output, 4*maxErr)
+	if len(text) > maxErr {
+		end := maxErr
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		text = text[:end]
+	}
+	return clipEncoded(text, 2*maxErr)
+}
+
+func name(s string) string { return clipEncoded(strings.ToValidUTF8(s, "?"), maxName) }

@@ -1,0 +1,206 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+)
+
+const (
+	maxStructure = 1600 // bytes of keys and punctuation in an input
+	maxDepth     = 6
+	minValue     = 40 // a value is not clipped below this for the command's sake
+	// lateFields is room for what may be added after fitting: the outcome of a
+	// call that was escaped, and the name of input_truncated.
+	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":""`)
+)
+
+// A piece is a run of an input's JSON: punctuation, then maybe a string.
+type piece struct {
+	literal  string
+	isString bool
+	text     string
+	key      string // the top-level key that it belongs to
+	clipped  bool
+}
+
+// fit sets s.Input from input, masking its strings and clipping the longest
+// of them, and of Out and Said, until the line fits.
+func (s *Step) fit(input rawjson.Value) {
+	pieces, keyBytes := s.flatten(input)
+	out, said := s.Out, s.Said
+	s.Out, s.Said = "", ""
+	room := MaxLine - len(s.Line()) - lateFields - structureSize(pieces) - keyBytes
+	s.Out, s.Said = out, said
+
+	values := []*string{&s.Out, &s.Said}
+	var command *string
+	for i := range pieces {
+		switch p := &pieces[i]; {
+		case !p.isString:
+		case p.key == "command" && command == nil:
+			command = &p.text
+		default:
+			values = append(values, &p.text)
+		}
+	}
+	before := slices.Clone(pieces)
+	if command != nil {
+		if rest := room - rawjson.EncodedLen(*command); fairShare(values, rest) >= minValue {
+			room = rest
+		} else { // it cannot stay whole, so it shares with the others
+			values = append(values, command)
+		}
+	}
+	share := fairShare(values, room)
+	for _, text := range values {
+		*text = clipEncoded(*text, share)
+	}
+
+	encoded := []byte{'{'}
+	for i, p := range pieces {
+		if encoded = append(encoded, p.literal...); p.isString {
+			encoded = rawjson.AppendString(encoded, p.text)
+		}
+		if (p.clipped || p.text != before[i].text) && !slices.Contains(s.Clipped, p.key) {
+			s.Clipped = append(s.Clipped, p.key)
+		}
+	}
+	if s.Input = rawjson.Value(append(encoded, '}')); s.Dropped {
+		s.Clipped = nil
+	}
+}
+
+// flatten turns the members of input into pieces. A member with too much
+// structure becomes a string, and members past the limit are dropped. It also
+// returns the bytes needed to list every key as clipped.
+func (s *Step) flatten(input rawjson.Value) (pieces []piece, keyBytes int) {
+	s.Dropped = input != "" && input != "null" && !input.IsObject()
+	input.Each(func(key string, v rawjson.Value) {
+		if s.Dropped && structureSize(pieces)+keyBytes > maxStructure-minValue {
+			return
+		}
+		f := flattener{key: label(key)}
+		f.literal(memberPrefix(len(pieces) == 0, key))
+		if f.value(key, v, 0); f.size > maxStructure/2 {
+			f.pieces = f.pieces[:1]
+			f.text(key, string(v))
+			f.pieces[1].clipped = true
+		}
+		listed := rawjson.EncodedLen(f.key) + len(`"",`)
+		if structureSize(pieces)+structureSize(f.pieces)+keyBytes+listed > maxStructure {
+			s.Dropped = true
+			return
+		}
+		pieces, keyBytes = append(pieces, f.pieces...), keyBytes+listed
+	})
+	return pieces, keyBytes
+}
+
+type flattener struct {
+	key    string
+	pieces []piece
+	size   int
+}
+
+func (f *flattener) value(key string, v rawjson.Value, depth int) {
+	switch first := true; {
+	case f.size > maxStructure:
+	case v.IsString():
+		f.text(key, v.Text())
+	case depth == maxDepth:
+		f.text(key, string(v))
+	case v.IsObject():
+		f.literal("{")
+		v.Each(func(key string, member rawjson.Value) {
+			f.literal(memberPrefix(first, key))
+			f.value(key, member, depth+1)
+			first = false
+		})
+		f.literal("}")
+	case v.IsArray():
+		f.literal("[")
+		for item := range v.Items() {
+			if !first {
+				f.literal(",")
+			}
+			f.value(key, item, depth+1)
+			first = false
+		}
+		f.literal("]")
+	case len(v) < minValue && gjson.Valid(string(v)):
+		f.literal(string(v))
+	default:
+		f.text(key, string(v))
+	}
+}
+
+func (f *flattener) literal(s string) {
+	if f.size <= maxStructure {
+		f.pieces, f.size = append(f.pieces, piece{literal: s, key: f.key}), f.size+len(s)
+	}
+}
+
+func (f *flattener) text(key, text string) {
+	p := piece{isString: true, key: f.key}
+	if text != "" && redact.SecretName(key) {
+		text = masked
+	}
+	p.text, p.clipped = redact.Excerpt(text, MaxLine)
+	f.pieces, f.size = append(f.pieces, p), f.size+len(`""`)
+}
+
+func memberPrefix(first bool, key string) string {
+	prefix := string(rawjson.AppendString([]byte{','}, label(key))) + ":"
+	if first {
+		return prefix[1:]
+	}
+	return prefix
+}
+
+func label(key string) string {
+	key, _ = redact.Excerpt(key, maxName)
+	return name(key)
+}
+
+func structureSize(pieces []piece) (n int) {
+	for _, p := range pieces {
+		if n += len(p.literal); p.isString {
+			n += len(`""`)
+		}
+	}
+	return n
+}
+
+// fairShare is the largest length that the values can be held to and fit in
+// room together: MaxLine if they fit as they are, negative if they never can.
+func fairShare(values []*string, room int) int {
+	if room < 0 {
+		return -1
+	}
+	sizes := make([]int, len(values))
+	for i, text := range values {
+		sizes[i] = rawjson.EncodedLen(*text)
+	}
+	slices.Sort(sizes)
+	for i, size := range sizes {
+		if share := room / (len(sizes) - i); size > share {
+			return share
+		}
+		room -= size
+	}
+	return MaxLine
+}
+
+// clipEncoded clips text in the middle until it takes at most limit bytes as JSON.
+func clipEncoded(text string, limit int) string {
+	limit = max(limit, 0)
+	clipped := text
+	for size := rawjson.EncodedLen(text); size > limit; size = rawjson.EncodedLen(clipped) {
+		clipped = redact.Clip(text, min(len(clipped)*limit/size, len(clipped)-1))
+	}
+	return clipped
+}

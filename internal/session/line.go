@@ -1,0 +1,133 @@
+package session
+
+import (
+	"strings"
+
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+	"retro/internal/shell"
+)
+
+// MaxLine is the most bytes in a log line. With its newline that is one page,
+// which a single append writes whole.
+const MaxLine = 4095
+
+const lineVersion = 2
+
+// Line returns the step as a line of the log, without the newline.
+func (s Step) Line() string {
+	var o rawjson.Object
+	o.Text("ts", FormatTime(s.Time)).Int("v", lineVersion)
+	if s.Kind != Call {
+		return string(o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("agent", s.Agent).Value())
+	}
+	o.Text("tool", s.Tool).Raw("input", s.Input)
+	switch s.Outcome {
+	case Unknown:
+		o.Raw("ok", "null")
+	case Succeeded:
+		o.Raw("ok", "true")
+	default:
+		o.Raw("ok", "false")
+	}
+	o.Text("id", s.ID).Optional("why", s.Outcome.Why()).Optional("err", s.Err).Optional("out", s.Out)
+	if s.RanTests || s.Committed {
+		o.Raw("clf", new(rawjson.Object).Flag("t", s.RanTests).Flag("c", s.Committed).Value())
+	}
+	if s.Dropped {
+		o.Flag("input_truncated", true)
+	} else if len(s.Clipped) > 0 {
+		o.Texts("input_truncated", s.Clipped)
+	}
+	return string(o.Optional("agent", s.Agent).Optional("said", s.Said).Value())
+}
+
+// IDMark is text that only the line of the call with this id contains.
+func IDMark(id string) string { return string(rawjson.AppendString([]byte(`,"id":`), id)) }
+
+// ParseLine reads a log line, ours or session-retro's. A line that is neither
+// gives a step of kind Unreadable.
+func ParseLine(line string) Step {
+	s := Step{Input: "{}"}
+	var version, ok, why, clf rawjson.Value
+	rest, err := rawjson.Fields(line, func(key string, v rawjson.Value) {
+		switch key {
+		case "v":
+			version = v
+		case "ok":
+			ok = v
+		case "why":
+			why = v
+		case "clf":
+			clf = v
+		default:
+			s.set(key, v)
+		}
+	})
+	switch {
+	case err != nil || strings.TrimSpace(rest) != "" || s.Kind == "" && s.Tool == "":
+		return Step{Kind: Unreadable}
+	case s.Tool == "":
+		s.Input = ""
+		return s
+	}
+	s.Kind = Call
+	switch {
+	case ok.IsTrue() || ok == "" && version == "":
+		s.Outcome = Succeeded
+	case ok == "false" && why.Text() != "":
+		s.Outcome = Outcome(why.Text())
+	case ok == "false":
+		s.Outcome = Failed
+	}
+	s.RanTests, s.Committed = clf.Get("t").IsTrue(), clf.Get("c").IsTrue()
+	if version == "" && clf == "" && s.IsShell() {
+		script := shell.Parse(s.Command())
+		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
+	}
+	return s
+}
+
+func (s *Step) set(key string, v rawjson.Value) {
+	switch key {
+	case "ts":
+		s.Time = ParseTime(v.Text())
+	case "kind":
+		s.Kind = Kind(v.Text())
+	case "text":
+		s.Text = v.Text()
+	case "tool":
+		s.Tool = v.Text()
+	case "input":
+		if v.IsObject() {
+			s.Input = v
+		}
+	case "id":
+		s.ID = v.Text()
+	case "err":
+		s.Err = v.Text()
+	case "out":
+		s.Out = v.Text()
+	case "input_truncated":
+		s.Dropped, s.Clipped = v.IsTrue(), v.Texts()
+	case "agent":
+		s.Agent = v.Text()
+	case "said":
+		s.Said = v.Text()
+	}
+}
+
+// Brief is text as one line of at most limit bytes. It masks again, because
+// session-retro's logs were written without masking.
+func Brief(text string, limit int) string {
+	return redact.Clip(strings.Join(strings.Fields(redact.Text(text)), " "), limit)
+}
+
+// Describe is the call as one line of at most limit bytes: a shell call's
+// command, or else the tool and what it acted on.
+func (s Step) Describe(limit int) string {
+	if command := s.Command(); command != "" {
+		return Brief(command, limit)
+	}
+	return Brief(s.Tool+" "+s.Subject(), limit)
+}

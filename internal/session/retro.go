@@ -1,0 +1,83 @@
+package session
+
+import (
+	"strings"
+	"time"
+)
+
+// ToolPrefix starts the names that the host gives to retro's MCP tools.
+const ToolPrefix = "mcp__plugin_retro_retro__"
+
+// abandonedAfter is how long after its last call an unfinished retro ends.
+const abandonedAfter = 15 * time.Minute
+
+// IsRetroCall reports whether the step is a call to one of retro's tools, or
+// by one of its subagents.
+func (s Step) IsRetroCall() bool {
+	return strings.HasPrefix(s.Tool, ToolPrefix) || strings.HasPrefix(s.Agent, "retro:")
+}
+
+// A WorkFilter tells work from retros. It must see a session's steps in
+// order, from the first. The zero value is ready.
+type WorkFilter struct {
+	lastCall time.Time // of the retro under way; zero outside one
+	marked   bool      // the retro is done but for its last reply
+}
+
+// IsWork reports whether s, the next step, is part of the session's work.
+func (f *WorkFilter) IsWork(s Step) bool {
+	if s.Kind == Unreadable {
+		return false
+	}
+	if f.marked && s.Kind == Prompt || s.Time.Sub(f.lastCall) > abandonedAfter {
+		*f = WorkFilter{}
+	}
+	tool, _ := strings.CutPrefix(s.Tool, ToolPrefix)
+	inRetro := !f.lastCall.IsZero()
+	switch {
+	case startsRetro(s):
+		*f = WorkFilter{lastCall: s.Time}
+	case !inRetro:
+		return !s.IsRetroCall() && !isRetroPlumbing(s)
+	case f.marked && s.Kind == Reply:
+		*f = WorkFilter{}
+	case s.IsRetroCall() && tool != "log_chronicle":
+		f.lastCall = s.Time
+		f.marked = f.marked || tool == "mark_retro_done" && s.Outcome == Succeeded
+	}
+	return false
+}
+
+// Work returns those of a whole session's steps that are work and come after step n.
+func Work(steps []Step, after int) []Step {
+	var filter WorkFilter
+	work := make([]Step, 0, len(steps))
+	for _, s := range steps {
+		if filter.IsWork(s) && s.N > after {
+			work = append(work, s)
+		}
+	}
+	return work
+}
+
+func startsRetro(s Step) bool {
+	var skill string
+	switch {
+	case s.Kind == Context && strings.HasPrefix(s.Text, "/"):
+		skill, _, _ = strings.Cut(strings.ReplaceAll(s.Text[1:], "\n", " "), " ")
+	case s.Tool == "Skill":
+		skill = s.Arg("skill")
+	}
+	return skill == "retro" || skill == "retro:retro" || s.Tool == ToolPrefix+"get_batch_snapshot"
+}
+
+// isRetroPlumbing recognises the host's own tools at work for retro.
+func isRetroPlumbing(s Step) bool {
+	switch s.Tool {
+	case "Agent", "Task":
+		return strings.HasPrefix(s.Arg("subagent_type"), "retro:")
+	case "ToolSearch":
+		return strings.Contains(s.Arg("query"), ToolPrefix)
+	}
+	return false
+}

@@ -1,0 +1,151 @@
+// Package session is retro's model of a session: its steps, their form as log
+// lines, and the rules for when it deserves a retro. It does no I/O.
+package session
+
+import (
+	"time"
+
+	"retro/internal/rawjson"
+)
+
+// A Kind says what a step is.
+type Kind string
+
+// The kinds of step.
+const (
+	Call       Kind = "call"
+	Prompt     Kind = "prompt"  // typed by a person
+	Context    Kind = "context" // an approved plan, a slash command or a ! command
+	Reply      Kind = "reply"
+	Compact    Kind = "compact"
+	Unreadable Kind = "unreadable" // a torn line, which keeps its number
+)
+
+// An Outcome says how a call ended.
+type Outcome string
+
+// The outcomes of a call. The last four are the log's `why`.
+const (
+	Unknown     Outcome = ""
+	Succeeded   Outcome = "ok"
+	Failed      Outcome = "failed"      // it ran and failed
+	Rejected    Outcome = "rejected"    // by the tool, before running
+	Denied      Outcome = "denied"      // by a person or a rule
+	Interrupted Outcome = "interrupted" // by a person, at the dialog or while it ran
+	Guarded     Outcome = "guarded"     // by retro
+)
+
+// IsFailure reports whether the call itself was at fault.
+func (o Outcome) IsFailure() bool { return o == Failed || o == Rejected }
+
+// IsRefusal reports whether a person or their rules stopped the call.
+func (o Outcome) IsRefusal() bool { return o == Denied || o == Interrupted }
+
+// Ran reports whether the call ran to its end, well or badly.
+func (o Outcome) Ran() bool { return o == Succeeded || o == Failed }
+
+// OK is the log's `ok`: nil when the outcome is unknown.
+func (o Outcome) OK() *bool {
+	if o == Unknown {
+		return nil
+	}
+	return new(o == Succeeded)
+}
+
+// Why is the log's `why`: set for a call that never ran or never finished.
+func (o Outcome) Why() string {
+	if o.Ran() {
+		return ""
+	}
+	return string(o)
+}
+
+// A Step is one line of a session's log. Make one with NewCall, NewText or
+// ParseLine.
+type Step struct {
+	N     int // position in the log, from 1; not stored
+	Time  time.Time
+	Kind  Kind
+	Text  string // of every kind but Call
+	Agent string // the subagent's type
+
+	Tool      string
+	ID        string
+	Input     rawjson.Value // always an object
+	Clipped   []string      // the keys of Input whose values were clipped
+	Dropped   bool          // Input lost whole keys
+	Outcome   Outcome
+	Err       string // the start of the error
+	Out       string // the output or the whole error
+	Said      string // what the agent wrote just before; only transcripts have it
+	RanTests  bool
+	Committed bool
+}
+
+// Arg returns the call's string argument with the given key.
+func (s Step) Arg(key string) string { return s.Input.Get(key).Text() }
+
+// Command returns a shell call's command line.
+func (s Step) Command() string {
+	if !s.IsShell() {
+		return ""
+	}
+	return s.Arg("command")
+}
+
+// Path returns the file that a call reads or changes.
+func (s Step) Path() string { return pathOf(s.Input) }
+
+func pathOf(input rawjson.Value) (path string) {
+	input.Each(func(key string, v rawjson.Value) {
+		if isPathKey(key) {
+			path = v.Text()
+		}
+	})
+	return path
+}
+
+func isPathKey(key string) bool { return key == "file_path" || key == "notebook_path" || key == "path" }
+
+// Subject is what a call acted on, for one-line descriptions.
+func (s Step) Subject() string {
+	for _, key := range [...]string{"command", "file_path", "notebook_path", "pattern", "url", "query", "skill", "description", "path"} {
+		if text := s.Arg(key); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+// IsShell reports whether the step is a shell call.
+func (s Step) IsShell() bool { return s.Tool == "Bash" || s.Tool == "PowerShell" }
+
+// IsWrite reports whether the step writes a whole file.
+func (s Step) IsWrite() bool { return s.Tool == "Write" }
+
+// IsEdit reports whether the step edits a part of a file.
+func (s Step) IsEdit() bool {
+	return s.Tool == "Edit" || s.Tool == "MultiEdit" || s.Tool == "NotebookEdit"
+}
+
+// ChangedFile reports whether the step is an edit or a write that went through.
+func (s Step) ChangedFile() bool { return (s.IsEdit() || s.IsWrite()) && s.Outcome == Succeeded }
+
+// IsRead reports whether the step only reads or searches.
+func (s Step) IsRead() bool {
+	switch s.Tool {
+	case "Read", "NotebookRead", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch":
+		return true
+	}
+	return false
+}
+
+// FormatTime writes a time as every file in the data folder has it.
+func FormatTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// ParseTime reads an RFC 3339 time. Anything else gives the zero time.
+func ParseTime(s string) time.Time {
+	// Naming the zone spares loading the local one, which a hook would feel.
+	t, _ := time.ParseInLocation(time.RFC3339, s, time.UTC)
+	return t.UTC()
+}

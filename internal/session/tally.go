@@ -1,0 +1,110 @@
+package session
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The thresholds of worthiness.
+const (
+	minChanges       = 3
+	minFiles         = 2
+	minSpan          = 20 * time.Minute
+	minTestedChanges = 2
+	minActions       = 30
+	minFailures      = 5
+	minRefusals      = 2
+)
+
+// A Tally counts the work in a run of steps.
+type Tally struct {
+	Calls      int
+	Edits      int // that went through
+	Writes     int // that went through
+	ShellCalls int // failed ones too, but none that were stopped
+	Failures   int
+	Refusals   int
+	Files      []string // changed, in the order first touched
+	RanTests   bool
+	Committed  bool
+	First      time.Time // of the calls that are not reads or searches
+	Last       time.Time
+}
+
+// Count tallies steps.
+func Count(steps []Step) Tally {
+	var t Tally
+	for _, s := range steps {
+		t.Add(s)
+	}
+	return t
+}
+
+// Add counts one step.
+func (t *Tally) Add(s Step) {
+	if s.Kind != Call {
+		return
+	}
+	t.Calls++
+	if !s.IsRead() && !s.Time.IsZero() {
+		if t.First.IsZero() || s.Time.Before(t.First) {
+			t.First = s.Time
+		}
+		if s.Time.After(t.Last) {
+			t.Last = s.Time
+		}
+	}
+	switch {
+	case s.Outcome.IsFailure():
+		t.Failures++
+	case s.Outcome.IsRefusal():
+		t.Refusals++
+		return
+	case s.Outcome == Guarded:
+		return
+	}
+	// An unknown outcome is not a failure, so it counts.
+	done := !s.Outcome.IsFailure()
+	switch {
+	case s.IsShell():
+		t.ShellCalls++
+		t.RanTests = t.RanTests || s.RanTests && s.Outcome != Rejected
+		t.Committed = t.Committed || s.Committed && done
+	case s.IsEdit() && done:
+		t.Edits++
+		t.touch(s.Path())
+	case s.IsWrite() && done:
+		t.Writes++
+		t.touch(s.Path())
+	}
+}
+
+func (t *Tally) touch(path string) {
+	if path != "" && !slices.Contains(t.Files, path) {
+		t.Files = append(t.Files, path)
+	}
+}
+
+// Reasons says why the work deserves a retro, or is empty if it does not.
+func (t *Tally) Reasons() string {
+	var reasons []string
+	add := func(holds bool, reason string) {
+		if holds {
+			reasons = append(reasons, reason)
+		}
+	}
+	n := strconv.Itoa
+	changes, span := t.Edits+t.Writes, t.Last.Sub(t.First)
+	broad := changes >= minChanges && len(t.Files) >= minFiles
+
+	add(broad, n(changes)+" edits across "+n(len(t.Files))+" files")
+	add(span >= minSpan, n(int(span.Minutes()))+" minutes of work")
+	add(t.Committed, "committed during session")
+	add(t.RanTests && changes >= minTestedChanges && !broad, "ran tests + "+n(changes)+" edits")
+	add(changes+t.ShellCalls >= minActions, n(changes+t.ShellCalls)+" tool calls")
+	add(t.Failures >= minFailures, n(t.Failures)+" failed calls")
+	add(t.Refusals >= minRefusals, n(t.Refusals)+" refusals")
+	return strings.Join(reasons, " + ")
+}

@@ -1,0 +1,129 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+	"retro/internal/shell"
+)
+
+// Masking finds secrets by their look, and a line of .env can look like
+// anything. So what goes into or comes out of such a file is not kept at all.
+
+const (
+	masked = "[REDACTED]"
+	// Withheld stands in for the contents of a .env or key file.
+	Withheld = "[contents withheld]"
+)
+
+func withholdFromFileTool(raw *RawCall) {
+	if !redact.SecretFile(pathOf(raw.Input)) && !redact.SecretFile(strings.Trim(raw.Input.Get("glob").Text(), "*")) {
+		return
+	}
+	var input rawjson.Object
+	raw.Input.Each(func(key string, v rawjson.Value) {
+		if !isPathKey(key) && key != "glob" && (v.IsString() || v.IsArray() || v.IsObject()) {
+			input.Text(key, Withheld)
+		} else {
+			input.Raw(key, v)
+		}
+	})
+	raw.Input, raw.Said = input.Value(), ""
+	if raw.Outcome.IsFailure() {
+		// The first line gives the cause; later ones quote the file.
+		raw.Output, _, _ = strings.Cut(raw.Output, "\n")
+	} else if raw.Output != "" && !raw.Outcome.IsRefusal() {
+		raw.Output = Withheld
+	}
+}
+
+func withholdFromShell(raw *RawCall, command string, script shell.Script) {
+	shows := showsSecretDiff(raw.Output)
+	if file := secretFileIn(command); file != "" {
+		if writer := slices.IndexFunc(script, writesSecretFile); writer >= 0 {
+			outline := script[writer].Program() + " " + Withheld + " > " + file
+			raw.Input, shows = new(rawjson.Object).Text("command", strings.TrimSpace(outline)).Value(), true
+		}
+		shows = shows || slices.ContainsFunc(script, func(c shell.Command) bool { return mayShowSecretFile(c, script) })
+	}
+	if shows && raw.Output != "" && (raw.Outcome.Ran() || raw.Outcome == Unknown) {
+		raw.Output = Withheld
+	}
+}
+
+// secretFileIn returns the first path in text that names a secret file.
+func secretFileIn(text string) string {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return r <= ' ' || strings.ContainsRune("\"'`<>|&;()=,:*", r)
+	}) {
+		if redact.SecretFile(word) {
+			return word
+		}
+	}
+	return ""
+}
+
+func namesSecretFile(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return secretFileIn(word) != "" })
+}
+
+func writesSecretFile(c shell.Command) bool {
+	switch c = c.Core(); c.Program() {
+	case "tee", "sed", "perl", "Set-Content", "Add-Content", "Out-File":
+		if slices.ContainsFunc(c.Args(), redact.SecretFile) && (c.Program() != "sed" || !c.Has("-n")) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Writes, redact.SecretFile)
+}
+
+// mayShowSecretFile assumes that a command which is given a secret file
+// prints it, unless the program is known not to.
+func mayShowSecretFile(c shell.Command, script shell.Script) bool {
+	if namesSecretFile(c.Reads) {
+		return true
+	}
+	switch c = c.Core(); c.Program() {
+	case "ls", "test", "[", "stat", "rm", "mv", "cp", "ln", "chmod", "touch", "wc", "ssh", "scp", "ssh-add", "gh", "true":
+		return false
+	case "echo", "printf", "find":
+		return namesSecretFile(c.Args()) && (c.Has("-exec") || slices.ContainsFunc(script, feedsOnNames))
+	case "git":
+		if !c.Has("show", "diff", "log", "grep", "blame", "cat-file") {
+			return false
+		}
+	case "source", ".":
+		return namesSecretFile(c.Args()) && slices.ContainsFunc(script, printsVariables)
+	case "cat", "head", "tail", "grep", "python", "python3", "node", "ruby":
+		// The name may come from a loop's variable or a here-document.
+		return len(c.Operands()) == 0 && !c.Piped || c.Has("-") || namesSecretFile(c.Args()) ||
+			slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "$") })
+	}
+	return namesSecretFile(c.Args())
+}
+
+func feedsOnNames(c shell.Command) bool { return c.Program() == "xargs" }
+
+func printsVariables(c shell.Command) bool {
+	switch c.Core().Program() {
+	case "env", "printenv", "echo", "printf":
+		return true
+	}
+	return false
+}
+
+// showsSecretDiff reports whether output holds a patch to a secret file.
+func showsSecretDiff(output string) bool {
+	for {
+		_, after, found := strings.Cut(output, "diff --git ")
+		if !found {
+			return false
+		}
+		var header string
+		if header, output, _ = strings.Cut(after, "\n"); secretFileIn(header) != "" {
+			return true
+		}
+	}
+}
