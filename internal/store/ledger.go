@@ -1,0 +1,106 @@
+package store
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+// A Ledger is a shared log with one Entry a line.
+type Ledger string
+
+// The ledgers.
+const (
+	Worthy    Ledger = "retro-worthy.jsonl"
+	Processed Ledger = "retro-processed.jsonl"
+)
+
+// NoUpto is the Upto of a line that has none, as session-retro's do not. In
+// Processed it covers every step.
+const NoUpto = math.MaxInt32
+
+// An Entry is a line of a ledger.
+type Entry struct {
+	Time    time.Time
+	ID      ID
+	Project string // empty for session-retro's sessions
+	Upto    int    // the last step seen or covered
+	Reasons string // only in Worthy
+	Skipped bool   // only in Processed: the person passed on the interview
+}
+
+func (e Entry) line() string {
+	var o rawjson.Object
+	o.Text("ts", session.FormatTime(e.Time)).Text("sid", string(e.ID)).Optional("reasons", e.Reasons).Optional("project", e.Project)
+	if e.Upto != NoUpto {
+		o.Int("upto", e.Upto)
+	}
+	return string(o.Flag("skipped", e.Skipped).Value())
+}
+
+func parseEntry(line string) (e Entry, ok bool) {
+	e.Upto = NoUpto
+	_, err := rawjson.Fields(line, func(key string, v rawjson.Value) {
+		switch key {
+		case "ts":
+			e.Time = session.ParseTime(v.Text())
+		case "sid":
+			e.ID, _ = ParseID(v.Text())
+		case "project":
+			e.Project = v.Text()
+		case "reasons":
+			e.Reasons = v.Text()
+		case "skipped":
+			e.Skipped = v.IsTrue()
+		case "upto":
+			if v != "null" {
+				e.Upto = v.Int()
+			}
+		}
+	})
+	return e, err == nil && e.ID != ""
+}
+
+// Record appends entries to a ledger, all in one write.
+func (s Store) Record(ledger Ledger, entries ...Entry) error {
+	lines := make([]string, len(entries))
+	for i, e := range entries {
+		lines[i] = e.line()
+	}
+	return appendLines(s.path(string(ledger)), lines...)
+}
+
+// Entries returns a ledger's readable lines, oldest first.
+func (s Store) Entries(ledger Ledger) ([]Entry, error) {
+	text, err := readFrom(s.path(string(ledger)), 0)
+	entries := make([]Entry, 0, strings.Count(text, "\n"))
+	for line := range strings.Lines(text) {
+		if e, ok := parseEntry(line); ok {
+			entries = append(entries, e)
+		}
+	}
+	return entries, err
+}
+
+// EntriesOf returns one session's lines in a ledger, without parsing the others.
+func (s Store) EntriesOf(ledger Ledger, id ID) ([]Entry, error) {
+	text, err := readFrom(s.path(string(ledger)), 0)
+	return entriesOf(text, id), err
+}
+
+func entriesOf(text string, id ID) (entries []Entry) {
+	for {
+		at := strings.Index(text, string(id)+`"`)
+		if at < 0 {
+			return entries
+		}
+		line, rest, _ := strings.Cut(text[strings.LastIndexByte(text[:at], '\n')+1:], "\n")
+		if e, ok := parseEntry(line); ok && e.ID == id {
+			entries = append(entries, e)
+		}
+		text = rest
+	}
+}

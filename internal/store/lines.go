@@ -1,0 +1,79 @@
+package store
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"time"
+)
+
+// appendLines adds lines to a shared log in one write, after ending a last
+// line that a crash left torn.
+func appendLines(path string, lines ...string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	return inFolder(path, func() error {
+		f, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, fileMode)
+		if err != nil {
+			return err
+		}
+		text := strings.Join(lines, "\n") + "\n"
+		if isTorn(f) {
+			text = "\n" + text
+		}
+		_, err = f.WriteString(text)
+		return errors.Join(err, f.Close())
+	})
+}
+
+// isTorn reports whether f ends in an unfinished line. Another process's
+// append looks the same while it is under way, but that one finishes.
+func isTorn(f *os.File) bool {
+	const patience, pause = 25, 2 * time.Millisecond
+	var last [1]byte
+	for range patience {
+		end, err := f.Seek(0, io.SeekEnd)
+		if err != nil || end == 0 {
+			return false
+		}
+		if _, err := f.ReadAt(last[:], end-1); err != nil || last[0] == '\n' {
+			return false
+		}
+		time.Sleep(pause)
+	}
+	return true
+}
+
+// errShrunk means that a file is shorter than an offset saved for it.
+var errShrunk = errors.New("the file was replaced by a shorter one")
+
+// readFrom returns a file's text from offset on. A missing file is empty.
+func readFrom(path string, offset int64) (string, error) {
+	text, start, err := readRange(path, func(size int64) int64 { return min(offset, size) })
+	if err == nil && start < offset {
+		return "", errShrunk
+	}
+	return text, err
+}
+
+// readRange returns a file's text from the offset that from picks, given its size.
+func readRange(path string, from func(size int64) int64) (text string, start int64, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", 0, unlessMissing(err)
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", 0, err
+	}
+	start = from(info.Size())
+	data := make([]byte, info.Size()-start)
+	n, err := f.ReadAt(data, start)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return string(data[:n]), start, err
+}

@@ -1,0 +1,66 @@
+package store
+
+import (
+	"strings"
+
+	"retro/internal/session"
+)
+
+func (s Store) logPath(id ID) string { return s.path("events-" + string(id) + ".jsonl") }
+
+// Append adds steps to a session's log.
+func (s Store) Append(id ID, steps ...session.Step) error {
+	lines := make([]string, len(steps))
+	for i, step := range steps {
+		lines[i] = step.Line()
+	}
+	return appendLines(s.logPath(id), lines...)
+}
+
+// HasLog reports whether the session has a log.
+func (s Store) HasLog(id ID) bool { return exists(s.logPath(id)) }
+
+// Steps returns a session's steps, numbered by line. No log gives none.
+func (s Store) Steps(id ID) ([]session.Step, error) {
+	text, err := readFrom(s.logPath(id), 0)
+	steps := make([]session.Step, 0, strings.Count(text, "\n")+1)
+	for line := range strings.Lines(text) {
+		step := session.ParseLine(line)
+		step.N = len(steps) + 1
+		steps = append(steps, step)
+	}
+	return steps, err
+}
+
+// A Tail is the end of a session's log, read only as far back as is needed.
+type Tail struct {
+	path  string
+	text  string
+	whole bool
+}
+
+// Tail returns the end of the session's log.
+func (s Store) Tail(id ID) *Tail { return &Tail{path: s.logPath(id)} }
+
+// Has reports whether the call is logged. To keep its cost flat it looks only
+// at the last few dozen steps: sure is false if that was not the whole log and
+// the call was not among them.
+func (t *Tail) Has(callID string) (found, sure bool) {
+	const first, last = 16 << 10, 128 << 10
+	mark := session.IDMark(callID)
+	for !strings.Contains(t.text, mark) {
+		if t.whole || len(t.text) >= last {
+			return false, t.whole
+		}
+		window := int64(first)
+		if t.text != "" {
+			window = last
+		}
+		text, start, err := readRange(t.path, func(size int64) int64 { return max(size-window, 0) })
+		if err != nil {
+			return false, false
+		}
+		t.text, t.whole = text, start == 0
+	}
+	return true, true
+}

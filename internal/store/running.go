@@ -1,0 +1,88 @@
+package store
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+// The host announces every call before it runs, but reports no end for one
+// that was denied or escaped. So each announced call has a file in the
+// session's folder under running/ until it is logged. The folder itself lasts
+// until the turn's work has been judged, and so marks a session that was killed.
+
+// A Running call has been announced and not yet logged.
+type Running struct {
+	Step  session.Step
+	Agent string // the id of its subagent; empty for the main agent
+	Turn  string // the host's id for the prompt that it serves
+	began int
+}
+
+func (s Store) turnDir(id ID) string { return s.path("running", string(id)) }
+
+func (s Store) runningPath(id ID, callID string) string {
+	return filepath.Join(s.turnDir(id), key(callID))
+}
+
+// StartCall notes that a call was announced.
+func (s Store) StartCall(id ID, call Running, at time.Time) error {
+	var o rawjson.Object
+	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Int("began", at.Nanosecond())
+	_, err := create(s.runningPath(id, call.Step.ID), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
+	return err
+}
+
+// EndCall forgets an announced call, and reports whether it was one. Of
+// several processes that end the same call, one is told so.
+func (s Store) EndCall(id ID, callID string) bool { return os.Remove(s.runningPath(id, callID)) == nil }
+
+// RunningCalls returns the session's announced calls, oldest first.
+func (s Store) RunningCalls(id ID) ([]Running, error) {
+	files, err := names(s.turnDir(id))
+	var calls []Running
+	for _, name := range files {
+		v := rawjson.Value(readSmall(filepath.Join(s.turnDir(id), name)))
+		if step := session.ParseLine(string(v.Get("step"))); step.Kind == session.Call {
+			calls = append(calls, Running{step, v.Get("agent").Text(), v.Get("turn").Text(), v.Get("began").Int()})
+		}
+	}
+	slices.SortFunc(calls, func(a, b Running) int { return cmp.Or(a.Step.Time.Compare(b.Step.Time), a.began-b.began) })
+	return calls, err
+}
+
+// OpenTurn marks the session as having work that was not judged yet.
+func (s Store) OpenTurn(id ID) error { return os.MkdirAll(s.turnDir(id), dirMode) }
+
+// CloseTurn takes the mark off, unless a call is still running.
+func (s Store) CloseTurn(id ID) { _ = os.Remove(s.turnDir(id)) }
+
+// DropTurn takes the mark off a session that is over, whatever is left in it.
+func (s Store) DropTurn(id ID) error { return os.RemoveAll(s.turnDir(id)) }
+
+// An OpenTurn is a session that is working, or was killed while it worked.
+type OpenTurn struct {
+	ID      ID
+	Changed time.Time // when a call last started or ended
+}
+
+// OpenTurns returns the sessions that have work which was not judged yet.
+func (s Store) OpenTurns() ([]OpenTurn, error) {
+	dirs, err := names(s.path("running"))
+	slices.SortFunc(dirs, strings.Compare)
+	var turns []OpenTurn
+	for _, name := range dirs {
+		if id, ok := idIn(name, "", ""); ok {
+			if info, err := os.Stat(s.turnDir(id)); err == nil {
+				turns = append(turns, OpenTurn{id, info.ModTime()})
+			}
+		}
+	}
+	return turns, err
+}
