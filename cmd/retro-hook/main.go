@@ -1,0 +1,24 @@
+// Command retro-hook records a Claude Code session. The host runs it once for
+// each event, with the payload on standard input. It takes no arguments and
+// always exits 0, because any other status could block the person's turn.
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"retro/internal/hook"
+)
+
+func main() { hook.Run(os.Stdin, stdout{}, os.Getenv, time.Now()) }
+
+// stdout survives a reader that has gone away. The signal is only set aside
+// when there is something to write, which is rare.
+type stdout struct{}
+
+func (stdout) Write(p []byte) (int, error) {
+	signal.Ignore(syscall.SIGPIPE)
+	return os.Stdout.Write(p)
+}

@@ -1,0 +1,91 @@
+package hook
+
+import (
+	"errors"
+
+	"retro/internal/claude"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// announce remembers a call until its end is reported, in case it never is.
+func (h *handler) announce() error {
+	if h.event.Tool.ID == "" || h.event.Tool.Name == "" {
+		return nil
+	}
+	step := session.NewCall(h.event.Call(h.now), 0)
+	return h.store.StartCall(h.id, store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
+}
+
+// logCall logs a call that ran.
+func (h *handler) logCall() error {
+	if h.event.Tool.Name == "" {
+		return errors.New("the payload has no tool_name")
+	}
+	step := session.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
+	// It ends even if it cannot be logged, or it would later pass for a refusal.
+	defer h.end(step.ID)
+	return h.store.Append(h.id, step)
+}
+
+// end forgets an announced call, and leaves the turn open in any case.
+func (h *handler) end(callID string) {
+	if !h.store.EndCall(h.id, callID) {
+		_ = h.store.OpenTurn(h.id) // only matters if the session is killed too
+	}
+}
+
+// logUnreported logs the calls of a batch that never ran: those rejected by
+// their tool, which were not even announced, and those denied.
+func (h *handler) logUnreported() error {
+	var steps []session.Step
+	tail := h.store.Tail(h.id)
+	for _, use := range h.event.Batch() {
+		announced := h.store.EndCall(h.id, use.ID)
+		logged, sure := tail.Has(use.ID)
+		if logged {
+			continue
+		}
+		if call, explicit := h.event.Unreported(use, h.now); announced || explicit || sure {
+			steps = append(steps, session.NewCall(call, h.settings.MaxOutput))
+		}
+	}
+	if len(steps) == 0 {
+		return nil
+	}
+	return errors.Join(h.store.Append(h.id, steps...), h.store.OpenTurn(h.id))
+}
+
+// settle logs the announced calls whose end will never be reported. verdict
+// picks them and gives their outcome.
+func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, over bool)) error {
+	running, err := h.store.RunningCalls(h.id)
+	var steps []session.Step
+	tail := h.store.Tail(h.id)
+	for _, call := range running {
+		outcome, over := verdict(call)
+		if !over || !h.store.EndCall(h.id, call.Step.ID) {
+			continue
+		}
+		if logged, _ := tail.Has(call.Step.ID); !logged {
+			steps = append(steps, call.Step.Ended(outcome))
+		}
+	}
+	return errors.Join(err, h.store.Append(h.id, steps...))
+}
+
+// settleEscaped logs the main agent's calls that the person escaped. A prompt
+// typed while the agent works arrives in the same turn as the call that is
+// still running, which is how the two are told apart.
+func (h *handler) settleEscaped() error {
+	return h.settle(func(call store.Running) (session.Outcome, bool) {
+		stillRunning := h.event.Name == claude.UserPromptSubmit && call.Turn != "" && call.Turn == h.event.Turn
+		return session.Interrupted, call.Agent == "" && !stillRunning
+	})
+}
+
+func (h *handler) subagentStop() error {
+	return h.settle(func(call store.Running) (session.Outcome, bool) {
+		return session.Interrupted, call.Agent != "" && call.Agent == h.event.AgentID
+	})
+}

@@ -1,0 +1,80 @@
+package hook
+
+import (
+	"errors"
+	"strings"
+
+	"retro/internal/claude"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+func (h *handler) sessionStart() error {
+	if _, err := h.queue(); err != nil {
+		return err
+	}
+	if problems := h.settings.Problems; len(problems) > 0 && h.event.Source != "compact" {
+		return errors.New("settings ignored: " + strings.Join(problems, "; "))
+	}
+	return nil
+}
+
+func (h *handler) prompt() (claude.Reply, error) {
+	err := h.settleEscaped()
+	kind, text := claude.ReadPrompt(h.event.Prompt.Text())
+	if kind == "" || h.event.AgentID != "" {
+		return claude.Reply{}, err
+	}
+	if err := errors.Join(err, h.logText(kind, text)); err != nil || kind != session.Prompt || !h.env.Attended() {
+		return claude.Reply{}, err
+	}
+	nudge, err := h.nudge()
+	return claude.Reply{Context: nudge}, err
+}
+
+func (h *handler) stop() error {
+	err := h.settleEscaped()
+	if reply := h.event.LastReply.Text(); reply != "" {
+		err = errors.Join(err, h.logText(session.Reply, reply))
+	}
+	if err = errors.Join(err, h.judge()); err == nil {
+		h.store.CloseTurn(h.id)
+	}
+	return err
+}
+
+func (h *handler) compact() error {
+	err := h.logText(session.Compact, h.event.Trigger)
+	if h.event.AgentID != "" {
+		return err // the person's conversation has lost nothing
+	}
+	if flag := h.store.Flag(h.id); flag != "" && flag != store.CompactImminent {
+		err = errors.Join(err, h.store.FoldFlag(h.id, lockWait))
+	}
+	return errors.Join(err, h.store.FlagCompaction(h.id))
+}
+
+func (h *handler) sessionEnd() error {
+	err := h.settle(func(call store.Running) (session.Outcome, bool) {
+		if call.Agent != "" {
+			return session.Unknown, true // it was still running, which is no refusal
+		}
+		return session.Interrupted, true
+	})
+	if err = errors.Join(err, h.judge()); err != nil {
+		return err // the turn stays open, so the server judges it
+	}
+	return h.store.DropTurn(h.id)
+}
+
+func (h *handler) judge() error {
+	q, err := h.queue()
+	if err != nil {
+		return err
+	}
+	return q.Judge(h.id, h.project, h.now)
+}
+
+func (h *handler) logText(kind session.Kind, text string) error {
+	return h.store.Append(h.id, session.NewText(h.now, kind, text, h.event.Subagent()))
+}

@@ -1,0 +1,110 @@
+package hook
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"retro/internal/queue"
+	"retro/internal/store"
+)
+
+const (
+	day     = 24 * time.Hour
+	maxWait = 14 * day
+)
+
+// The nudges state facts, since the host warns the model against orders from hooks.
+const compactNudge = "[retro] This session's context was just compacted. Retro's log of it is whole, " +
+	"but the reasons behind the work fade from here on. Now is the time to offer the user a retro (/retro), " +
+	"in one sentence. It only starts if they say yes."
+
+func batchNudge(waiting int) string {
+	sessions := strconv.Itoa(waiting) + " sessions in this project are"
+	if waiting == 1 {
+		sessions = "1 session in this project is"
+	}
+	return "[retro] " + sessions + " waiting for a retro. The user's request comes first. " +
+		"Once it is dealt with, offer a retro (/retro) in one sentence: a few questions, about two minutes. " +
+		"It only starts if they say yes, and one offer is enough."
+}
+
+// nudge returns what to tell the agent at a typed prompt: nearly always nothing.
+func (h *handler) nudge() (string, error) {
+	q, err := h.queue()
+	if err != nil {
+		return "", err
+	}
+	flag := h.store.Flag(h.id)
+	compacted := strings.Contains(flag, store.CompactImminent)
+	if compacted {
+		err = h.store.ClearFlag(h.id)
+	} else if flag != "" {
+		err = h.store.FoldFlag(h.id, lockWait)
+	}
+	if err != nil {
+		return "", err
+	}
+	if silent, err := h.hadItsRetro(q); silent || err != nil {
+		return "", err
+	}
+	if compacted {
+		first, err := h.store.ClaimCompactNudge(h.id, h.now)
+		if err != nil {
+			return "", err
+		}
+		if first {
+			return compactNudge, nil
+		}
+	}
+	return h.claimBatchNudge(q)
+}
+
+// hadItsRetro reports whether the session is in a retro, or has had one and
+// done nothing worthy since.
+func (h *handler) hadItsRetro(q queue.Queue) (bool, error) {
+	if h.store.HasBatch(h.id) {
+		return true, nil
+	}
+	if !h.store.RanRetro(h.id) {
+		return false, nil
+	}
+	_, waits, err := q.Covered(h.id)
+	return !waits, err
+}
+
+func (h *handler) claimBatchNudge(q queue.Queue) (string, error) {
+	if !h.nudgeIsDue() {
+		return "", nil
+	}
+	waiting, err := q.Count(h.project)
+	if err != nil || waiting < max(h.settings.BatchMinSessions, 1) {
+		return "", err
+	}
+	unlock, err := h.store.Lock(lockWait)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	if !h.nudgeIsDue() { // another session got there first
+		return "", nil
+	}
+	if err := h.store.StampNudge(h.project, h.now); err != nil {
+		return "", err // a nudge that cannot be recorded would come at every prompt
+	}
+	return batchNudge(waiting), nil
+}
+
+func (h *handler) nudgeIsDue() bool {
+	if h.within(day, h.store.LastNudge()) {
+		return false
+	}
+	stamps := h.store.Stamps(h.project)
+	wait := min(day<<min(max(stamps.Ignored, 0), 4), maxWait)
+	quiet := day * time.Duration(min(h.settings.BatchMinDays, 100*365))
+	return !h.within(wait, stamps.Nudge) && !h.within(quiet, stamps.Retro)
+}
+
+// within reports whether t is less than d from now, either way, so that a
+// clock which was set back neither repeats a nudge nor silences it for good.
+func (h *handler) within(d time.Duration, t time.Time) bool { return h.now.Sub(t).Abs() < d }
