@@ -1,0 +1,21 @@
+// Command retro-mcp is retro's MCP server on standard input and output, and
+// with a command its terminal interface. See retro-mcp --help.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"retro/internal/cli"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	app := cli.App{Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	status := app.Run(ctx, os.Args[1:])
+	stop()
+	os.Exit(status)
+}

@@ -1,0 +1,111 @@
+// Package cli is retro-mcp's command line. No command approves anything: that
+// takes a person at the host's dialog.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"retro/internal/claude"
+	"retro/internal/version"
+)
+
+// Exit statuses.
+const (
+	done       = 0
+	failed     = 1
+	wrongUsage = 2
+)
+
+// An App is the program with its surroundings.
+type App struct {
+	Env            claude.Env
+	Now            func() time.Time
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// A command declares its flags and returns what runs once they are parsed.
+type command struct {
+	name, summary string
+	setup         func(*pflag.FlagSet) (run func(context.Context) error)
+}
+
+func (a App) commands() []command {
+	return []command{
+		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
+	}
+}
+
+// A usageError is a mistake on the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// Run runs the command line and returns the exit status.
+func (a App) Run(ctx context.Context, args []string) int {
+	err := a.dispatch(ctx, args)
+	if err == nil {
+		return done
+	}
+	fmt.Fprintln(a.Stderr, "retro-mcp:", err)
+	if errors.As(err, new(usageError)) {
+		fmt.Fprintln(a.Stderr, "Run 'retro-mcp --help' for usage.")
+		return wrongUsage
+	}
+	return failed
+}
+
+func (a App) dispatch(ctx context.Context, args []string) error {
+	if len(args) == 0 {
+		return a.serve(ctx)
+	}
+	switch args[0] {
+	case "--help", "-h", "help":
+		_, err := io.WriteString(a.Stdout, a.usage())
+		return err
+	case "--version":
+		_, err := fmt.Fprintln(a.Stdout, "retro-mcp", version.Version)
+		return err
+	}
+	commands := a.commands()
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	if i < 0 {
+		return usageError(fmt.Sprintf("unknown command %q", args[0]))
+	}
+	c := commands[i]
+	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	run := c.setup(flags)
+	help := flags.BoolP("help", "h", false, "show this help")
+	switch err := flags.Parse(args[1:]); {
+	case err != nil:
+		return usageError(c.name + ": " + err.Error())
+	case *help:
+		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.name, flags.FlagUsagesWrapped(80))
+		return err
+	case flags.NArg() > 0:
+		return usageError(fmt.Sprintf("%s takes no arguments, but got %q", c.name, flags.Arg(0)))
+	}
+	return run(ctx)
+}
+
+func (a App) usage() string {
+	var text strings.Builder
+	text.WriteString("Retro finds the mistakes that Claude Code repeats, and helps you end them.\n\n")
+	text.WriteString("Usage: retro-mcp <command> [flags]\n\n")
+	for _, c := range a.commands() {
+		fmt.Fprintf(&text, "  %-8s%s\n", c.name, c.summary)
+	}
+	text.WriteString("\n'retro-mcp <command> --help' lists a command's flags; --version gives the\n")
+	text.WriteString("version. With no arguments it is the MCP server that Claude Code starts.\n")
+	return text.String()
+}

@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"retro/internal/demo"
+)
+
+func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
+	keep := flags.Bool("keep", false, "keep the scratch folder, to look at its files")
+	return func(ctx context.Context) error {
+		dir, err := os.MkdirTemp(a.Env("TMPDIR"), "retro-demo-")
+		if err != nil {
+			return fmt.Errorf("making a scratch folder: %w", err)
+		}
+		if *keep {
+			defer fmt.Fprintln(a.Stderr, "The demo's files are in", dir)
+		} else {
+			defer os.RemoveAll(dir)
+		}
+		return demo.Run(ctx, a.Stdout, dir, a.Now())
+	}
+}

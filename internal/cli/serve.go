@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/mark3labs/mcp-go/server"
+	"golang.org/x/term"
+
+	"retro/internal/retro"
+	"retro/internal/tools"
+)
+
+func (a App) serve(ctx context.Context) error {
+	if isTerminal(a.Stdin) {
+		fmt.Fprintln(a.Stderr, "retro-mcp: serving MCP on standard input. For commands, press Ctrl-C and see --help.")
+	}
+	svc, err := a.service("")
+	if err != nil {
+		return err
+	}
+	svc.NoteFault("server start", svc.Recover())
+	stdio := server.NewStdioServer(tools.NewServer(svc))
+	stdio.SetErrorLogger(log.New(a.Stderr, "retro-mcp: ", 0))
+	if err := stdio.Listen(ctx, a.Stdin, a.Stdout); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// service returns the service for the project around dir, by default the one
+// that the host or the person is in.
+func (a App) service(dir string) (svc *retro.Service, err error) {
+	if dir == "" {
+		dir = a.Env("CLAUDE_PROJECT_DIR")
+	}
+	if dir == "" {
+		if dir, err = os.Getwd(); err != nil {
+			return nil, fmt.Errorf("finding the working folder: %w", err)
+		}
+	}
+	return retro.New(a.Env, dir, a.Now)
+}
+
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}

@@ -1,0 +1,26 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"retro/internal/retro"
+)
+
+type snapshotArgs struct {
+	SessionID string `json:"session_id,omitempty" jsonschema_description:"Filled in by retro's hook"`
+}
+
+func getBatchSnapshot(svc *retro.Service) server.ServerTool {
+	return define(spec{
+		name:   "get_batch_snapshot",
+		title:  "Start a retro",
+		effect: keepsBook,
+		description: `Start a retro: the evidence from every waiting session of this project and from the current one, ` +
+			`with git's status and commits. The sessions with most friction come first and in full; the rest are summed up. ` +
+			`It fixes what mark_retro_done will mark, and calling it again replaces that. Use it only within /retro.`,
+	}, func(ctx context.Context, args snapshotArgs) (retro.Snapshot, error) {
+		return svc.Snapshot(ctx, args.SessionID)
+	})
+}

@@ -1,0 +1,27 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"retro/internal/retro"
+)
+
+type stepsArgs struct {
+	Session string `json:"session" jsonschema_description:"A session's id"`
+	From    int    `json:"from,omitempty" jsonschema_description:"The first step, counting from 1"`
+	To      int    `json:"to,omitempty" jsonschema_description:"The last step, inclusive"`
+}
+
+func getSessionSteps(svc *retro.Service) server.ServerTool {
+	return define(spec{
+		name:  "get_session_steps",
+		title: "Read a session's steps",
+		description: `Read a session's log: prompts, tool calls with their outcomes, and replies. ` +
+			`With from and to, such as 12 and 18, those steps come in full; with neither, the whole session comes with its output trimmed. ` +
+			`A step of kind "gap" says how many were left out from its n on: ask for that range to see them.`,
+	}, func(_ context.Context, args stepsArgs) (retro.Steps, error) {
+		return svc.Steps(args.Session, args.From, args.To)
+	})
+}

@@ -1,0 +1,29 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"retro/internal/retro"
+)
+
+type listUnprocessedArgs struct {
+	AllProjects bool `json:"all_projects,omitempty" jsonschema_description:"Include other projects' sessions"`
+	Limit       int  `json:"limit,omitempty" jsonschema_description:"The most sessions to list (default 50)"`
+}
+
+func listUnprocessedSessions(svc *retro.Service) server.ServerTool {
+	return define(spec{
+		name:  "list_unprocessed_sessions",
+		title: "List sessions waiting for a retro",
+		description: `List this project's sessions that wait for a retro, newest first, each with why it is worth one, ` +
+			`such as "5 edits across 3 files + committed during session". It starts no retro; get_batch_snapshot does.`,
+	}, func(_ context.Context, args listUnprocessedArgs) (retro.Unprocessed, error) {
+		limit, err := limitOr(args.Limit, 50)
+		if err != nil {
+			return retro.Unprocessed{}, err
+		}
+		return svc.Unprocessed(args.AllProjects, limit)
+	})
+}

@@ -1,0 +1,82 @@
+// Package tools is retro's MCP server. Each tool has a file with its
+// arguments, its description and a thin handler over package retro.
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"retro/internal/retro"
+	"retro/internal/version"
+)
+
+// NewServer returns the server with every tool, validating both ways.
+func NewServer(svc *retro.Service) *server.MCPServer {
+	s := server.NewMCPServer("retro", version.Version,
+		server.WithToolCapabilities(false), server.WithRecovery(),
+		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
+	s.AddTools(
+		listUnprocessedSessions(svc),
+		getBatchSnapshot(svc),
+		getSessionSteps(svc),
+		proposeMemory(svc),
+		applyMemory(svc),
+		markRetroDone(svc),
+	)
+	return s
+}
+
+// An effect is what a tool does to the world.
+type effect int
+
+const (
+	reads     effect = iota
+	keepsBook        // it writes only retro's own records
+	asksFirst        // it shapes future sessions, so the host always opens a dialog
+)
+
+// A spec is a tool's definition, less its schemas.
+type spec struct {
+	name, title, description string
+	effect                   effect
+}
+
+// define makes a tool whose schemas come from its handler's types. The
+// handler's error goes to the model as it is, as the tool's result.
+func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) server.ServerTool {
+	tool := mcp.NewTool(s.name,
+		mcp.WithDescription(s.description), mcp.WithInputSchema[In](), mcp.WithOutputSchema[Out](),
+		mcp.WithTitleAnnotation(s.title),
+		mcp.WithReadOnlyHintAnnotation(s.effect == reads),
+		mcp.WithDestructiveHintAnnotation(s.effect == asksFirst),
+		mcp.WithIdempotentHintAnnotation(true),
+		mcp.WithOpenWorldHintAnnotation(false))
+	if s.effect == asksFirst {
+		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/requiresUserInteraction": true})
+	}
+	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var in In
+		if err := req.BindArguments(&in); err != nil {
+			return mcp.NewToolResultError(fmt.Sprintf("bad arguments: %v", err)), nil
+		}
+		out, err := handle(ctx, in)
+		if err != nil {
+			return mcp.NewToolResultErrorf("%v", err), nil
+		}
+		return mcp.NewToolResultStructuredOnly(out), nil
+	}}
+}
+
+// limitOr returns a `limit` argument, or fallback if it was left out.
+func limitOr(limit, fallback int) (int, error) {
+	switch {
+	case limit < 0:
+		return 0, fmt.Errorf("limit is %d, but cannot be negative", limit)
+	case limit == 0:
+		return fallback, nil
+	}
+	return limit, nil
+}

@@ -1,0 +1,83 @@
+// Package view lays out steps for a model to read, within a budget of bytes.
+package view
+
+import (
+	"encoding/json"
+
+	"retro/internal/redact"
+	"retro/internal/session"
+)
+
+// Gap is the kind of a Step that stands for steps which were left out.
+const Gap = "gap"
+
+// A Step is a step as a model sees it.
+type Step struct {
+	N       int    `json:"n"`
+	Kind    string `json:"kind" jsonschema_description:"call, prompt, context, reply, compact, unreadable, or gap for steps left out"`
+	Text    string `json:"text,omitempty"`
+	Agent   string `json:"agent,omitempty" jsonschema_description:"The subagent that took the step"`
+	Said    string `json:"said,omitempty" jsonschema_description:"What the agent wrote just before the call"`
+	Tool    string `json:"tool,omitempty"`
+	Input   string `json:"input,omitempty"`
+	OK      *bool  `json:"ok" jsonschema_description:"null when the outcome is unknown or the step is no call"`
+	Why     string `json:"why,omitempty" jsonschema_description:"rejected, denied, interrupted or guarded"`
+	Out     string `json:"out,omitempty"`
+	Omitted int    `json:"omitted,omitempty" jsonschema_description:"In a gap: how many steps were left out, starting at n"`
+}
+
+// A detail is how many bytes each part of a step may take.
+type detail struct{ text, input, output, failure int }
+
+var whole = detail{session.MaxLine, session.MaxLine, session.MaxLine, session.MaxLine}
+
+func render(s session.Step, d detail) Step {
+	v := Step{N: s.N, Kind: string(s.Kind), Agent: s.Agent, Text: excerpt(s.Text, d.text)}
+	if s.Kind != session.Call {
+		return v
+	}
+	v.Tool, v.OK, v.Why, v.Said = s.Tool, s.Outcome.OK(), s.Outcome.Why(), excerpt(s.Said, d.failure)
+	switch {
+	case s.Tool == "ExitPlanMode" && s.Arg("plan") != "":
+		v.Input = excerpt(s.Arg("plan"), d.text)
+	case s.IsShell() && s.Command() != "", d != whole && s.Outcome == session.Succeeded && s.Subject() != "":
+		v.Input = excerpt(s.Subject(), d.input)
+	default:
+		v.Input = excerpt(string(s.Input), d.input)
+	}
+	switch {
+	case s.Outcome != session.Succeeded && s.Out == "":
+		v.Out = excerpt(s.Err, d.failure)
+	case s.Outcome != session.Succeeded:
+		v.Out = excerpt(s.Out, d.failure)
+	case d == whole || !s.IsRead():
+		v.Out = excerpt(s.Out, d.output)
+	}
+	return v
+}
+
+// excerpt masks as well as clips, because session-retro's logs are not masked.
+func excerpt(text string, limit int) string {
+	text, _ = redact.Excerpt(text, limit)
+	return text
+}
+
+// Page returns steps in full, from the first for as long as the budget lasts,
+// and then a gap for the rest.
+func Page(steps []session.Step, budget int) []Step {
+	page := []Step{}
+	for i, s := range steps {
+		v := render(s, whole)
+		if budget -= Size(v) + 1; budget < gapSize && i > 0 {
+			return append(page, Step{N: s.N, Kind: Gap, Omitted: len(steps) - i})
+		}
+		page = append(page, v)
+	}
+	return page
+}
+
+// Size is the length of v as JSON.
+func Size(v any) int {
+	data, _ := json.Marshal(v) // only plain data is measured
+	return len(data)
+}
