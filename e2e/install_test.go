@@ -1,0 +1,129 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"retro/e2e/internal/rig"
+)
+
+// waiting asks the server, in a new session, which sessions wait for a retro.
+func waiting(t *testing.T, home *rig.Home, dir string) []string {
+	t.Helper()
+	s := home.Start(dir)
+	defer s.Close()
+	return listWaiting(t, s)
+}
+
+func listWaiting(t *testing.T, s *rig.Session) []string {
+	t.Helper()
+	got := s.Prompt("What is waiting?", rig.Retro("list_unprocessed_sessions", nil))
+	var ids []string
+	for _, session := range rig.Decode[snapshot](t, got.Requests[1].Last()).Sessions {
+		ids = append(ids, session.ID)
+	}
+	return ids
+}
+
+// markBuild changes a checkout so that its retro-mcp writes a file when it starts.
+func markBuild(home *rig.Home, checkout string) (mark string) {
+	home.Write(filepath.Join(checkout, "cmd", "retro-mcp", "mark.go"), `package main
+
+import "os"
+
+func init() { os.WriteFile(os.Getenv("HOME")+"/mark", nil, 0o600) }
+`)
+	return filepath.Join(home.Dir, "mark")
+}
+
+func TestInstallRepeatAndUninstall(t *testing.T) {
+	t.Parallel()
+	home := rig.NewHome(t).WithClaude().WithGo()
+	checkout, shop := home.Checkout("retro source"), home.NewRepo("shop")
+	bin := filepath.Join(home.Dir, ".claude", "retro", "plugin", "bin")
+
+	// Begin on the other route, as someone who tried the plain repository would.
+	home.AddPlugin(checkout)
+	kept := filepath.Join(home.DataDir(), "kept.txt")
+	home.Write(kept, "from before")
+
+	wantContains(t, "make install's output", home.Run(checkout, "make", "install"), bin, home.DataDir())
+	first := workSession(home, shop)
+
+	mark := markBuild(home, checkout)
+	home.Run(checkout, "make", "install")
+	spare := home.Checkout("spare")
+	must(t, os.RemoveAll(checkout))
+	must(t, os.RemoveAll(mark))
+
+	wantEqual(t, "waiting after reinstalling", waiting(t, home, shop), []string{first})
+	if !exists(mark) {
+		t.Error("the session did not run the program that was rebuilt at the same version")
+	}
+	wantEqual(t, "steps logged without the checkout", len(home.Steps(workSession(home, shop))), 5)
+	wantEqual(t, "data from before", home.Read(kept), "from before")
+
+	data := readTree(t, home.DataDir())
+	for range 2 {
+		wantContains(t, "make uninstall's output", home.Run(spare, "make", "uninstall"), home.DataDir())
+	}
+	s := home.Start(shop)
+	s.Prompt("Hello.")
+	if s.HasTools() || exists(bin) {
+		t.Error("the plugin is still there after make uninstall")
+	}
+	s.Close()
+	wantEqual(t, "data after uninstalling", readTree(t, home.DataDir()), data)
+}
+
+// Removing the marketplace would delete the data of an install that is left.
+func TestUninstallSparesAProjectInstall(t *testing.T) {
+	t.Parallel()
+	home := rig.Installed(t)
+	shop := home.NewRepo("shop")
+	home.Run(shop, "claude", "plugin", "install", "--scope=project", "retro@retro")
+	kept := filepath.Join(home.DataDir(), "kept.txt")
+	home.Write(kept, "from before")
+
+	out, err := home.Command(home.Checkout("retro"), "make", "uninstall").CombinedOutput()
+	if err == nil {
+		t.Error("make uninstall succeeded")
+	}
+	wantContains(t, "its output", string(out), "still installed for a project", "--keep-data")
+	wantEqual(t, "data from before", home.Read(kept), "from before")
+}
+
+func TestMakeSaysWhatIsMissing(t *testing.T) {
+	t.Parallel()
+	home := rig.NewHome(t).Without("go").Without("claude")
+	checkout := home.Checkout("retro")
+
+	for _, tt := range []struct {
+		args []string
+		want string
+	}{
+		{[]string{"build"}, "Go is needed"},
+		{[]string{"demo"}, "Go is needed"},
+		{[]string{"test"}, "Go is needed"},
+		{[]string{"lint"}, "Go is needed"},
+		{[]string{"bench"}, "Go is needed"},
+		{[]string{"install", "CLAUDE=true"}, "Go is needed"},
+		{[]string{"install"}, "Claude Code is needed"},
+		{[]string{"uninstall"}, "Claude Code is needed"},
+	} {
+		out, err := home.Command(checkout, "make", tt.args...).CombinedOutput()
+		if err == nil {
+			t.Errorf("make %v succeeded", tt.args)
+		}
+		wantContains(t, "make "+tt.args[0], string(out), tt.want)
+	}
+}
+
+func TestDemoNeedsNoClaudeCode(t *testing.T) {
+	t.Parallel()
+	home := rig.NewHome(t).WithGo().Without("claude")
+
+	wantContains(t, "make demo's output", home.Run(home.Checkout("retro"), "make", "demo"), batchNudge, "MEMORY.md")
+	wantEqual(t, "files left in ~/.claude", readTree(t, filepath.Join(home.Dir, ".claude")), map[string]string{})
+}
