@@ -22,7 +22,7 @@ type edit struct {
 	New exact `json:"new,omitempty"` // empty if the line was removed
 	At  int   `json:"at"`            // the line's position, from 0
 
-	// The surroundings of a removed line, and the line end that went with it.
+	// The anchors of a removed line's neighbors, and the line end that went with it.
 	Prev exact  `json:"prev,omitempty"`
 	Next exact  `json:"next,omitempty"`
 	EOL  string `json:"eol,omitempty"`
@@ -78,7 +78,7 @@ func (ix *index) insertWithEOL(at int, text, eol string) edit {
 }
 
 func (ix *index) remove(at int) edit {
-	e := edit{Old: ix.text(at), At: at, Prev: ix.text(at - 1), Next: ix.text(at + 1), EOL: ix.lines[at].eol}
+	e := edit{Old: ix.text(at), At: at, Prev: anchor(ix.text(at - 1)), Next: anchor(ix.text(at + 1)), EOL: ix.lines[at].eol}
 	ix.lines = slices.Delete(ix.lines, at, at+1)
 	switch len(ix.lines) {
 	case 0:
@@ -93,7 +93,7 @@ func (ix *index) remove(at int) edit {
 // wrote is no longer there.
 func (ix *index) undo(e edit) (edit, bool) {
 	if e.New == "" {
-		return ix.restore(e), true
+		return ix.restore(e, ix.slot(e)), true
 	}
 	at := ix.find(e.New, e.At)
 	switch {
@@ -105,18 +105,8 @@ func (ix *index) undo(e edit) (edit, bool) {
 	return ix.replace(at, string(e.Old)), true
 }
 
-// restore puts a removed line back between its neighbors, or next to the one
-// that is left.
-func (ix *index) restore(e edit) edit {
-	at := ix.gap(e)
-	if at < 0 {
-		at = min(e.At, ix.end())
-		if prev := ix.find(e.Prev, e.At); prev >= 0 {
-			at = prev + 1
-		} else if next := ix.find(e.Next, e.At); next >= 0 {
-			at = next
-		}
-	}
+// restore puts the line that e removed at a position.
+func (ix *index) restore(e edit, at int) edit {
 	switch {
 	case e.EOL != "":
 		return ix.insertWithEOL(at, string(e.Old), e.EOL)
@@ -126,9 +116,36 @@ func (ix *index) restore(e edit) edit {
 	return ix.insert(at, string(e.Old))
 }
 
-// gap returns the position between e's neighbors, or -1 if they are apart.
+// anchor returns what a line is recognized by after its hook was reworded.
+func anchor(text exact) exact {
+	if head, _, ok := strings.Cut(string(text), extension+")"); ok {
+		return exact(head + extension + ")")
+	}
+	return text
+}
+
+// gap returns the position between a removed line's neighbors, or -1 if they are apart.
 func (ix *index) gap(e edit) int {
-	return ix.nearest(e.At, func(i int) bool { return ix.text(i-1) == e.Prev && ix.text(i) == e.Next })
+	return ix.nearest(e.At, func(i int) bool { return anchor(ix.text(i-1)) == e.Prev && anchor(ix.text(i)) == e.Next })
+}
+
+// slot returns the best position for a removed line: between its neighbors,
+// next to the one that is left, or else where it was.
+func (ix *index) slot(e edit) int {
+	if at := ix.gap(e); at >= 0 {
+		return at
+	}
+	if prev := ix.findAnchor(e.Prev, e.At); prev >= 0 {
+		return prev + 1
+	}
+	if next := ix.findAnchor(e.Next, e.At); next >= 0 {
+		return next
+	}
+	return min(e.At, ix.end())
+}
+
+func (ix *index) findAnchor(text exact, at int) int {
+	return ix.nearest(at, func(i int) bool { return !isBlank(string(text)) && anchor(ix.text(i)) == text })
 }
 
 // find returns the position of the line with text that is nearest to at, or

@@ -17,7 +17,7 @@ type Listing struct {
 	Off      string    `json:"off,omitempty" jsonschema_description:"Why auto memory is off. While it is, nothing here is loaded."`
 	Index    IndexUse  `json:"index" jsonschema_description:"MEMORY.md, the only file that every session loads."`
 	Memories []Memory  `json:"memories" jsonschema_description:"The memories, by name."`
-	History  []Change  `json:"history" jsonschema_description:"The latest changes that retro applied, newest first."`
+	History  []Event   `json:"history" jsonschema_description:"The latest changes that retro applied, newest first."`
 	Problems []Problem `json:"problems" jsonschema_description:"What is wrong with the index or the journal."`
 }
 
@@ -56,8 +56,8 @@ const (
 	Unreadable        = "unreadable"
 )
 
-// A Change is an entry in a [Listing]'s history.
-type Change struct {
+// An Event is an entry in a [Listing]'s history.
+type Event struct {
 	ProposalID string `json:"proposal_id" jsonschema_description:"The proposal that was applied."`
 	Time       string `json:"ts" jsonschema_description:"When it was applied."`
 	Action     string `json:"action" jsonschema_description:"new, strengthen, stale, delete or revert."`
@@ -177,10 +177,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (h history) latest() []Change {
-	changes := []Change{}
+func (h history) latest() []Event {
+	changes := []Event{}
 	for _, r := range slices.Backward(h.records[max(0, len(h.records)-historyShown):]) {
-		changes = append(changes, Change{
+		changes = append(changes, Event{
 			ProposalID: r.ID, Time: r.Time.Format(time.RFC3339), Action: r.Action, Name: r.Name,
 			Evidence: clip(oneLine(r.Evidence), summaryShown), Reverted: h.reverted(r.ID),
 		})

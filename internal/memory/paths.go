@@ -16,6 +16,8 @@ var (
 
 	// Folders that come and go without anything having changed.
 	transient = set(".git .cache bin build coverage dist node_modules out target temp tmp vendor")
+	// And files that are built or downloaded.
+	artifacts = set(".class .db .dll .exe .gz .jar .log .o .pyc .so .sqlite .zip")
 )
 
 // missingPaths returns the paths in text that would be in the project at root,
@@ -37,7 +39,7 @@ func missingPaths(root, text string) []string {
 				continue
 			}
 			parts := strings.Split(m[1], "/")
-			if slices.ContainsFunc(parts, func(part string) bool { return transient[part] }) {
+			if artifacts[filepath.Ext(m[1])] || slices.ContainsFunc(parts, func(part string) bool { return transient[part] }) {
 				continue
 			}
 			if exists(filepath.Join(root, parts[0])) && !exists(filepath.Join(root, m[1])) && !knownAbsent.MatchString(strings.ReplaceAll(line, word, "")) {

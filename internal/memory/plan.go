@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"retro/internal/textfile"
 )
 
 // A change is a request worked out against a snapshot.
@@ -56,6 +58,11 @@ func (s *snapshot) plan(req Request, now time.Time) (*change, error) {
 	}
 
 	s.hasIndex = s.hasIndex || s.index.String() != ""
+	for _, v := range []*version{c.after, s.indexNow()} {
+		if v != nil && len(v.Data) > textfile.MaxSize { // it could not be read again, not even to revert
+			return nil, fmt.Errorf("this would make %q or MEMORY.md larger than 1 MiB: shorten the file by hand first", req.Name)
+		}
+	}
 	if c.after == nil {
 		delete(s.notes, req.Name)
 	} else {

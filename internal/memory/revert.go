@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -82,10 +83,11 @@ func (s *snapshot) undoEdits(c *change, r *record) bool {
 	relisted := slices.ContainsFunc(s.pointers()[c.Name], func(p pointer) bool { return p.role == roleEntry })
 	complete := true
 	for _, e := range slices.Backward(r.Edits) {
-		if e.New == "" && relisted { // someone has put a line back
-			continue
-		}
-		if done, ok := s.index.undo(s.reanchored(e)); ok {
+		if e.New == "" {
+			if !relisted { // or someone has put a line back
+				c.edits = append(c.edits, s.index.restore(e, s.formerPlace(e)))
+			}
+		} else if done, ok := s.index.undo(e); ok {
 			c.edits = append(c.edits, done)
 		} else {
 			complete = false
@@ -94,18 +96,38 @@ func (s *snapshot) undoEdits(c *change, r *record) bool {
 	return complete
 }
 
-// reanchored keeps the order of neighbors that are restored in the order they
-// were removed in: the second never knew the first, but the first knew it.
-func (s *snapshot) reanchored(e edit) edit {
-	if e.New != "" || s.index.gap(e) >= 0 {
-		return e
+// formerPlace returns where the line that e removed belongs now. Its neighbors
+// may have been deleted and restored in any order, so it works out the index
+// as it would be with every deletion undone, last first, and looks there.
+func (s *snapshot) formerPlace(e edit) int {
+	if at := s.index.gap(e); at >= 0 {
+		return at
 	}
+	var removals []edit
 	for _, r := range s.history.records {
-		for _, other := range r.Edits {
-			if other.New == "" && other.Next == e.Old && s.index.find(other.Old, e.At) >= 0 {
-				e.Prev = other.Old
-			}
+		if r.Action == ActionDelete {
+			removals = append(removals, r.Edits...)
 		}
 	}
-	return e
+
+	past := &index{lines: slices.Clone(s.index.lines)}
+	restored := map[exact]*line{}
+	for _, removal := range removals {
+		if at := past.find(removal.Old, removal.At); at >= 0 && restored[removal.Old] == nil {
+			restored[removal.Old] = past.lines[at]
+			past.lines = slices.Delete(past.lines, at, at+1)
+		}
+	}
+	for _, removal := range slices.Backward(removals) {
+		if past.find(removal.Old, removal.At) < 0 {
+			past.lines = slices.Insert(past.lines, past.slot(removal), cmp.Or(restored[removal.Old], &line{text: string(removal.Old)}))
+		}
+	}
+
+	for above := past.find(e.Old, e.At) - 1; above >= 0; above-- {
+		if at := slices.Index(s.index.lines, past.lines[above]); at >= 0 {
+			return at + 1
+		}
+	}
+	return 0
 }

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ const (
 
 	// A word in the name or the description says what a memory is about.
 	headWeight = 3
+	// Only its weightiest words count, or any two long texts would be alike.
+	maxTerms = 100
 )
 
 // A corpus compares memories by the cosine of their TF-IDF vectors.
@@ -57,13 +58,19 @@ func newCorpus(notes []*note) *corpus {
 
 func (c *corpus) vector(counts map[string]float64) vector {
 	var v vector
-	var square float64
-	for _, word := range slices.Sorted(maps.Keys(counts)) {
+	for word, count := range counts {
 		// Smoothed, so that a folder of two memories still has words that count.
 		rarity := math.Log(1 + float64(len(c.notes)+10)/float64(c.using[word]+2))
-		weight := counts[word] * rarity
-		v = append(v, term{word, weight})
-		square += weight * weight
+		v = append(v, term{word, count * rarity})
+	}
+	byWord := func(a, b term) int { return strings.Compare(a.word, b.word) }
+	slices.SortFunc(v, func(a, b term) int { return cmp.Or(cmp.Compare(b.weight, a.weight), byWord(a, b)) })
+	v = v[:min(maxTerms, len(v))]
+	slices.SortFunc(v, byWord)
+
+	var square float64
+	for _, t := range v {
+		square += t.weight * t.weight
 	}
 	for i := range v {
 		v[i].weight /= math.Sqrt(square)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"retro/internal/atomicfile"
+	"retro/internal/textfile"
 )
 
 // A transaction is a set of changes on its way to the disk. It is saved before
@@ -102,7 +103,9 @@ func (f Folder) rollBack(tx *transaction) error {
 	for _, w := range slices.Backward(tx.Writes) {
 		removeTemps(filepath.Dir(w.Path))
 		now, err := readVersion(w.Path)
-		if err != nil {
+		if errors.Is(err, textfile.ErrNotRegular) || errors.Is(err, textfile.ErrTooLarge) {
+			continue // someone else's work
+		} else if err != nil {
 			return err
 		}
 		want := now
