@@ -1,0 +1,65 @@
+package cli_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/cli"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+)
+
+func run(t *testing.T, h *sim.Host, stdin string, args ...string) (stdout, stderr string, status int) {
+	t.Helper()
+	var out, errs strings.Builder
+	h.Vars["CLAUDE_PROJECT_DIR"] = h.Project
+	app := cli.App{Env: h.Env(), Now: func() time.Time { return h.Now }, Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs}
+	status = app.Run(t.Context(), args)
+	return out.String(), errs.String(), status
+}
+
+func TestUsage(t *testing.T) {
+	for _, c := range []struct {
+		args, stdout, stderr string
+		status               int
+	}{
+		{"--help", "demo", "", 0},
+		{"--version", "retro-mcp dev\n", "", 0},
+		{"demo --help", "--keep", "", 0},
+		{"approve", "", `unknown command "approve"`, 2},
+		{"demo --nope", "", "unknown flag: --nope", 2},
+		{"demo extra", "", "takes no arguments", 2},
+	} {
+		stdout, stderr, status := run(t, simtest.Host(t), "", strings.Fields(c.args)...)
+		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || (stdout == "") == (stderr == "") {
+			t.Errorf("%s: status %d, stdout %q, stderr %q", c.args, status, stdout, stderr)
+		}
+	}
+}
+
+func TestServesUntilInputEndsAndWritesNothing(t *testing.T) {
+	h := simtest.Host(t)
+	stdout, stderr, status := run(t, h, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}`+"\n")
+	if status != 0 || stderr != "" || !strings.Contains(stdout, `"name":"retro"`) || len(simtest.Files(t, h.Home)) > 0 {
+		t.Errorf("status %d, stdout %q, stderr %q, files %v", status, stdout, stderr, simtest.Files(t, h.Home))
+	}
+}
+
+func TestDemoTellsTheStoryAndLeavesNothing(t *testing.T) {
+	h := simtest.Host(t)
+	h.Vars["TMPDIR"] = t.TempDir()
+	stdout, stderr, status := run(t, h, "", "demo")
+	if status != 0 || stderr != "" {
+		t.Fatalf("status %d: %s", status, stderr)
+	}
+	for _, want := range []string{"3 sessions in this project are waiting", "3 edits across 2 files", "| [NEW] no_force_push", "| **Why:**", "0 waiting"} {
+		if !strings.Contains(stdout, want) {
+			t.Errorf("no %q in:\n%s", want, stdout)
+		}
+	}
+	if left, _ := os.ReadDir(h.Vars["TMPDIR"]); len(left)+len(simtest.Files(t, h.Home)) > 0 {
+		t.Error("the demo left files behind")
+	}
+}

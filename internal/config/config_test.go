@@ -1,0 +1,57 @@
+package config_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"retro/internal/config"
+	"retro/internal/sim/simtest"
+	"retro/internal/textfile"
+)
+
+func TestLayers(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(h.Home, ".claude", "retro", config.FileName), `{"max_output":1,"batch_min_days":1,"batch_min_sessions":1}`)
+	simtest.Write(t, filepath.Join(h.Project, config.FileName), `{"batch_min_days":2,"batch_min_sessions":2}`)
+	h.Vars["RETRO_BATCH_MIN_SESSIONS"] = "9"
+	h.Vars["RETRO_BATCH_MAX_SESSIONS"] = "many"
+	s := config.Load(h.Env(), h.Project)
+	if s.MaxOutput != 1 || s.BatchMinDays != 2 || s.BatchMinSessions != 9 || s.BatchMaxSessions != 12 {
+		t.Errorf("got %+v", s)
+	}
+	if len(s.Problems) != 1 || !strings.HasPrefix(s.Problems[0], `RETRO_BATCH_MAX_SESSIONS: batch_max_sessions is "many"`) {
+		t.Errorf("problems: %q", s.Problems)
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const clean = `{"max_output": 7}`
+	for text, problem := range map[string]string{
+		"\uFEFF" + clean:                         "",
+		string(textfile.UTF16LE.Encode(clean)):   "",
+		"{\r\n// why\r\n\"max_output\": 7,\r\n}": "",
+		`{"maxOutput": " 7", "$schema": "x"}`:    "",
+		`{"MAX_OUTPUT": 7.0, "enabled": null}`:   "",
+
+		`{"max_output": -7}`:               "must be a whole number",
+		`{"enabled": "maybe"}`:             "must be true or false",
+		`{"max_ouptut": 7}`:                `"max_ouptut" is not a setting`,
+		`{"max_output": 7`:                 "cut off",
+		`{max_output: 7}`:                  "not a JSON object",
+		clean + "}":                        "after the closing brace",
+		clean + strings.Repeat(" ", 1<<20): "larger than 1 MiB",
+	} {
+		h := simtest.Host(t)
+		path := filepath.Join(h.Project, config.FileName)
+		simtest.Write(t, path, text)
+		s := config.Load(h.Env(), h.Project)
+		got := strings.Join(s.Problems, "\n")
+		if problem == "" && (got != "" || s.MaxOutput != 7) {
+			t.Errorf("%q gave %+v", text, s)
+		}
+		if problem != "" && (!strings.Contains(got, problem) || !strings.Contains(got, path) || s.MaxOutput != 2000 || !s.Enabled) {
+			t.Errorf("%.40q gave %+v, want the defaults and %q", text, s, problem)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package session_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+func TestLineFormat(t *testing.T) {
+	step := session.NewCall(session.RawCall{
+		Time: noon, Tool: "Bash", ID: "t1", Agent: "Explore", Outcome: session.Denied, Output: "No.\n",
+		Input: `{"command": "go test && git commit", "timeout": 5}`,
+	}, 2000)
+	want := `{"ts":"2026-03-02T12:00:00Z","v":2,"tool":"Bash","input":{"command":"go test && git commit","timeout":5},` +
+		`"ok":false,"id":"t1","why":"denied","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore"}`
+	if got := step.Line(); got != want {
+		t.Errorf("\n got %s\nwant %s", got, want)
+	}
+}
+
+func TestOldAndOddLines(t *testing.T) {
+	old := session.ParseLine(`{"ts":"2026-03-02T12:00:00.123Z","tool":"Bash","input":{"command":"npm test && git commit"}}`)
+	if old.Outcome != ok || !old.RanTests || !old.Committed || old.Time.Unix() != noon.Unix() {
+		t.Errorf("an old line gave %+v", old)
+	}
+	unknown := session.ParseLine(`{"v":2,"tool":"Edit","input":"x","ok":null}`)
+	if line := unknown.Line(); !strings.Contains(line, `"input":{},"ok":null`) {
+		t.Errorf("an unknown outcome became %s", line)
+	}
+	for _, line := range []string{"", "{}", `{"tool":"Bash","inp`, `{"tool":"A"}{"tool":"B"}`} {
+		if s := session.ParseLine(line); s.Kind != session.Unreadable {
+			t.Errorf("%q gave %+v", line, s)
+		}
+	}
+}
+
+func TestTheCommandIsClippedLastAndJudgedWhole(t *testing.T) {
+	shell := func(command string) session.Step {
+		input := new(rawjson.Object).Text("command", command).Text("description", strings.Repeat("d ", 3000)).Value()
+		return session.NewCall(session.RawCall{Tool: "Bash", Input: input, Outcome: ok, Output: strings.Repeat("o ", 3000)}, 2000)
+	}
+	fits := strings.Repeat("c ", 1800)
+	if s := shell(fits); s.Command() != fits || !slices.Equal(s.Clipped, []string{"description"}) {
+		t.Errorf("a command that fits was logged as %s", s.Line())
+	}
+	pad := strings.Repeat("echo x; ", 1000)
+	s := shell("first; " + pad + "git commit; " + pad + "last")
+	if c := s.Command(); !s.Committed || strings.Contains(c, "commit") || !strings.HasPrefix(c, "first") || !strings.HasSuffix(c, "last") {
+		t.Errorf("a long command was logged as %s", s.Line())
+	}
+}
+
+type failer interface {
+	Fatalf(format string, args ...any)
+}
+
+func checkLine(t failer, step session.Step) {
+	line := step.Line()
+	var fields struct {
+		Input map[string]json.RawMessage
+		Err   string
+	}
+	if err := json.Unmarshal([]byte(line), &fields); err != nil || len(line) > session.MaxLine || !utf8.ValidString(line) ||
+		strings.Contains(line, "\n") || step.Kind == session.Call && fields.Input == nil || len(fields.Err) > 200 {
+		t.Fatalf("a bad line of %d bytes (%v): %s", len(line), err, line)
+	}
+	if diff := cmp.Diff(step, session.ParseLine(line)); diff != "" {
+		t.Fatalf("the step changed on the way:\n%s", diff)
+	}
+}
+
+func TestEveryStepFitsALine(t *testing.T) {
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		_ = seed.Set("1")
+	}
+	long := rapid.Custom(func(t *rapid.T) string {
+		unit := rapid.SampledFrom([]string{"a ", "\x01", `"\`, "é", "😀\n", "\xff", "k"}).Draw(t, "unit")
+		return strings.Repeat(unit, rapid.SampledFrom([]int{0, 3, 90, 700, 9000}).Draw(t, "times"))
+	})
+	var value func(t *rapid.T, depth int) rawjson.Value
+	value = func(t *rapid.T, depth int) rawjson.Value {
+		switch shape := rapid.IntRange(0, 3).Draw(t, "shape"); {
+		case depth == 0 || depth < 3 && shape == 0:
+			var o rawjson.Object
+			member := value(t, depth+1)
+			o.Text("command", long.Draw(t, "command")).Raw(long.Draw(t, "key"), value(t, depth+1))
+			for i := range rapid.SampledFrom([]int{0, 2, 400 >> (4 * depth)}).Draw(t, "members") {
+				o.Raw(fmt.Sprint("k", i), member)
+			}
+			return o.Value()
+		case shape == 1:
+			return rawjson.Value("[" + strings.Repeat(`"x",`, rapid.IntRange(0, 900).Draw(t, "items")) + "1.5]")
+		}
+		return rawjson.Value(rawjson.AppendString(nil, long.Draw(t, "text")))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		step := session.NewCall(session.RawCall{
+			Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"), Input: value(t, 0),
+			Outcome: rapid.SampledFrom([]session.Outcome{ok, session.Rejected, session.Unknown}).Draw(t, "outcome"),
+			Output:  long.Draw(t, "output"), Said: long.Draw(t, "said"),
+		}, rapid.IntRange(0, 9000).Draw(t, "max output"))
+		checkLine(t, step)
+		checkLine(t, step.Ended(session.Interrupted))
+		checkLine(t, session.NewText(noon, session.Prompt, long.Draw(t, "prompt"), long.Draw(t, "agent")))
+	})
+}
+
+func FuzzNewCall(f *testing.F) {
+	f.Add(`{"command":"cat .env","a":[[[[[[[[1]]]]]]]],"b":{"c":nope,"d":[}]}`, "out")
+	f.Fuzz(func(t *testing.T, input, output string) {
+		session.ParseLine(input)
+		checkLine(t, session.NewCall(session.RawCall{Time: noon, Tool: "Bash", Input: rawjson.Value(input), Outcome: failed, Output: output}, 2000))
+	})
+}
