@@ -1,0 +1,87 @@
+package bench
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/claude"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+)
+
+// filler is output that looks like a build's, in about n bytes.
+func filler(n int) string {
+	const line = "src/cart/total.go:41: rounding \"total\" for key=value (3 items) took 12ms\n"
+	return strings.Repeat(line, n/len(line)+1)[:n]
+}
+
+// events returns a turn's events in the host's order, each of about 2 KB.
+func events(turn int) []sim.Payload {
+	call := sim.Payload{Tool: "Bash", ToolID: fmt.Sprint("ok", turn), Input: sim.Input{Command: "cd api && go test ./... 2>&1 | tail -40"}}
+	as := func(event string, p sim.Payload) sim.Payload { p.Event = event; return p }
+	done, failed := call, call
+	done.Response = struct {
+		Stdout string `json:"stdout"`
+	}{filler(1700)}
+	failed.ToolID, failed.Error = fmt.Sprint("failed", turn), fmt.Sprintf("Exit code 1\n%s\nFAIL: TestTotal%c", filler(1700), 'A'+turn%26)
+	announced := call
+	announced.Input = sim.Input{Command: "cd api && cat > notes.txt <<'EOF'\n" + filler(1700) + "\nEOF"}
+	return []sim.Payload{
+		{Event: claude.SessionStart, Source: "startup"},
+		{Event: claude.UserPromptSubmit, Prompt: filler(1800)},
+		as(claude.PreToolUse, announced),
+		as(claude.PostToolUse, done),
+		{Event: claude.PostToolBatch, Calls: []sim.Payload{done}},
+		as(claude.PostToolUseFailure, failed),
+		{Event: claude.SubagentStop, AgentID: "a1", LastReply: filler(1800)},
+		{Event: claude.PreCompact, Trigger: "auto"},
+		{Event: claude.Stop, LastReply: filler(1800)},
+		{Event: claude.SessionEnd},
+	}
+}
+
+func payload(b *testing.B, h *sim.Host, id string, p sim.Payload) string {
+	b.Helper()
+	p.SessionID, p.Cwd = id, h.Project
+	data, err := json.Marshal(p)
+	simtest.Must(b, err)
+	return string(data)
+}
+
+// eventInTurn returns a run that plays a whole turn, and times only its event
+// number i, as a process. So each event meets the files that it really would.
+func eventInTurn(b *testing.B, h *sim.Host, i int, sessionOf func(turn int) string) run {
+	b.Helper()
+	hook, turn := binary(b, "retro/cmd/retro-hook"), 0
+	return func() (took time.Duration) {
+		turn++
+		h.Now = time.Now()
+		for j, event := range events(turn) {
+			if text := payload(b, h, sessionOf(turn), event); j == i {
+				took = process(b, h, text, hook)()
+			} else {
+				h.Pipe(text)
+			}
+		}
+		return took
+	}
+}
+
+// BenchmarkEvent compares each hook event with an empty Go program. A session
+// lasts ten turns, except that each SessionStart is a new session's.
+func BenchmarkEvent(b *testing.B) {
+	for i, event := range events(0) {
+		b.Run(event.Event, func(b *testing.B) {
+			h := simtest.Host(b)
+			turns := 10
+			if event.Event == claude.SessionStart {
+				turns = 1
+			}
+			subject := eventInTurn(b, h, i, func(turn int) string { return fmt.Sprint("s", turn/turns) })
+			compare(b, "×empty", subject, process(b, h, payload(b, h, "s", event), binary(b, "./testdata/empty")))
+		})
+	}
+}
