@@ -30,13 +30,8 @@ func (c Command) RunsTests() bool {
 	case "make", "gmake", "just", "task", "rake", "mvn", "mvnw", "gradle", "gradlew", "xcodebuild", "turbo", "nx":
 		return slices.ContainsFunc(operands, isTestTask)
 	case "npm", "pnpm", "yarn", "bun", "composer", "mise":
-		if len(operands) > 2 && operands[0] == "workspace" {
-			operands = operands[2:]
-		}
-		if len(operands) > 1 && (operands[0] == "run" || operands[0] == "run-script") {
-			operands = operands[1:]
-		}
-		return len(operands) > 0 && (operands[0] == "t" || isTestTask(operands[0]) || isTestRunner(operands[0]))
+		script := packageScript(operands)
+		return script == "t" || isTestTask(script) || isTestRunner(script)
 	case "node", "tsx":
 		return c.Has("--test")
 	case "cypress":
@@ -48,6 +43,20 @@ func (c Command) RunsTests() bool {
 	default:
 		return isTestRunner(program) || isTestScript(program)
 	}
+}
+
+// packageScript returns the script or program that a package manager's operands name.
+func packageScript(operands []string) string {
+	if len(operands) > 2 && operands[0] == "workspace" {
+		operands = operands[2:]
+	}
+	if len(operands) > 1 && (operands[0] == "run" || operands[0] == "run-script") {
+		operands = operands[1:]
+	}
+	if len(operands) == 0 {
+		return ""
+	}
+	return operands[0]
 }
 
 func isTestRunner(program string) bool {

@@ -22,25 +22,25 @@ const Day = 24 * time.Hour
 
 // Host returns a new host, with a space and a non-ASCII letter in every path.
 // The test fails if plugin.log has anything in it at the end: see TakeFaults.
-func Host(t testing.TB) *sim.Host {
-	t.Helper()
-	home := filepath.Join(t.TempDir(), "my hüme")
-	Must(t, os.Mkdir(home, 0o700))
+func Host(tb testing.TB) *sim.Host {
+	tb.Helper()
+	home := filepath.Join(tb.TempDir(), "my hüme")
+	Must(tb, os.Mkdir(home, 0o700))
 	h, err := sim.NewHost(home, time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC))
-	Must(t, err)
-	t.Cleanup(func() {
+	Must(tb, err)
+	tb.Cleanup(func() {
 		if faults := TakeFaults(h); faults != "" {
-			t.Errorf("plugin.log:\n%s", faults)
+			tb.Errorf("plugin.log:\n%s", faults)
 		}
 	})
 	return h
 }
 
 // Must stops the test on an error.
-func Must(t testing.TB, err error) {
-	t.Helper()
+func Must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 
@@ -53,10 +53,10 @@ func TakeFaults(h *sim.Host) string {
 }
 
 // Steps returns a session's log.
-func Steps(t testing.TB, h *sim.Host, id string) []session.Step {
-	t.Helper()
+func Steps(tb testing.TB, h *sim.Host, id string) []session.Step {
+	tb.Helper()
 	steps, err := h.Store().Steps(store.ID(id))
-	Must(t, err)
+	Must(tb, err)
 	return steps
 }
 
@@ -79,43 +79,43 @@ func WorthySessions(h *sim.Host, ids ...string) {
 }
 
 // Use calls a tool that must succeed, with arguments written as JSON.
-func Use[Result any](t testing.TB, s *sim.Session, tool, args string) (result Result) {
-	t.Helper()
-	if _, err := s.Use(t.Context(), tool, json.RawMessage(args), &result); err != nil {
-		t.Fatalf("%s %s: %v", tool, args, err)
+func Use[Result any](tb testing.TB, s *sim.Session, tool, args string) (result Result) {
+	tb.Helper()
+	if _, err := s.Use(tb.Context(), tool, json.RawMessage(args), &result); err != nil {
+		tb.Fatalf("%s %s: %v", tool, args, err)
 	}
 	return result
 }
 
 // Refused calls a tool that must fail with an error that contains want.
-func Refused(t testing.TB, s *sim.Session, tool, args, want string) {
-	t.Helper()
-	if _, err := s.Use(t.Context(), tool, json.RawMessage(args), nil); err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("%s %.200s: error %v, want one with %q", tool, args, err, want)
+func Refused(tb testing.TB, s *sim.Session, tool, args, want string) {
+	tb.Helper()
+	if _, err := s.Use(tb.Context(), tool, json.RawMessage(args), nil); err == nil || !strings.Contains(err.Error(), want) {
+		tb.Errorf("%s %.200s: error %v, want one with %q", tool, args, err, want)
 	}
 }
 
 // Retro plays a retro that saves nothing.
-func Retro(t testing.TB, s *sim.Session) {
-	t.Helper()
+func Retro(tb testing.TB, s *sim.Session) {
+	tb.Helper()
 	s.Prompt("/retro")
-	Use[json.RawMessage](t, s, "get_batch_snapshot", `{}`)
-	Use[json.RawMessage](t, s, "mark_retro_done", `{}`)
+	Use[json.RawMessage](tb, s, "get_batch_snapshot", `{}`)
+	Use[json.RawMessage](tb, s, "mark_retro_done", `{}`)
 	s.Stop("Nothing to keep.")
 }
 
 // Write writes a file, making its folder.
-func Write(t testing.TB, path, text string) {
-	t.Helper()
-	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	Must(t, os.WriteFile(path, []byte(text), 0o600))
+func Write(tb testing.TB, path, text string) {
+	tb.Helper()
+	Must(tb, os.MkdirAll(filepath.Dir(path), 0o700))
+	Must(tb, os.WriteFile(path, []byte(text), 0o600))
 }
 
 // Files returns the text of every file under dir, by its path from there.
-func Files(t testing.TB, dir string) map[string]string {
-	t.Helper()
+func Files(tb testing.TB, dir string) map[string]string {
+	tb.Helper()
 	files := map[string]string{}
-	Must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	Must(tb, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if os.IsNotExist(err) {
 			return nil
 		}
@@ -130,13 +130,13 @@ func Files(t testing.TB, dir string) map[string]string {
 }
 
 // Git runs git in the host's project, at the host's time.
-func Git(t testing.TB, h *sim.Host, args ...string) {
-	t.Helper()
+func Git(tb testing.TB, h *sim.Host, args ...string) {
+	tb.Helper()
 	cmd := exec.Command("git", append([]string{"-c", "user.name=Dev", "-c", "user.email=dev@example.com"}, args...)...)
 	cmd.Dir = h.Project
 	cmd.Env = []string{"HOME=" + h.Home, "PATH=" + os.Getenv("PATH"), "GIT_COMMITTER_DATE=" + h.Now.Format(time.RFC3339)}
 	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("git %q: %v\n%s", args, err, out)
+		tb.Fatalf("git %q: %v\n%s", args, err, out)
 	}
 }
 
@@ -150,18 +150,18 @@ func Checkout() string {
 func Recording(name string) string { return filepath.Join(Checkout(), "testdata", "recordings", name) }
 
 // Replay sends a recording's payloads to the hook, and returns the id of its first session.
-func Replay(t testing.TB, h *sim.Host, name string) (id string) {
-	t.Helper()
+func Replay(tb testing.TB, h *sim.Host, name string) (id string) {
+	tb.Helper()
 	data, err := os.ReadFile(filepath.Join(Recording(name), "hooks.jsonl"))
-	Must(t, err)
+	Must(tb, err)
 	for payload := range strings.Lines(string(data)) {
 		if id == "" {
 			var p sim.Payload
-			Must(t, json.Unmarshal([]byte(payload), &p))
+			Must(tb, json.Unmarshal([]byte(payload), &p))
 			id = p.SessionID
 		}
 		if out := h.Pipe(payload); out != "" && !strings.Contains(payload, `"SessionStart"`) {
-			t.Errorf("the hook answered %s", out)
+			tb.Errorf("the hook answered %s", out)
 		}
 	}
 	return id
