@@ -81,7 +81,11 @@ func (s *Service) ApplyMemory(ids []string, shown string) ([]memory.Applied, err
 	if err != nil {
 		return nil, err
 	}
-	return folder.Apply(proposals, s.now())
+	applied, err := folder.Apply(proposals, s.now())
+	for _, a := range applied {
+		s.NoteFault("apply_memory", s.store.RetireProposal(store.ID(a.ProposalID)))
+	}
+	return applied, err
 }
 
 func (s *Service) proposal(id string) (proposal memory.Proposal, err error) {

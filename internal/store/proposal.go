@@ -11,9 +11,14 @@ import (
 	"retro/internal/rawjson"
 )
 
-const proposalsDir = "proposals"
+const (
+	proposalsDir = "proposals"
+	appliedDir   = "applied"
+)
 
 func (s Store) proposalPath(id ID) string { return s.path(proposalsDir, string(id)+".json") }
+
+func (s Store) appliedPath(id ID) string { return s.path(proposalsDir, appliedDir, string(id)+".json") }
 
 // SaveProposal keeps a proposed change: a JSON object with a `diff`.
 func (s Store) SaveProposal(id ID, proposal []byte) error {
@@ -29,9 +34,32 @@ func (s Store) Proposal(id string) ([]byte, error) {
 	}
 	data, err := os.ReadFile(s.proposalPath(valid))
 	if errors.Is(err, fs.ErrNotExist) {
+		data, err = os.ReadFile(s.appliedPath(valid))
+	}
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("there is no proposal %q: use a proposal_id that propose_memory returned", id)
 	}
 	return data, err
+}
+
+// PendingProposals returns the ids of the proposals that were not applied.
+func (s Store) PendingProposals() (ids []ID, err error) {
+	files, err := names(s.path(proposalsDir))
+	for _, name := range files {
+		if id, ok := idIn(name, "", ".json"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// RetireProposal takes an applied proposal off the pending list. It can still
+// be read, so that applying it again is told apart from a wrong id.
+func (s Store) RetireProposal(id ID) error {
+	if !exists(s.proposalPath(id)) {
+		return nil
+	}
+	return inFolder(s.appliedPath(id), func() error { return os.Rename(s.proposalPath(id), s.appliedPath(id)) })
 }
 
 // Diff is the text that the approval dialog shows for these proposals. The

@@ -3,12 +3,15 @@ package tools_test
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/view"
 )
 
 func memoryDir(h *sim.Host) string { return h.Env().Memory(h.Project, h.Project).Dir }
@@ -53,5 +56,73 @@ func TestOnlyTheDiffThatWasShownIsWritten(t *testing.T) {
 	}
 	if len(files) != 3 {
 		t.Errorf("wrote %v", files)
+	}
+}
+
+func apply(t *testing.T, s *sim.Session, p retro.Proposed) (dialog string) {
+	t.Helper()
+	dialog, err := s.Use(t.Context(), "apply_memory", json.RawMessage(fmt.Sprintf(`{"proposal_ids":[%q]}`, p.ProposalID)), nil)
+	simtest.Must(t, err)
+	return dialog
+}
+
+func TestEachActionAndItsRevert(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(memoryDir(h), "MEMORY.md"), "# Notes\r\n\r\n- [Pnpm](pnpm.md) — use pnpm")
+	simtest.Write(t, filepath.Join(memoryDir(h), "pnpm.md"), "---\nname: pnpm\ndescription: use pnpm\ntype: feedback\n---\nUse pnpm.\n")
+	original := simtest.Files(t, memoryDir(h))
+	s := h.Start("s")
+	propose := func(args string) retro.Proposed { return simtest.Use[retro.Proposed](t, s, "propose_memory", args) }
+	for heading, args := range map[string]string{
+		"[STRENGTHEN]": `{"action":"strengthen","name":"pnpm","description":"never npm, always pnpm"}`,
+		"[STALE?]":     `{"action":"stale","name":"pnpm","body":"there is a bun.lock now"}`,
+		"[DELETE]":     `{"action":"delete","name":"pnpm"}`,
+	} {
+		proposed := propose(args)
+		if list := simtest.Use[retro.Memories](t, s, "list_memories", `{}`); len(list.Pending) != 1 || list.Pending[0].ProposalID != proposed.ProposalID {
+			t.Errorf("%s: pending %+v", heading, list.Pending)
+		}
+		dialog := apply(t, s, proposed)
+		changed := simtest.Files(t, memoryDir(h))
+		if apply(t, s, proposed); !strings.HasPrefix(dialog, heading) || maps.Equal(changed, original) || !maps.Equal(changed, simtest.Files(t, memoryDir(h))) {
+			t.Errorf("%s: the dialog was\n%s\nand the folder %q", heading, dialog, simtest.Files(t, memoryDir(h)))
+		}
+		if dialog := apply(t, s, propose(`{"action":"revert","name":"pnpm"}`)); !strings.HasPrefix(dialog, "[REVERT]") || !maps.Equal(original, simtest.Files(t, memoryDir(h))) {
+			t.Errorf("%s reverted to %q", heading, simtest.Files(t, memoryDir(h)))
+		}
+	}
+	if list := simtest.Use[retro.Memories](t, s, "list_memories", `{}`); len(list.History) != 6 || len(list.Pending) != 0 || list.Dir != memoryDir(h) {
+		t.Errorf("got %+v", list)
+	}
+	simtest.Refused(t, s, "propose_memory", `{"action":"rename","name":"pnpm"}`, "action")
+}
+
+func TestALargeFolderIsPaged(t *testing.T) {
+	const total = 300
+	h := simtest.Host(t)
+	for i := range total {
+		simtest.Write(t, filepath.Join(memoryDir(h), fmt.Sprint("m", i, ".md")), strings.Repeat(fmt.Sprint("word", i, " "), 30))
+	}
+	s := h.Start("s")
+	seen := map[string]bool{}
+	for offset, pages := 0, 0; pages == 0 || offset > 0; pages++ {
+		page := simtest.Use[retro.Memories](t, s, "list_memories", fmt.Sprintf(`{"offset":%d}`, offset))
+		for _, m := range page.Memories {
+			seen[m.Name] = true
+		}
+		if offset = page.Next; view.Size(page) > 40_000 || page.Total != total {
+			t.Fatalf("a page of %d bytes, of %d memories", view.Size(page), page.Total)
+		}
+	}
+	if len(seen) != total {
+		t.Errorf("saw %d memories", len(seen))
+	}
+}
+
+func TestAProposalSaysWhenMemoryIsOff(t *testing.T) {
+	h := simtest.Host(t)
+	h.Vars["CLAUDE_CODE_DISABLE_AUTO_MEMORY"] = "1"
+	if p := proposeNew(t, h.Start("s"), "a", "a rule"); !strings.Contains(p.Diff, "CLAUDE_CODE_DISABLE_AUTO_MEMORY") || len(p.Warnings) != 1 {
+		t.Errorf("got %+v", p)
 	}
 }

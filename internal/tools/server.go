@@ -22,6 +22,7 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		listUnprocessedSessions(svc),
 		getBatchSnapshot(svc),
 		getSessionSteps(svc),
+		listMemories(svc),
 		proposeMemory(svc),
 		applyMemory(svc),
 		markRetroDone(svc),
