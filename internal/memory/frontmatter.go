@@ -135,7 +135,7 @@ func (f front) replace(at field, value, comment string) front {
 func (f front) withDescription(description, eol string) front {
 	at, ok := f.find("description")
 	if !ok {
-		return append(f, f.indent(0)+"description: "+scalar(description)+eol)
+		return append(f, f.indent(0, len(f))+"description: "+scalar(description)+eol)
 	}
 	switch old, comment := f.text(at); {
 	case old == description:
@@ -165,23 +165,24 @@ func (f front) withType(kind, eol string) front {
 			return f.replace(at, kind, comment)
 		}
 	}
-	switch indent := f.indent(0); {
+	switch indent := f.indent(0, len(f)); {
 	case !hasMeta:
 		return append(f, indent+"metadata:"+eol, indent+"  type: "+kind+eol)
 	case len(f.fields(meta.from+1, meta.to)) > 0 && isBlank(f[meta.from][len(meta.head):]):
-		return slices.Insert(f, meta.to, f.indent(meta.from+1)+"type: "+kind+eol)
+		return slices.Insert(f, meta.to, f.indent(meta.from+1, meta.to)+"type: "+kind+eol)
 	default: // metadata is not a block that could take another line
 		return append(f, indent+"type: "+kind+eol)
 	}
 }
 
-// indent returns the indentation of the first key at or after line from.
-func (f front) indent(from int) string {
-	fields := f.fields(from, len(f))
+// indent returns the indentation for a key that is to follow those in f[from:to].
+func (f front) indent(from, to int) string {
+	fields := f.fields(from, to)
 	if len(fields) == 0 {
 		return ""
 	}
-	return fields[0].head[:indentOf(fields[0].head)]
+	head := fields[len(fields)-1].head
+	return head[:indentOf(head)]
 }
 
 // scalar returns one line of text as a YAML value. It is quoted unless the
