@@ -64,7 +64,11 @@ func (c Command) Unwrap() (Command, bool) {
 	rest := skipFlags(program, c.Args())
 	switch program {
 	case "sudo", "doas", "env", "time", "nice", "nohup", "exec", "xargs", "stdbuf", "caffeinate", "xvfb-run",
-		"npx", "pnpx", "bunx", "uvx", "cross-env", "dotenv", "rtk":
+		"npx", "pnpx", "bunx", "uvx", "cross-env", "dotenv":
+	case "rtk": // an output filter that agents are told to put before commands
+		if len(rest) > 1 && rest[0] == "proxy" {
+			rest = rest[1:]
+		}
 	case "command":
 		if c.Has("-v", "-V") {
 			return c, false

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -22,6 +23,7 @@ type Command struct {
 	Reads  []string // files redirected to its input
 	Writes []string // files that its output is redirected to
 	Piped  bool     // it reads the output of the command before it
+	Hidden bool     // the line can succeed though it fails, as before a pipe, ";" or "||"
 }
 
 // A Script is the simple commands of a command line, in the order written.
@@ -41,7 +43,8 @@ func parse(line string, nesting int) Script {
 	}
 	var script Script
 	var piped *syntax.Stmt
-	pipes := []*syntax.Stmt{}
+	var pipes []*syntax.Stmt
+	deciding := decisive(file.Stmts, nil)
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
@@ -55,9 +58,12 @@ func parse(line string, nesting int) Script {
 				piped, pipes = node, pipes[:n-1]
 			}
 			c := command(line, node)
-			c.Piped = piped == node
+			c.Piped, c.Hidden = piped == node, !slices.Contains(deciding, node)
 			if inner, ok := c.inlineScript(); ok && nesting < maxNesting {
-				script = append(script, parse(inner, nesting+1)...)
+				for _, nested := range parse(inner, nesting+1) {
+					nested.Hidden = nested.Hidden || c.Hidden
+					script = append(script, nested)
+				}
 			} else if len(c.Words)+len(c.Reads)+len(c.Writes) > 0 {
 				script = append(script, c)
 			}
@@ -65,6 +71,30 @@ func parse(line string, nesting int) Script {
 		return true
 	})
 	return script
+}
+
+// decisive appends the statements whose failure fails the whole list.
+func decisive(list, found []*syntax.Stmt) []*syntax.Stmt {
+	if len(list) == 0 {
+		return found
+	}
+	last := list[len(list)-1]
+	switch cmd := last.Cmd.(type) {
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			found = decisive([]*syntax.Stmt{cmd.X}, found)
+		}
+		return decisive([]*syntax.Stmt{cmd.Y}, found)
+	case *syntax.Subshell:
+		return decisive(cmd.Stmts, found)
+	case *syntax.Block:
+		return decisive(cmd.Stmts, found)
+	case *syntax.TimeClause:
+		if cmd.Stmt != nil {
+			return decisive([]*syntax.Stmt{cmd.Stmt}, found)
+		}
+	}
+	return append(found, last)
 }
 
 func command(line string, stmt *syntax.Stmt) Command {

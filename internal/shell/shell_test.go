@@ -47,8 +47,8 @@ func TestCommits(t *testing.T) {
 func TestParseAndItsFallbackAgree(t *testing.T) {
 	const line = `A=1 grep "a b" 'c' < in 2>&1 | sort > out || true; `
 	want := shell.Script{
-		{Env: []string{"A=1"}, Words: []string{"grep", "a b", "c"}, Reads: []string{"in"}},
-		{Words: []string{"sort"}, Writes: []string{"out"}, Piped: true},
+		{Env: []string{"A=1"}, Words: []string{"grep", "a b", "c"}, Reads: []string{"in"}, Hidden: true},
+		{Words: []string{"sort"}, Writes: []string{"out"}, Piped: true, Hidden: true},
 		{Words: []string{"true"}},
 	}
 	for _, line := range []string{line, line + ")"} {

@@ -32,6 +32,9 @@ func split(line string) Script {
 		}
 	}
 	s.endCommand(false)
+	for i := range len(s.script) - 1 {
+		s.script[i].Hidden = true // as far as a rough reading can tell
+	}
 	return s.script
 }
 
