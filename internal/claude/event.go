@@ -168,7 +168,7 @@ func (e Event) Unreported(use ToolUse, at time.Time) (call session.RawCall, expl
 }
 
 func (e Event) call(use ToolUse, at time.Time) session.RawCall {
-	return session.RawCall{Time: at, Tool: use.Name, ID: use.ID, Agent: e.Subagent(), Input: use.Input}
+	return session.RawCall{Time: at, Tool: use.Name, ID: use.ID, Agent: e.Subagent(), AgentID: e.AgentID, Input: use.Input}
 }
 
 // Attended reports whether a person is at the session, as against `claude -p`

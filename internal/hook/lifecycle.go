@@ -76,5 +76,5 @@ func (h *handler) judge() error {
 }
 
 func (h *handler) logText(kind session.Kind, text string) error {
-	return h.store.Append(h.id, session.NewText(h.now, kind, text, h.event.Subagent()))
+	return h.store.Append(h.id, session.NewText(session.RawText{Time: h.now, Kind: kind, Text: text, Agent: h.event.Subagent()}))
 }

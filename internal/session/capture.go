@@ -22,6 +22,7 @@ type RawCall struct {
 	Tool    string
 	ID      string
 	Agent   string
+	AgentID string
 	Input   rawjson.Value
 	Outcome Outcome
 	Output  string // the error, if it did not succeed
@@ -33,7 +34,7 @@ type RawCall struct {
 func NewCall(raw RawCall, maxOutput int) Step {
 	s := Step{
 		Time: raw.Time.UTC().Truncate(time.Second), Kind: Call, Outcome: raw.Outcome, Input: "{}",
-		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent),
+		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
 	}
 	if s.IsRetroCall() {
 		// Only the fact of the call is evidence, and its results repeat the logs.
@@ -64,11 +65,20 @@ func NewCall(raw RawCall, maxOutput int) Step {
 	return s
 }
 
-// NewText makes a step of any kind but Call.
-func NewText(at time.Time, kind Kind, text, agent string) Step {
-	s := Step{Time: at.UTC().Truncate(time.Second), Kind: kind, Agent: name(agent)}
+// A RawText is a step of any kind but Call, as the host reported it.
+type RawText struct {
+	Time  time.Time
+	Kind  Kind
+	Text  string
+	ID    string
+	Agent string
+}
+
+// NewText masks the text and clips it to one line.
+func NewText(raw RawText) Step {
+	s := Step{Time: raw.Time.UTC().Truncate(time.Second), Kind: raw.Kind, ID: name(raw.ID), Agent: name(raw.Agent)}
 	room := MaxLine - len(s.Line())
-	text, _ = redact.Excerpt(strings.TrimSpace(text), room)
+	text, _ := redact.Excerpt(strings.TrimSpace(raw.Text), room)
 	s.Text = clipEncoded(text, room)
 	return s
 }

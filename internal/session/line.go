@@ -19,7 +19,7 @@ func (s Step) Line() string {
 	var o rawjson.Object
 	o.Text("ts", FormatTime(s.Time)).Int("v", lineVersion)
 	if s.Kind != Call {
-		return string(o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("agent", s.Agent).Value())
+		return string(o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("id", s.ID).Optional("agent", s.Agent).Value())
 	}
 	o.Text("tool", s.Tool).Raw("input", s.Input)
 	switch s.Outcome {
@@ -39,7 +39,7 @@ func (s Step) Line() string {
 	} else if len(s.Clipped) > 0 {
 		o.Texts("input_truncated", s.Clipped)
 	}
-	return string(o.Optional("agent", s.Agent).Optional("said", s.Said).Value())
+	return string(o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Value())
 }
 
 // IDMark is text that only the line of the call with this id contains.
@@ -112,6 +112,8 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Dropped, s.Clipped = v.IsTrue(), v.Texts()
 	case "agent":
 		s.Agent = v.Text()
+	case "agent_id":
+		s.AgentID = v.Text()
 	case "said":
 		s.Said = v.Text()
 	}

@@ -106,12 +106,13 @@ func TestEveryStepFitsALine(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		step := session.NewCall(session.RawCall{
 			Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"), Input: value(t, 0),
+			AgentID: long.Draw(t, "agent id"),
 			Outcome: rapid.SampledFrom([]session.Outcome{ok, session.Rejected, session.Unknown}).Draw(t, "outcome"),
 			Output:  long.Draw(t, "output"), Said: long.Draw(t, "said"),
 		}, rapid.IntRange(0, 9000).Draw(t, "max output"))
 		checkLine(t, step)
 		checkLine(t, step.Ended(session.Interrupted))
-		checkLine(t, session.NewText(noon, session.Prompt, long.Draw(t, "prompt"), long.Draw(t, "agent")))
+		checkLine(t, session.NewText(session.RawText{Time: noon, Kind: session.Prompt, Text: long.Draw(t, "prompt"), ID: step.ID, Agent: step.Agent}))
 	})
 }
 

@@ -67,10 +67,11 @@ type Step struct {
 	Time  time.Time
 	Kind  Kind
 	Text  string // of every kind but Call
+	ID    string // a call's id; for other kinds, that of the transcript record
 	Agent string // the subagent's type
 
+	AgentID   string // tells parallel subagents of one type apart
 	Tool      string
-	ID        string
 	Input     rawjson.Value // always an object
 	Clipped   []string      // the keys of Input whose values were clipped
 	Dropped   bool          // Input lost whole keys

@@ -24,8 +24,10 @@ func edit(file string, outcome session.Outcome) steps {
 	return call("Edit", "file_path", file, outcome)
 }
 func bash(line string, outcome session.Outcome) steps { return call("Bash", "command", line, outcome) }
-func text(kind session.Kind, text string) steps       { return steps{session.NewText(noon, kind, text, "")} }
-func ours(tool string) steps                          { return call(session.ToolPrefix+tool, "", "", ok) }
+func text(kind session.Kind, text string) steps {
+	return steps{session.NewText(session.RawText{Time: noon, Kind: kind, Text: text})}
+}
+func ours(tool string) steps { return call(session.ToolPrefix+tool, "", "", ok) }
 
 func after(d time.Duration, s steps) steps {
 	s[0].Time = noon.Add(d)

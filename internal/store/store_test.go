@@ -16,7 +16,7 @@ import (
 )
 
 func prompt(text string) session.Step {
-	return session.NewText(time.Unix(0, 0), session.Prompt, text, "")
+	return session.NewText(session.RawText{Kind: session.Prompt, Text: text})
 }
 
 func TestATornLineKeepsItsNumberAndSparesTheNext(t *testing.T) {
