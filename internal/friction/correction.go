@@ -1,0 +1,112 @@
+package friction
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/session"
+)
+
+// corrections finds typed prompts that put the agent right. It would rather
+// miss one than take a new request or an answer for one.
+func corrections(steps []step) (signals []Signal) {
+	var last *step // what the agent did last
+	for i := range steps {
+		switch s := &steps[i]; s.Kind {
+		case session.Call, session.Reply:
+			last = s
+		case session.Prompt:
+			asked := last != nil && last.Kind == session.Reply && strings.HasSuffix(strings.TrimRight(last.Text, "*_ "), "?")
+			if text := opening(s.Text); objects(text, asked) || last != nil && redirects(text) {
+				signals = append(signals, Signal{Correction, s.N, s.N, `the person said: "` + session.Brief(s.Text, 200) + `"`, ""})
+			}
+		}
+	}
+	return signals
+}
+
+// opening is the start of a prompt in lower case, before anything pasted.
+func opening(prompt string) string {
+	const limit = 240
+	for _, pasted := range [...]string{"```", "\n\n", ":\n", "\n>"} {
+		prompt, _, _ = strings.Cut(prompt, pasted)
+	}
+	text := strings.ToLower(strings.ToValidUTF8(prompt[:min(len(prompt), limit)], ""))
+	return strings.NewReplacer("’", "'", "dont", "don't", "thats", "that's", "didnt", "didn't", "doesnt", "doesn't").Replace(strings.TrimSpace(text))
+}
+
+// objects recognises words that only make sense as a correction.
+func objects(text string, answersQuestion bool) bool {
+	if rest, ok := afterNo(text); ok {
+		content := !startsWith(rest, "thank", "that's all", "that's fine", "that's it", "that's ok", "that's good", "it's fine", "it's ok",
+			"all good", "looks good", "go ahead", "no problem", "no worries", "not yet", "not now", "nothing", "never mind", "i'm good",
+			"gracias", "merci", "danke", "спасибо", "obrigad", "grazie")
+		// After a question, "no" is an answer unless it goes on to say what to do instead.
+		return rest != "" && content && (!answersQuestion || isOrder(rest) || accuses(rest) || !isASCII(text))
+	}
+	return accuses(text) ||
+		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite", "falsch", "неправильно", "не так", "не то") ||
+		startsWith(text, "違う", "違います", "ちがう", "そうじゃな", "そうではな", "不对", "不對", "错了", "錯了", "不是这", "不是這", "아니,", "아니야", "아니요,", "그게 아니") ||
+		strings.Contains(text, "じゃなくて") || strings.Contains(text, "我说过") || strings.Contains(text, "言ったよね")
+}
+
+// afterNo returns what follows a "no" that stands alone at the start. "No
+// problem" and "no dialog appeared" have no such no.
+func afterNo(text string) (rest string, ok bool) {
+	for _, no := range [...]string{"no no", "nope", "nah", "no", "nein", "non", "não", "nao", "nee", "nej", "nie", "нет", "ні", "hayır", "いや", "いいえ", "不"} {
+		after, found := strings.CutPrefix(text, no)
+		if !found {
+			continue
+		}
+		rest = strings.TrimLeft(after, " ,.!;:—–-、，。！")
+		pause := strings.TrimSpace(after[:len(after)-len(rest)])
+		hyphenated := strings.HasPrefix(after, "-") // no-op, non-blocking
+		if !hyphenated && (pause != "" || strings.HasPrefix(after, " ") && (no == "no no" || no == "nope" || startsWith(rest, "don't", "i meant", "i said", "that's not", "you "))) {
+			return rest, true
+		}
+	}
+	return "", false
+}
+
+func accuses(text string) bool {
+	return hasPhrase(text, "i told you", "i already told", "i already said", "i said to", "i said not", "i asked you", "i asked for", "i didn't ask",
+		"i did not ask", "i never asked", "i meant", "not what i", "that's wrong", "that is wrong", "this is wrong", "that's not right", "that's incorrect",
+		"that's not correct", "that's not how", "you forgot", "you missed", "you broke", "you ignored", "you keep", "you were supposed",
+		"you shouldn't have", "you should have", "you didn't", "you misunderstood", "why did you", "why are you", "how many times do",
+		"reverted your", "te dije", "eso está mal", "je t'ai dit", "das ist falsch", "я же говорил", "я же просил")
+}
+
+// redirects recognises words that are a correction when they follow the agent's work.
+func redirects(text string) bool {
+	if startsWith(text, "don't forget", "don't worry", "never mind", "stop the", "do not forget") {
+		return false
+	}
+	for _, lead := range [...]string{"please ", "can you ", "could you "} {
+		if startsWith(strings.TrimPrefix(text, lead), "revert th", "revert your", "revert it", "undo th", "undo your", "undo it", "don't ", "do not ", "never ", "stop ") {
+			return true
+		}
+	}
+	hesitates := startsWith(text, "wait,", "wait.", "wait ", "actually", "hold on", "hmm")
+	return hesitates && hasPhrase(text, "instead", "don't", "not", "should", "shouldn't", "wrong") ||
+		startsWith(text, "use ") && hasPhrase(text, "instead", "not") ||
+		startsWith(text, "i don't think we", "i don't think that", "i don't like", "i don't want", "not sure i like", "are you sure", "oh no",
+			"stop,", "stop.", "stop!", "still fail", "still broken", "still not", "that didn't work", "that doesn't work", "it still ", "不要", "别")
+}
+
+func isOrder(text string) bool {
+	return startsWith(text, "use ", "usa ", "don't ", "do not ", "never ", "always ", "not ") || hasPhrase(text, "instead")
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > 0x7f })
+}
+
+func startsWith(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// hasPhrase reports whether text has one of the phrases as whole words.
+func hasPhrase(text string, phrases ...string) bool {
+	words := " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n,.;:!?()*\"", r) }), " ") + " "
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
+}

@@ -1,0 +1,127 @@
+// Package friction finds, by rules alone, where a session lost its way, and
+// which failures come back across sessions. It does no I/O.
+package friction
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"retro/internal/failure"
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+// The kinds of Signal.
+const (
+	Refusal       = "refusal"
+	Correction    = "correction"
+	DeadEnd       = "dead_end"
+	Bypass        = "bypass"
+	UndoneEdit    = "undone_edit"
+	DroppedTask   = "dropped_task"
+	Repeat        = "repeat"
+	MaskedFailure = "masked_failure"
+	Workaround    = "workaround"
+)
+
+// byInterest orders the kinds by how much a person can add to them.
+var byInterest = []string{Refusal, Correction, DeadEnd, Bypass, UndoneEdit, DroppedTask, Repeat, MaskedFailure, Workaround}
+
+// A Signal is a sign of friction, with the steps that show it.
+type Signal struct {
+	Kind      string `json:"kind" jsonschema_description:"refusal, correction, dead_end, bypass, undone_edit, dropped_task, repeat, masked_failure or workaround"`
+	From      int    `json:"from"`
+	To        int    `json:"to"`
+	Summary   string `json:"summary"`
+	Signature string `json:"signature,omitempty" jsonschema_description:"The cause, if a call failed"`
+}
+
+// A Report is the friction in one session.
+type Report struct {
+	Signals   []Signal // in the order of their steps
+	Incidents []Incident
+}
+
+// Find reads a session's work. Without instructions it finds no dead ends.
+func Find(work []session.Step, instructions []Instruction) Report {
+	steps := read(work)
+	fixes := recoveries(steps)
+	signals := slices.Concat(
+		refusals(steps), corrections(steps), deadEnds(steps, instructions), bypasses(steps), undoneEdits(steps),
+		droppedTasks(steps), repeats(steps), maskedFailures(steps), workarounds(steps, fixes))
+	slices.SortStableFunc(signals, func(a, b Signal) int { return a.From - b.From })
+	return Report{signals, incidents(steps, fixes)}
+}
+
+// Incidents is the part of Find that recurring failures need.
+func Incidents(work []session.Step) []Incident {
+	steps := read(work)
+	return incidents(steps, recoveries(steps))
+}
+
+// Strongest returns at most n of the signals, in the order of their steps. It
+// takes one of each kind before a second of any.
+func Strongest(signals []Signal, n int) []Signal {
+	type ranked struct {
+		Signal
+		round int
+	}
+	all, seen := make([]ranked, len(signals)), map[string]int{}
+	for i, s := range signals {
+		all[i] = ranked{s, seen[s.Kind]}
+		seen[s.Kind]++
+	}
+	slices.SortStableFunc(all, func(a, b ranked) int {
+		return cmp.Or(a.round-b.round, slices.Index(byInterest, a.Kind)-slices.Index(byInterest, b.Kind))
+	})
+	kept := []Signal{}
+	for _, r := range all[:min(n, len(all))] {
+		kept = append(kept, r.Signal)
+	}
+	slices.SortStableFunc(kept, func(a, b Signal) int { return a.From - b.From })
+	return kept
+}
+
+// A step is a session's step with what every rule wants to know of it.
+type step struct {
+	session.Step
+	script shell.Script
+	cause  failure.Cause
+	failed bool // openly or masked
+}
+
+func read(work []session.Step) []step {
+	steps := make([]step, len(work))
+	for i, s := range work {
+		steps[i].Step = s
+		steps[i].cause, steps[i].failed = failure.Of(s)
+		if s.IsShell() {
+			steps[i].script = shell.Parse(s.Command())
+		}
+	}
+	return steps
+}
+
+// worked reports whether the call succeeded, and hid no failure.
+func (s *step) worked() bool { return s.Outcome == session.Succeeded && !s.failed }
+
+// actor tells apart the agents whose calls are interleaved in one log.
+func (s *step) actor() string { return cmp.Or(s.AgentID, s.Agent) }
+
+// quoted is the call for a summary.
+func (s *step) quoted() string { return "`" + s.Describe(100) + "`" }
+
+func (s *step) errorText() string {
+	return session.Brief(cmp.Or(s.cause.Line, s.Err, "no message"), 160)
+}
+
+func maskedFailures(steps []step) (signals []Signal) {
+	for i := range steps {
+		if s := &steps[i]; s.cause.Masked {
+			summary := fmt.Sprintf("%s passed for a success, but printed: %s", s.quoted(), s.errorText())
+			signals = append(signals, Signal{MaskedFailure, s.N, s.N, summary, s.cause.Signature})
+		}
+	}
+	return signals
+}

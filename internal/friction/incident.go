@@ -1,0 +1,64 @@
+package friction
+
+import (
+	"time"
+
+	"retro/internal/failure"
+	"retro/internal/session"
+)
+
+// An Incident is one failure and the steps that it took to get past it.
+type Incident struct {
+	Signature  string       `json:"signature"`
+	Kind       failure.Kind `json:"kind"`
+	Time       time.Time    `json:"ts"`
+	From       int          `json:"from"`
+	To         int          `json:"to"`
+	Lost       int          `json:"lost"` // calls, less those already counted for this signature
+	Masked     bool         `json:"masked,omitempty"`
+	Example    string       `json:"example"`
+	Error      string       `json:"error"`
+	Detail     string       `json:"detail,omitempty"`
+	WorkedNext string       `json:"worked_next,omitempty"`
+}
+
+func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
+	counted := map[string]int{} // by signature and agent, the index up to which calls are counted
+	for i := range steps {
+		fix, failed := fixes[i]
+		if !failed {
+			continue
+		}
+		s := &steps[i]
+		incident := Incident{
+			Signature: s.cause.Signature, Kind: s.cause.Kind, Time: s.Time, From: s.N, To: steps[max(i, fix.end)].N,
+			Masked: s.cause.Masked, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
+		}
+		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() { // "the edit, again" is no advice
+			incident.WorkedNext = steps[fix.remedy].Describe(200)
+		}
+		key, end := s.cause.Signature+"\n"+s.actor(), max(i+1, fix.end)
+		for j := max(i, counted[key]); j < end; j++ {
+			if isLost(s, &steps[j]) {
+				incident.Lost++
+			}
+		}
+		counted[key] = max(counted[key], end)
+		found = append(found, incident)
+	}
+	return found
+}
+
+// isLost reports whether a call between a failure and its recovery was spent
+// on it. Edits that went through are progress, whatever came before.
+func isLost(failed, between *step) bool {
+	return between.Kind == session.Call && between.actor() == failed.actor() && !between.ChangedFile() && !isBookkeeping(between)
+}
+
+func isBookkeeping(s *step) bool {
+	switch s.Tool {
+	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,178 @@
+package friction
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"retro/internal/failure"
+	"retro/internal/session"
+)
+
+const (
+	maxEvidence = 5
+	// maxVariants bounds what is remembered of each failure's details and remedies.
+	maxVariants = 50
+	// longRecovery is the steps lost per incident at which routine noise is a problem.
+	longRecovery = 2.5
+)
+
+// Evidence is a range of a session's steps.
+type Evidence struct {
+	Session string `json:"session" yaml:"session"`
+	Steps   [2]int `json:"steps" yaml:"steps,flow" jsonschema_description:"The first and last step"`
+}
+
+// A Recurring failure is a signature that two or more sessions of a project show.
+type Recurring struct {
+	Signature  string       `json:"signature"`
+	Kind       failure.Kind `json:"kind" jsonschema_description:"habit, setup, test, other or routine"`
+	Noise      bool         `json:"noise" jsonschema_description:"The ordinary noise of work, with no single cause to fix"`
+	Example    string       `json:"example" jsonschema_description:"A call that failed"`
+	Error      string       `json:"error"`
+	Note       string       `json:"note,omitempty" jsonschema_description:"What most of the sessions had in common"`
+	Sessions   int          `json:"sessions"`
+	Masked     int          `json:"masked_sessions" jsonschema_description:"Sessions in which it passed for a success"`
+	Count      int          `json:"count"`
+	StepsLost  int          `json:"steps_lost"`
+	LastSeen   string       `json:"last_seen"`
+	WorkedNext string       `json:"worked_next,omitempty"`
+	Evidence   []Evidence   `json:"evidence" jsonschema_description:"From the latest sessions"`
+	Transcript string       `json:"transcript,omitempty" jsonschema_description:"The latest session's"`
+	Project    string       `json:"project,omitempty"`
+}
+
+// A Ranking gathers the incidents of one project's sessions. Its size grows
+// with the number of signatures, not of sessions. The zero value is empty.
+type Ranking struct{ bySignature map[string]*tally }
+
+type tally struct {
+	sessions, masked, count, lost int
+	example                       Incident
+	latest                        []sighting
+	details                       map[string]int     // sessions with each
+	remedies                      map[string]*remedy // by the call that worked
+}
+
+type sighting struct {
+	at time.Time
+	Evidence
+}
+
+type remedy struct {
+	count int
+	after Incident
+}
+
+// Add takes all the incidents of one session.
+func (r *Ranking) Add(sessionID string, incidents []Incident) {
+	if r.bySignature == nil {
+		r.bySignature = map[string]*tally{}
+	}
+	type trait struct{ signature, what string }
+	seen := map[trait]bool{}
+	isFirst := func(t trait) bool { was := seen[t]; seen[t] = true; return !was }
+	for _, in := range incidents {
+		t := r.bySignature[in.Signature]
+		if t == nil {
+			t = &tally{example: in, details: map[string]int{}, remedies: map[string]*remedy{}}
+			r.bySignature[in.Signature] = t
+		}
+		t.add(in)
+		if isFirst(trait{in.Signature, "session"}) {
+			t.sessions++
+			t.latest = append(t.latest, sighting{in.Time, Evidence{sessionID, [2]int{in.From, in.To}}})
+			slices.SortFunc(t.latest, func(a, b sighting) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.Session, b.Session)) })
+			t.latest = t.latest[:min(len(t.latest), maxEvidence)]
+		}
+		if in.Masked && isFirst(trait{in.Signature, "masked"}) {
+			t.masked++
+		}
+		if in.Detail != "" && isFirst(trait{in.Signature, in.Detail}) && (t.details[in.Detail] > 0 || len(t.details) < maxVariants) {
+			t.details[in.Detail]++
+		}
+	}
+}
+
+func (t *tally) add(in Incident) {
+	t.count++
+	t.lost += in.Lost
+	if in.Time.After(t.example.Time) {
+		t.example = in
+	}
+	switch known := t.remedies[in.WorkedNext]; {
+	case known != nil:
+		if known.count++; len(in.Example) < len(known.after.Example) {
+			known.after = in
+		}
+	case in.WorkedNext != "" && len(t.remedies) < maxVariants:
+		t.remedies[in.WorkedNext] = &remedy{1, in}
+	}
+}
+
+// Recurring returns the failures of two or more sessions, worst first.
+func (r *Ranking) Recurring() []Recurring {
+	found := []Recurring{}
+	for _, t := range r.bySignature {
+		if t.sessions >= 2 {
+			found = append(found, t.recurring())
+		}
+	}
+	slices.SortFunc(found, Worse)
+	return found
+}
+
+func (t *tally) recurring() Recurring {
+	// The example is one that the commonest remedy followed, so that the two read as a pair.
+	best := remedy{after: t.example}
+	for _, r := range t.remedies {
+		if cmp.Or(r.count-best.count, len(best.after.WorkedNext)-len(r.after.WorkedNext), cmp.Compare(best.after.WorkedNext, r.after.WorkedNext)) > 0 {
+			best = *r
+		}
+	}
+	in := best.after
+	r := Recurring{
+		Signature: in.Signature, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext,
+		Sessions: t.sessions, Masked: t.masked, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
+	}
+	for _, s := range t.latest {
+		r.Evidence = append(r.Evidence, s.Evidence)
+	}
+	most := 0
+	for detail, sessions := range t.details {
+		if sessions >= 2 && 2*sessions > t.sessions && cmp.Or(sessions-most, cmp.Compare(r.Note, detail)) > 0 {
+			r.Note, most = detail, sessions
+		}
+	}
+	if r.Kind == failure.Routine {
+		isEdit := failure.IsMissedEdit(r.Signature)
+		r.Noise = isEdit && float64(t.lost) < longRecovery*float64(t.count) || !isEdit && r.Note == ""
+	}
+	return r
+}
+
+// Worse orders failures by what to fix first. Noise comes last however often it
+// occurs. The rest go by sessions, weighed by the steps lost in each and by how
+// surely one line of instruction would end them.
+func Worse(a, b Recurring) int {
+	if a.Noise != b.Noise {
+		if a.Noise {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(cmp.Compare(b.weight(), a.weight()), cmp.Compare(b.LastSeen, a.LastSeen), cmp.Compare(a.Signature, b.Signature))
+}
+
+func (r Recurring) weight() float64 {
+	fixable := 0.4
+	switch r.Kind {
+	case failure.Habit:
+		fixable = 1
+	case failure.Setup:
+		fixable = 0.7
+	}
+	// The logarithm keeps one long struggle from outweighing many sessions.
+	return fixable * float64(r.Sessions) * (1 + math.Log(max(float64(r.StepsLost)/float64(r.Sessions), 1)))
+}

@@ -1,0 +1,54 @@
+package friction
+
+import (
+	"strings"
+
+	"retro/internal/session"
+)
+
+// refusals finds calls that the person stopped, with what they said about it.
+// Calls that were stopped together are one refusal.
+func refusals(steps []step) (signals []Signal) {
+	for i := 0; i < len(steps); i++ {
+		if !refusedByPerson(&steps[i]) {
+			continue
+		}
+		first := &steps[i]
+		for i+1 < len(steps) && refusedByPerson(&steps[i+1]) && steps[i+1].Out == steps[i].Out {
+			i++
+		}
+		signal := Signal{Kind: Refusal, From: first.N, To: steps[i].N, Summary: first.quoted() + " was " + first.Outcome.Why()}
+		var words []string
+		if first.Outcome == session.Denied && first.Out != "" {
+			words = append(words, first.Out)
+		}
+		if prompt := promptAfter(steps[i+1:]); prompt != nil {
+			signal.To, words = prompt.N, append(words, prompt.Text)
+		}
+		for _, said := range words {
+			signal.Summary += `; the person said: "` + session.Brief(said, 200) + `"`
+		}
+		signals = append(signals, signal)
+	}
+	return signals
+}
+
+// refusedByPerson leaves out denials by a rule or a hook, which explain themselves.
+func refusedByPerson(s *step) bool {
+	first, _, _ := strings.Cut(strings.ToLower(s.Out), "\n")
+	byRule := startsWith(first, "permission ", "pretooluse", "hook ", "claude requested") || strings.Contains(first, "permission settings")
+	return s.Outcome.IsRefusal() && !byRule
+}
+
+// promptAfter returns the next typed prompt, unless the agent went on working first.
+func promptAfter(steps []step) *step {
+	for i := range steps {
+		switch s := &steps[i]; {
+		case s.Kind == session.Prompt:
+			return s
+		case s.Kind == session.Call && s.Agent == "" && s.Outcome != session.Unknown && !s.Outcome.IsRefusal():
+			return nil
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package friction
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+// A change is one replacement in a file, or the writing of all of it.
+type change struct {
+	n        int // its step
+	from, to string
+	whole    bool
+}
+
+func changesOf(s *step) (changes []change) {
+	if s.IsWrite() {
+		return []change{{n: s.N, to: s.Arg("content"), whole: true}}
+	}
+	edits := slices.Collect(s.Input.Get("edits").Items())
+	for _, edit := range append(edits, s.Input) {
+		if c := replacement(s.N, edit); c.from != c.to {
+			changes = append(changes, c)
+		}
+	}
+	return changes
+}
+
+func replacement(n int, edit rawjson.Value) change {
+	return change{n: n, from: edit.Get("old_string").Text(), to: edit.Get("new_string").Text()}
+}
+
+// reverses reports whether c puts back what the earlier change replaced. The two
+// may quote different amounts of the text around it.
+func (c change) reverses(earlier change) bool {
+	if c.whole || earlier.whole {
+		return false
+	}
+	return earlier.to != "" && strings.Replace(c.from, earlier.to, earlier.from, 1) == c.to ||
+		c.from != "" && strings.Replace(earlier.to, c.from, c.to, 1) == earlier.from
+}
+
+// undoneEdits finds edits that a later edit, or git, took back.
+func undoneEdits(steps []step) (signals []Signal) {
+	history := map[string][]change{} // by file
+	committed := 0                   // the step of the last commit
+	for i := range steps {
+		s := &steps[i]
+		switch {
+		case s.ChangedFile() && s.Arg("content") != session.Withheld:
+			file, from := s.Path(), 0
+			for _, c := range changesOf(s) {
+				if at := undoneBy(c, history[file]); at >= 0 {
+					from, history[file] = history[file][at].n, slices.Delete(history[file], at, at+1)
+				} else {
+					history[file] = append(history[file], c)
+				}
+			}
+			if from > 0 && from != s.N {
+				signals = append(signals, Signal{UndoneEdit, from, s.N, "an edit to " + session.Brief(file, 120) + " was reversed by a later edit", ""})
+			}
+		case s.IsShell() && s.worked():
+			if from, files := discarded(s.script, history, committed); len(files) > 0 {
+				summary := fmt.Sprintf("edits to %s were thrown away by %s", session.Brief(strings.Join(files, ", "), 120), s.quoted())
+				signals = append(signals, Signal{UndoneEdit, from, s.N, summary, ""})
+			}
+			if s.Committed {
+				committed = s.N
+			}
+		}
+	}
+	return signals
+}
+
+// undoneBy returns the index of the change that c takes back, or -1.
+func undoneBy(c change, history []change) int {
+	const depth = 50 // keeps a file that is edited thousands of times from costing their square
+	for i := len(history) - 1; i >= max(len(history)-depth, 0); i-- {
+		if c.reverses(history[i]) {
+			return i
+		}
+		if c.whole && history[i].whole && history[i].to == c.to && i+1 < len(history) {
+			return i + 1 // written back as it was before that change
+		}
+	}
+	return -1
+}
+
+// discarded takes out of history the uncommitted edits that the script throws
+// away, and returns the first of their steps and their files' names.
+func discarded(script shell.Script, history map[string][]change, committed int) (from int, files []string) {
+	for _, c := range script {
+		specs, alsoCommitted := discards(c.Core())
+		if alsoCommitted {
+			committed = 0
+		}
+		for _, spec := range specs {
+			for file, changes := range history {
+				at := slices.IndexFunc(changes, func(c change) bool { return c.n > committed })
+				// A file that the session made is not tracked, so only naming it says that it went.
+				if at < 0 || !covers(spec, file) || spec == "." && changes[0].whole && at == 0 {
+					continue
+				}
+				if files = append(files, fileName(file)); from == 0 || changes[at].n < from {
+					from = changes[at].n
+				}
+				delete(history, file)
+			}
+		}
+	}
+	slices.Sort(files)
+	return from, files
+}
+
+// discards returns the paths whose changes a git command throws away.
+func discards(c shell.Command) (specs []string, alsoCommitted bool) {
+	operands := c.Operands()
+	if c.Program() != "git" || len(operands) == 0 {
+		return nil, false
+	}
+	switch operands[0] {
+	case "reset":
+		if c.Has("--hard") {
+			return []string{"."}, len(operands) > 1 && strings.ContainsAny(operands[1], "~^")
+		}
+	case "restore":
+		if !c.Has("--staged", "-S") || c.Has("--worktree", "-W") {
+			return operands[1:], false
+		}
+	case "checkout":
+		if i := slices.Index(c.Words, "--"); i >= 0 {
+			return c.Words[i+1:], false
+		}
+		if !c.Has("-b", "-B", "--ours", "--theirs") { // without "--", a bare name may be a branch
+			return slices.DeleteFunc(operands[1:], func(s string) bool { return !strings.Contains(s, ".") && !strings.HasSuffix(s, "/") }), false
+		}
+	}
+	return nil, false
+}
+
+// covers reports whether a path given to git takes in the file.
+func covers(spec, file string) bool {
+	spec, file = "/"+strings.TrimLeft(path.Clean(spec), "/"), "/"+strings.ReplaceAll(file, `\`, "/")
+	return spec == "/." || strings.HasSuffix(file, spec) || strings.Contains(file, spec+"/")
+}
