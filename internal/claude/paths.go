@@ -24,18 +24,27 @@ func (env Env) ConfigDir() string {
 	return ""
 }
 
+// TranscriptsDir returns the folder that holds every project's transcripts,
+// or "" if there is no configuration folder.
+func (env Env) TranscriptsDir() string {
+	if config := env.ConfigDir(); config != "" {
+		return filepath.Join(config, "projects")
+	}
+	return ""
+}
+
 // ProjectDir returns the folder in which Claude Code keeps its files for the
 // project at root, or "" if there is no configuration folder.
 func (env Env) ProjectDir(root string) string {
-	config := env.ConfigDir()
-	if config == "" {
+	projects := env.TranscriptsDir()
+	if projects == "" {
 		return ""
 	}
 	name := env("CLAUDE_CODE_PROJECT_DIR_NAME")
 	if env("CLAUDE_CONFIG_DIR") == "" || !isProjectDirName(name) {
 		name = Slug(root)
 	}
-	return filepath.Join(config, "projects", name)
+	return filepath.Join(projects, name)
 }
 
 func (env Env) home() string {

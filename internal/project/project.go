@@ -105,3 +105,16 @@ func resolve(path string) string {
 	}
 	return filepath.Join(resolve(parent), filepath.Base(path))
 }
+
+// Worktrees returns the folders that git lists as root's linked worktrees,
+// among them any that were deleted and not yet pruned.
+func Worktrees(root string) (dirs []string) {
+	admin := filepath.Join(root, ".git", "worktrees")
+	entries, _ := os.ReadDir(admin) // most repositories have none
+	for _, entry := range entries {
+		if dotGit, ok := pointer(filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
+			dirs = append(dirs, filepath.Dir(dotGit))
+		}
+	}
+	return dirs
+}

@@ -66,6 +66,8 @@ func (s Store) advance(c *Cursor) error {
 		if c.Stretch.After, err = s.StepsBeforeOldRetro(c.id); err != nil {
 			return err
 		}
+		// History is a baseline: a session that is resumed earns its retro anew.
+		c.Stretch.After = max(c.Stretch.After, s.Info(c.id).Imported)
 	}
 	if text, err = readFrom(s.logPath(c.id), c.log); err != nil {
 		return err

@@ -22,6 +22,7 @@ type Info struct {
 	Project    string
 	Transcript string
 	Origin     Origin
+	Imported   int // how many of its first steps came from a transcript
 }
 
 func (s Store) infoPath(id ID) string  { return s.path("session-" + string(id) + ".json") }
@@ -37,6 +38,8 @@ func (s Store) Info(id ID) (info Info) {
 			info.Transcript = v.Text()
 		case "origin":
 			info.Origin = Origin(v.Text())
+		case "imported":
+			info.Imported = v.Int()
 		}
 	})
 	return info
@@ -46,6 +49,9 @@ func (s Store) Info(id ID) (info Info) {
 func (s Store) SetInfo(id ID, info Info) error {
 	var o rawjson.Object
 	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin))
+	if info.Imported > 0 {
+		o.Int("imported", info.Imported)
+	}
 	return replace(s.infoPath(id), string(o.Value())+"\n")
 }
 

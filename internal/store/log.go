@@ -20,6 +20,20 @@ func (s Store) Append(id ID, steps ...session.Step) error {
 // HasLog reports whether the session has a log.
 func (s Store) HasLog(id ID) bool { return exists(s.logPath(id)) }
 
+// LogSize is the length of the session's log in bytes: 0 if there is none.
+func (s Store) LogSize(id ID) int64 { return size(s.logPath(id)) }
+
+// Logs returns the sessions that have a log, in no order.
+func (s Store) Logs() (ids []ID, err error) {
+	files, err := names(s.dir)
+	for _, name := range files {
+		if id, ok := idIn(name, "events-", ".jsonl"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
 // Steps returns a session's steps, numbered by line. No log gives none.
 func (s Store) Steps(id ID) ([]session.Step, error) {
 	text, err := readFrom(s.logPath(id), 0)

@@ -62,6 +62,12 @@ func (s Store) Lock(wait time.Duration) (unlock func(), err error) {
 	return s.lock("retro.lock", wait)
 }
 
+// LockHistory takes the lock that an import or a sweep holds while it works.
+// No hook waits for it.
+func (s Store) LockHistory(wait time.Duration) (unlock func(), err error) {
+	return s.lock("history.lock", wait)
+}
+
 func (s Store) lock(name string, wait time.Duration) (unlock func(), err error) {
 	const retry = 2 * time.Millisecond
 	lock := flock.New(s.path(name), flock.SetPermissions(fileMode))

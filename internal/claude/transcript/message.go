@@ -1,0 +1,80 @@
+package transcript
+
+import (
+	"iter"
+	"strings"
+
+	"retro/internal/rawjson"
+)
+
+// A block is a part of a message's content: text, a call or a result.
+type block struct {
+	kind, id, name       string
+	text, input, content rawjson.Value
+	isError              bool
+}
+
+func (b *block) set(key string, v rawjson.Value) {
+	switch key {
+	case "type":
+		b.kind = v.Text()
+	case "id", "tool_use_id":
+		b.id = v.Text()
+	case "name":
+		b.name = v.Text()
+	case "text":
+		b.text = v
+	case "input":
+		b.input = v
+	case "content":
+		b.content = v
+	case "is_error":
+		b.isError = v.IsTrue()
+	}
+}
+
+func readMessage(message rawjson.Value) (content rawjson.Value, model string) {
+	message.Each(func(key string, v rawjson.Value) {
+		switch key {
+		case "content":
+			content = v
+		case "model":
+			model = v.Text()
+		}
+	})
+	return content, model
+}
+
+// blocks yields the blocks of content. A plain string is one block of text.
+func blocks(content rawjson.Value) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		if content.IsString() {
+			yield(block{kind: "text", text: content})
+			return
+		}
+		for item := range content.Items() {
+			var b block
+			if item.Each(b.set); !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+// withoutReminder cuts off what the host adds to a result for the model.
+func withoutReminder(output string) string {
+	for strings.HasSuffix(strings.TrimSpace(output), "</system-reminder>") {
+		output = output[:max(strings.LastIndex(output, "<system-reminder>"), 0)]
+	}
+	return output
+}
+
+func textOf(content rawjson.Value) string {
+	var parts []string
+	for b := range blocks(content) {
+		if b.kind == "text" {
+			parts = append(parts, b.text.Text())
+		}
+	}
+	return strings.Join(parts, "\n")
+}

@@ -1,0 +1,217 @@
+package transcript
+
+import (
+	"cmp"
+	"hash/maphash"
+	"strings"
+	"time"
+
+	"retro/internal/claude"
+	"retro/internal/session"
+)
+
+// A reader makes steps of one file's records.
+type reader struct {
+	maxOutput int
+	agent     string // the subagent's type, in a subagent's file
+	entries   []entry
+	now       time.Time // of the latest record that has a time
+
+	seed  maphash.Seed
+	seen  map[uint64]bool
+	calls map[string]pending // by id, until their results come
+	early map[string]result  // by id, until their calls come
+	// words is what the main agent and a subagent last wrote. It is a call's
+	// `said` if a call follows, and else the turn's reply.
+	words, subagentWords session.RawText
+}
+
+type pending struct {
+	session.RawCall
+	entry int
+}
+
+type result struct {
+	at      time.Time
+	outcome session.Outcome
+	output  string
+}
+
+func newReader(maxOutput int) *reader {
+	return &reader{maxOutput: maxOutput, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, calls: map[string]pending{}, early: map[string]result{}}
+}
+
+func (r *reader) take(rec *record) (more bool) {
+	if at := session.ParseTime(rec.time); !at.IsZero() {
+		r.now = at
+	}
+	if r.agent != "" {
+		rec.sidechain = true
+	}
+	switch {
+	case rec.kind == "progress" || r.isRepeat(rec):
+	case rec.kind == "assistant" && !rec.fromHost:
+		r.assistant(rec)
+	case rec.kind == "user":
+		r.user(rec)
+	case rec.sidechain:
+	case rec.kind == "attachment" && rec.attachment.Get("type").Text() == "queued_command":
+		if rec.attachment.Get("commandMode").Text() == "prompt" {
+			r.prompt(rec, textOf(rec.attachment.Get("prompt")))
+		}
+	case rec.subtype == "compact_boundary":
+		r.addText(r.text(rec, session.Compact, rec.compaction.Get("trigger").Text()))
+	case rec.subtype == "stop_hook_summary", rec.subtype == "turn_duration":
+		r.endTurn()
+	}
+	return true
+}
+
+// isRepeat reports whether the file has had this record before, as it does after some resumes.
+func (r *reader) isRepeat(rec *record) bool {
+	if rec.uuid == "" {
+		return false
+	}
+	type identity struct {
+		uuid, kind string
+		size       int
+	}
+	key := maphash.Comparable(r.seed, identity{rec.uuid, rec.kind, len(rec.message)})
+	repeat := r.seen[key]
+	r.seen[key] = true
+	return repeat
+}
+
+func (r *reader) assistant(rec *record) {
+	words := &r.words
+	if rec.sidechain {
+		words = &r.subagentWords
+	}
+	content, model := readMessage(rec.message)
+	if model == "<synthetic>" { // the host's "No response requested."
+		return
+	}
+	for b := range blocks(content) {
+		switch b.kind {
+		case "text":
+			if text := b.text.Text(); strings.TrimSpace(text) != "" {
+				*words = r.text(rec, session.Reply, text)
+			}
+		case "tool_use":
+			r.call(rec, b, words.Text)
+			*words = session.RawText{}
+		}
+	}
+}
+
+func (r *reader) call(rec *record, b block, said string) {
+	if _, repeated := r.calls[b.id]; repeated || b.name == "" {
+		return
+	}
+	call := pending{session.RawCall{Time: r.now, Tool: b.name, ID: b.id, Input: b.input, Said: said}, len(r.entries)}
+	if rec.sidechain {
+		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), rec.agentID
+	}
+	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
+	r.calls[b.id] = call
+	if res, ok := r.early[b.id]; ok {
+		delete(r.early, b.id)
+		r.end(b.id, res)
+	}
+}
+
+// end makes the step for a call, now that its result is known.
+func (r *reader) end(id string, res result) {
+	call, ok := r.calls[id]
+	if !ok {
+		r.early[id] = res
+		return
+	}
+	delete(r.calls, id)
+	call.Outcome, call.Output = res.outcome, res.output
+	r.entries[call.entry] = entry{step: detached(session.NewCall(call.RawCall, r.maxOutput)), ended: res.at}
+}
+
+func (r *reader) user(rec *record) {
+	content, _ := readMessage(rec.message)
+	var typed []string
+	for b := range blocks(content) {
+		switch b.kind {
+		case "text":
+			typed = append(typed, b.text.Text())
+		case "tool_result":
+			res := result{r.now, session.Succeeded, withoutReminder(textOf(b.content))}
+			if b.isError {
+				res.outcome, res.output = claude.ReadError(res.output, session.Failed)
+			}
+			if rec.denied && res.outcome.IsFailure() {
+				res.outcome = session.Denied
+			}
+			r.end(b.id, res)
+		}
+	}
+	switch text := strings.Join(typed, "\n"); {
+	case rec.sidechain || rec.fromHost || text == "":
+	case strings.HasPrefix(text, "[Request interrupted by user"):
+		r.interrupt()
+	default:
+		r.endTurn()
+		r.prompt(rec, text)
+	}
+}
+
+// interrupt ends the turn at an Escape. The calls that it stopped have the
+// result of a refusal, without any words.
+func (r *reader) interrupt() {
+	r.words = session.RawText{}
+	for i := len(r.entries) - 1; i >= 0 && r.entries[i].step.Outcome == session.Denied && r.entries[i].step.Out == ""; i-- {
+		r.entries[i].step.Outcome = session.Interrupted
+	}
+}
+
+func (r *reader) prompt(rec *record, message string) {
+	if kind, text := claude.ReadPrompt(message); kind != "" {
+		r.addText(r.text(rec, kind, text))
+	}
+}
+
+func (r *reader) endTurn() {
+	if r.words.Text != "" {
+		r.addText(r.words)
+	}
+	r.words = session.RawText{}
+}
+
+func (r *reader) text(rec *record, kind session.Kind, text string) session.RawText {
+	return session.RawText{Time: r.now, Kind: kind, Text: text, ID: rec.uuid}
+}
+
+func (r *reader) addText(text session.RawText) {
+	r.entries = append(r.entries, entry{step: detached(session.NewText(text)), ended: text.Time})
+}
+
+// finish returns the file's entries, with times that never go backwards, so
+// that merging them with another file's keeps their order.
+func (r *reader) finish() []entry {
+	r.endTurn()
+	for _, call := range r.calls {
+		r.entries[call.entry].step = detached(session.NewCall(call.RawCall, r.maxOutput))
+	}
+	for i := 1; i < len(r.entries); i++ {
+		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {
+			r.entries[i].ended = previous
+		}
+	}
+	return r.entries
+}
+
+// detached returns s without references into the line that it came from.
+func detached(s session.Step) session.Step {
+	for _, text := range [...]*string{&s.Text, &s.ID, &s.AgentID, &s.Tool, &s.Err, &s.Out, &s.Said} {
+		*text = strings.Clone(*text)
+	}
+	for i := range s.Clipped {
+		s.Clipped[i] = strings.Clone(s.Clipped[i])
+	}
+	return s
+}

@@ -1,0 +1,168 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"retro/internal/claude"
+	"retro/internal/rawjson"
+)
+
+// A record is one JSON object of a transcript. Its strings are parts of the
+// line, which can be megabytes long: clone what is kept.
+type record struct {
+	kind, subtype, uuid, time string
+	sessionID, cwd, agentID   string
+	message, attachment       rawjson.Value
+	compaction                rawjson.Value
+	sidechain                 bool
+	fromHost                  bool // it has the form of a message, but nobody wrote it
+	denied                    bool
+}
+
+func (r *record) set(key string, v rawjson.Value) {
+	switch key {
+	case "type":
+		r.kind = v.Text()
+	case "subtype":
+		r.subtype = v.Text()
+	case "uuid":
+		r.uuid = v.Text()
+	case "timestamp":
+		r.time = v.Text()
+	case "sessionId":
+		r.sessionID = v.Text()
+	case "cwd":
+		r.cwd = v.Text()
+	case "agentId":
+		r.agentID = v.Text()
+	case "message":
+		r.message = v
+	case "attachment":
+		r.attachment = v
+	case "compactMetadata":
+		r.compaction = v
+	case "isSidechain":
+		r.sidechain = v.IsTrue()
+	case "isMeta", "isCompactSummary", "isApiErrorMessage":
+		r.fromHost = r.fromHost || v.IsTrue()
+	case "toolDenialKind":
+		r.denied = v.Text() != ""
+	}
+}
+
+// A Skip is a file, or some lines of one, that could not be read.
+type Skip struct {
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty" jsonschema_description:"The first such line; absent if it is the whole file"`
+	Count  int    `json:"count"`
+	Reason string `json:"reason"`
+}
+
+func (s Skip) String() string {
+	switch {
+	case s.Line == 0:
+		return s.File + ": " + s.Reason
+	case s.Count == 1:
+		return fmt.Sprintf("%s:%d: %s", s.File, s.Line, s.Reason)
+	}
+	return fmt.Sprintf("%s:%d: %s (%d such lines)", s.File, s.Line, s.Reason, s.Count)
+}
+
+// SkipFile reports a whole file as unreadable.
+func SkipFile(path string, err error) Skip {
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return Skip{File: path, Count: 1, Reason: err.Error()}
+}
+
+var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", claude.MaxRecord>>20)
+
+// readRecords calls visit with each record of a file until it returns false.
+func readRecords(path string, bufferSize int, visit func(*record) bool) (skipped []Skip) {
+	f, err := os.Open(path)
+	if err != nil {
+		return []Skip{SkipFile(path, err)}
+	}
+	defer f.Close()
+	in := bufio.NewReaderSize(f, bufferSize)
+	for n, more := 1, true; more; n++ {
+		line, err := readLine(in)
+		switch {
+		case errors.Is(err, io.EOF):
+			return skipped
+		case err == nil:
+			more, err = parseLine(strings.TrimPrefix(line, "\uFEFF"), visit)
+		case !errors.Is(err, errTooLong):
+			return append(skipped, SkipFile(path, err))
+		}
+		if err != nil {
+			skipped = countSkip(skipped, Skip{path, n, 1, err.Error()})
+		}
+	}
+	return skipped
+}
+
+func countSkip(skipped []Skip, skip Skip) []Skip {
+	for i := range skipped {
+		if skipped[i].Reason == skip.Reason {
+			skipped[i].Count++
+			return skipped
+		}
+	}
+	return append(skipped, skip)
+}
+
+// readLine returns the next line, with or without a newline at its end.
+func readLine(in *bufio.Reader) (string, error) {
+	var parts [][]byte
+	for size := 0; ; {
+		part, err := in.ReadSlice('\n')
+		size += len(part)
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			if size <= claude.MaxRecord {
+				parts = append(parts, bytes.Clone(part))
+			}
+			continue
+		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
+			return "", err
+		case size > claude.MaxRecord+len("\n"):
+			return "", errTooLong
+		}
+		var line strings.Builder
+		line.Grow(size)
+		for _, earlier := range parts {
+			line.Write(earlier)
+		}
+		line.Write(part)
+		return line.String(), nil
+	}
+}
+
+// parseLine visits the records on a line. There can be two, where a newline
+// was lost, and then the first can be torn.
+func parseLine(line string, visit func(*record) bool) (more bool, fault error) {
+	const recordStart = `{"parentUuid":`
+	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
+		var r record
+		rest, err := rawjson.Fields(line, r.set)
+		if err != nil {
+			next := strings.Index(line[1:], recordStart)
+			if fault = err; next < 0 {
+				break
+			}
+			rest = line[1+next:]
+		} else if !visit(&r) {
+			return false, fault
+		}
+		line = rest
+	}
+	return true, fault
+}

@@ -1,0 +1,61 @@
+// Package transcript turns Claude Code's own records of past sessions into the
+// steps that the hooks would have logged.
+//
+// The format is undocumented and changes with most versions, so the reader
+// takes what it knows from each record and passes over the rest.
+package transcript
+
+import (
+	"cmp"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+// A Transcript is a session as its files show it.
+type Transcript struct {
+	Steps   []session.Step // not numbered
+	Running int            // how many of the last steps are calls that may yet get a result
+	Skipped []Skip
+}
+
+// Read reads a session's files. Its memory grows with the steps, which are
+// masked and clipped as they are read, and not with the files.
+func Read(source Source, maxOutput int) (t Transcript) {
+	var entries []entry
+	for _, path := range source.Files {
+		r := newReader(maxOutput)
+		if isSubagentFile(path) {
+			r.agent = agentType(path)
+		}
+		t.Skipped = append(t.Skipped, readRecords(path, 128<<10, r.take)...)
+		entries = append(entries, r.finish()...)
+	}
+	// A hook logs a call when it ends, so a subagent's calls precede the one that started it.
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.ended.Compare(b.ended) })
+	t.Steps = make([]session.Step, len(entries))
+	for i, e := range entries {
+		if t.Steps[i], t.Running = e.step, t.Running+1; !e.unanswered {
+			t.Running = 0
+		}
+	}
+	return t
+}
+
+type entry struct {
+	step       session.Step
+	ended      time.Time
+	unanswered bool
+}
+
+// anyAgent is the type of a subagent whose transcript does not give one.
+const anyAgent = "subagent"
+
+func agentType(path string) string {
+	meta, _ := os.ReadFile(strings.TrimSuffix(path, ".jsonl") + ".meta.json") // early versions have none
+	return cmp.Or(rawjson.Value(meta).Get("agentType").Text(), anyAgent)
+}

@@ -1,0 +1,68 @@
+package history
+
+import (
+	"slices"
+	"time"
+
+	"retro/internal/friction"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// A Digest is the little that statistics need of a session's work.
+type Digest struct {
+	ID         store.ID  `json:"sid"`
+	Project    string    `json:"project"`
+	Began      time.Time `json:"began"`
+	Ended      time.Time `json:"ended"`
+	Steps      int       `json:"steps"`     // in the log, work or not
+	LastWork   int       `json:"last_work"` // the last step that is work
+	Imported   int       `json:"imported,omitempty"`
+	Prompts    int       `json:"prompts"`
+	Calls      int       `json:"calls"`
+	Edits      int       `json:"edits"`
+	Writes     int       `json:"writes"`
+	ShellCalls int       `json:"shell_calls"`
+	Failures   int       `json:"failures"`
+	Refusals   int       `json:"refusals"`
+	Signals    int       `json:"signals"`
+
+	Incidents []friction.Incident `json:"incidents,omitempty"`
+}
+
+// Summarise digests the work that follows step after in a session's log.
+func Summarise(id store.ID, steps []session.Step, after int) Digest {
+	work := session.Work(steps, after)
+	return summarise(id, len(steps), work, friction.Find(work, nil))
+}
+
+func summarise(id store.ID, steps int, work []session.Step, report friction.Report) Digest {
+	t := session.Count(work)
+	d := Digest{
+		ID: id, Steps: steps, Calls: t.Calls, Edits: t.Edits, Writes: t.Writes, ShellCalls: t.ShellCalls,
+		Failures: t.Failures, Refusals: t.Refusals, Signals: len(report.Signals), Incidents: report.Incidents,
+	}
+	for _, step := range work {
+		if step.Kind == session.Prompt {
+			d.Prompts++
+		}
+	}
+	if len(work) > 0 {
+		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
+		d.Began, d.Ended, d.LastWork = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time, work[len(work)-1].N
+	}
+	return d
+}
+
+// Friction orders sessions by how much went wrong in them. A signal counts
+// double, since a failure alone may be no more than a red test.
+func (d Digest) Friction() int { return d.Failures + d.Refusals + 2*d.Signals }
+
+// Recurring ranks the failures that two or more of the sessions show.
+func Recurring(digests []Digest) []friction.Recurring {
+	var ranking friction.Ranking
+	for i := range digests {
+		ranking.Add(string(digests[i].ID), digests[i].Incidents)
+	}
+	return ranking.Recurring()
+}

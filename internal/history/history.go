@@ -1,0 +1,186 @@
+// Package history is a project's past sessions, whether the hooks logged them
+// or only Claude Code's transcripts remember them.
+package history
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"retro/internal/claude"
+	"retro/internal/claude/transcript"
+	"retro/internal/config"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// A History reads one data folder and one host's transcripts.
+type History struct {
+	Env   claude.Env
+	Store store.Store
+	// Progress, if set, is told how many bytes of transcripts have been read.
+	Progress func(done, total int64)
+}
+
+// A Session is a past session, with the steps that its log has or would have.
+type Session struct {
+	ID         store.ID
+	Project    string
+	Transcript string
+	Steps      []session.Step
+
+	logged   int  // how many of the steps are in its log
+	running  int  // how many of the last steps may yet get a result
+	captured bool // by hooks, ours or session-retro's
+	swept    bool // it had a log, which is gone
+	modified time.Time
+}
+
+// A Survey says where a walk looked, and what it could not read.
+type Survey struct {
+	Looked    []string          `json:"looked_in"`
+	Elsewhere int               `json:"-"` // transcripts of other projects
+	Skipped   []transcript.Skip `json:"skipped"`
+}
+
+// Walk visits each session in scope once, and writes nothing. Where hooks
+// captured a session its log is the record. Otherwise its steps are those of
+// its log, if it was imported, and then those that only its transcript has.
+// A step that several transcripts share, as forks do, goes to one of them.
+func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Survey, error) {
+	w := walk{History: h, visit: visit, claims: newClaims(), survey: Survey{Skipped: []transcript.Skip{}}}
+	sources, err := h.sources(scope, &w.survey)
+	if err != nil {
+		return w.survey, err
+	}
+	w.survey.Looked = append(w.survey.Looked, h.Store.Dir())
+	if err := w.logs(ctx, scope, sources); err != nil {
+		return w.survey, err
+	}
+	err = w.transcripts(ctx, sources, config.Load(h.Env, scope.Root).MaxOutput)
+	return w.survey, err
+}
+
+type walk struct {
+	History
+	visit  func(Session) error
+	claims claims
+	survey Survey
+}
+
+// logs claims the steps of every log, and visits the sessions that have no transcript.
+func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
+	ids, err := w.Store.Logs()
+	if err != nil {
+		w.survey.Skipped = append(w.survey.Skipped, transcript.SkipFile(w.Store.Dir(), err))
+	}
+	slices.Sort(ids)
+	hasTranscript := map[store.ID]bool{}
+	for _, s := range sources {
+		hasTranscript[s.id] = true
+	}
+	for _, id := range ids {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if !hasTranscript[id] && !scope.covers(w.Store.Info(id).Project) {
+			continue
+		}
+		s, err := w.logged(id)
+		if err != nil {
+			w.survey.Skipped = append(w.survey.Skipped, transcript.SkipFile("the log of "+string(id), err))
+			continue
+		}
+		if w.claims.take(slices.Clone(s.Steps)); !hasTranscript[id] && len(s.Steps) > 0 {
+			if err := w.visit(s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// logged returns what the data folder has of a session.
+func (w *walk) logged(id store.ID) (Session, error) {
+	info := w.Store.Info(id)
+	steps, err := w.Store.Steps(id)
+	return Session{
+		ID: id, Project: info.Project, Transcript: info.Transcript, Steps: steps, logged: len(steps),
+		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
+		swept:    info.Imported > 0 && len(steps) == 0,
+	}, err
+}
+
+func (w *walk) transcripts(ctx context.Context, sources []source, maxOutput int) error {
+	// What a captured session did is its own, even if a fork of it began as early.
+	var live, others []source
+	var done, total int64
+	for _, s := range sources {
+		if total += s.Size; w.Store.Info(s.id).Origin == store.Live {
+			live = append(live, s)
+		} else {
+			others = append(others, s)
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for next := range readAhead(ctx, append(live, others...), maxOutput) {
+		r := <-next
+		w.survey.Skipped = append(w.survey.Skipped, r.Skipped...)
+		if s, ok := w.merge(r); ok {
+			if err := w.visit(s); err != nil {
+				return err
+			}
+		}
+		if done += r.Size; w.Progress != nil {
+			w.Progress(done, total)
+		}
+	}
+	return ctx.Err()
+}
+
+// merge joins a transcript to the session's log, and reports whether there are any steps.
+func (w *walk) merge(r reading) (Session, bool) {
+	s, err := w.logged(r.id)
+	if err != nil {
+		return s, false // logs has reported it
+	}
+	s.Project, s.Transcript, s.modified = r.project, r.Files[0], r.Modified
+	if s.captured && s.logged > 0 {
+		// What precedes the capture is in no log, and is left to the session that this one forked from.
+		began := s.Steps[0].Time.Add(-time.Second)
+		w.claims.take(slices.DeleteFunc(r.Steps, func(step session.Step) bool { return step.Time.Before(began) }))
+		return s, true
+	}
+	s.Steps = append(s.Steps, w.claims.take(r.Steps)...)
+	for i := range s.Steps {
+		s.Steps[i].N = i + 1
+	}
+	s.running = min(r.Running, len(s.Steps)-s.logged)
+	return s, len(s.Steps) > 0
+}
+
+type reading struct {
+	source
+	transcript.Transcript
+}
+
+// readAhead reads a few transcripts at once, and delivers them in order.
+func readAhead(ctx context.Context, sources []source, maxOutput int) <-chan chan reading {
+	const maxAhead = 4 // each holds a session in memory
+	queue := make(chan chan reading, min(runtime.GOMAXPROCS(0), maxAhead))
+	go func() {
+		defer close(queue)
+		for _, s := range sources {
+			result := make(chan reading, 1)
+			select {
+			case <-ctx.Done():
+				return
+			case queue <- result:
+				go func() { result <- reading{s, transcript.Read(s.Source, maxOutput)} }()
+			}
+		}
+	}()
+	return queue
+}

@@ -1,0 +1,104 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"retro/internal/config"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+const (
+	// stillRunning is how long after a transcript's last change its last call
+	// may get a result. A logged step cannot be changed, so that call waits.
+	stillRunning = time.Hour
+	lockWait     = 30 * time.Second
+)
+
+// Imported counts what an import did.
+type Imported struct {
+	Sessions  int `json:"sessions" jsonschema_description:"Sessions that got a log, or more steps in it"`
+	Steps     int `json:"steps"`
+	ToolCalls int `json:"tool_calls"`
+	Unchanged int `json:"unchanged" jsonschema_description:"Imported before, with nothing new"`
+	Captured  int `json:"captured" jsonschema_description:"Left alone, because the hooks logged them"`
+	Swept     int `json:"swept" jsonschema_description:"Left alone, because their logs were removed"`
+	Disabled  int `json:"disabled" jsonschema_description:"Left alone, because retro is switched off in their project"`
+	Survey
+}
+
+// Import turns the transcripts in scope into logs. It only ever appends to a
+// log, so it can be repeated, also after a kill. It queues nothing.
+func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done Imported, err error) {
+	unlock, err := h.Store.LockHistory(lockWait)
+	if err != nil {
+		return done, err
+	}
+	defer unlock()
+	done.Survey, err = h.Walk(ctx, scope, func(s Session) error {
+		fresh := s.Steps[s.logged:]
+		if now.Sub(s.modified).Abs() < stillRunning {
+			fresh = fresh[:len(fresh)-s.running]
+		}
+		switch {
+		case s.captured:
+			done.Captured++
+		case s.swept:
+			done.Swept++
+		case !config.Load(h.Env, s.Project).Enabled:
+			done.Disabled++
+		case len(fresh) == 0:
+			done.Unchanged++
+			return h.noteImported(s, s.logged) // in case the last import was killed before it could
+		default:
+			if err := h.append(s, fresh); err != nil {
+				return fmt.Errorf("importing %s: %w", s.Transcript, err)
+			}
+			done.Sessions++
+			done.Steps += len(fresh)
+			done.ToolCalls += session.Count(fresh).Calls
+		}
+		return nil
+	})
+	return done, err
+}
+
+// append writes the Info first, since a log without one passes for
+// session-retro's, and the count last, since a count without a log means swept.
+func (h History) append(s Session, steps []session.Step) error {
+	if err := h.noteImported(s, s.logged); err != nil {
+		return err
+	}
+	if err := h.Store.MarkStarted(s.ID, s.Steps[0].Time); err != nil {
+		return err
+	}
+	if err := h.Store.Append(s.ID, steps...); err != nil {
+		return err
+	}
+	return h.noteImported(s, s.logged+len(steps))
+}
+
+func (h History) noteImported(s Session, steps int) error {
+	was := h.Store.Info(s.ID)
+	info := was
+	if was.Origin == "" { // and otherwise it stays: the session may just have been resumed
+		info = store.Info{Project: s.Project, Transcript: s.Transcript, Origin: store.Imported}
+	}
+	if info.Imported = steps; info == was {
+		return nil
+	}
+	return h.Store.SetInfo(s.ID, info)
+}
+
+// Importable counts the project's transcripts that the data folder knows nothing of.
+func (h History) Importable(root string) (n int) {
+	sources, _ := h.sources(Scope{Root: root}, new(Survey)) // only a folder that was asked for can fail
+	for _, s := range sources {
+		if s.Cwd != "" && h.Store.Info(s.id).Origin == "" && !h.Store.HasLog(s.id) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,107 @@
+package history
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retro/internal/claude/transcript"
+	"retro/internal/project"
+	"retro/internal/store"
+)
+
+// A Scope says whose history is wanted.
+type Scope struct {
+	Root        string // the project
+	All         bool   // every project
+	Transcripts string // if set, read the transcripts under it, all as Root's, and not the host's
+}
+
+func (s Scope) covers(root string) bool { return root != "" && (s.All || root == s.Root) }
+
+// A source is a transcript with the session and project that it belongs to.
+type source struct {
+	transcript.Source
+	id      store.ID
+	project string
+}
+
+// sources finds the transcripts in scope.
+func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
+	dir := h.Env.TranscriptsDir()
+	if scope.Transcripts != "" {
+		var err error
+		if dir, err = filepath.Abs(scope.Transcripts); err == nil {
+			_, err = os.Stat(dir)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--transcripts: %w", err)
+		}
+	}
+	if dir == "" {
+		return nil, nil
+	}
+	survey.Looked = append(survey.Looked, dir)
+	found, skipped := transcript.Find(dir)
+	own := h.Env.ProjectDir(scope.Root)
+	for _, skip := range skipped { // whose it is, only its place can say
+		if scope.All || scope.Transcripts != "" || strings.HasPrefix(skip.File, own) || filepath.Clean(skip.File) == dir {
+			survey.Skipped = append(survey.Skipped, skip)
+		}
+	}
+
+	var sources []source
+	projectOf := projectFinder(scope.Root)
+	for _, t := range found {
+		root := scope.Root
+		if scope.Transcripts == "" && (t.Cwd != "" || filepath.Dir(t.Files[0]) != own) {
+			root = projectOf(t.Cwd)
+		}
+		if !scope.covers(root) {
+			survey.Elsewhere++
+			continue
+		}
+		if id, err := store.ParseID(t.ID); err != nil {
+			survey.Skipped = append(survey.Skipped, transcript.SkipFile(t.Files[0], fmt.Errorf("its name: %w", err)))
+		} else {
+			sources = append(sources, source{t, id, root})
+		}
+	}
+	return sources, nil
+}
+
+// projectFinder returns a function from a session's folder to its project.
+// A folder that is gone can no longer say whose it was, so it is root's if it
+// lay in one of root's worktrees, or in root when that is gone too.
+func projectFinder(root string) func(cwd string) string {
+	places := project.Worktrees(root)
+	if isGone(root) {
+		places = append(places, root)
+	}
+	known := map[string]string{"": ""}
+	return func(cwd string) string {
+		found, ok := known[cwd]
+		if ok {
+			return found
+		}
+		if found = project.Root(cwd); isGone(found) {
+			found, _, _ = strings.Cut(found, filepath.FromSlash("/.claude/worktrees/"))
+			if slices.ContainsFunc(places, func(place string) bool { return isWithin(found, place) }) {
+				found = root
+			}
+		}
+		known[cwd] = found
+		return found
+	}
+}
+
+func isGone(dir string) bool {
+	_, err := os.Stat(dir)
+	return err != nil
+}
+
+func isWithin(dir, place string) bool {
+	return dir == place || strings.HasPrefix(dir, place+string(filepath.Separator))
+}
