@@ -108,15 +108,15 @@ func EncodedLen(s string) int {
 	s = valid(s)
 	n := len(s)
 	for i := range len(s) {
-		switch c := s[i]; {
-		case c >= ' ' && c != '"' && c != '\\':
-		case shortEscape(c) != 0:
-			n++
-		default:
-			n += 5
-		}
+		n += int(escapeCost[s[i]])
 	}
 	return n
+}
+
+// escapeCost is how many bytes escaping adds to each byte.
+var escapeCost = [256]uint8{
+	5, 5, 5, 5, 5, 5, 5, 5, 5, '\t': 1, '\n': 1, 5, 5, '\r': 1, 5, 5,
+	5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, '"': 1, '\\': 1,
 }
 
 func valid(s string) string {

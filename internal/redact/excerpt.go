@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // margin is how far Excerpt reads past the text it may show, to see the name,
 // prefix or terminator that gives a secret away.
@@ -43,4 +46,9 @@ func maskedTail(s string, n int) string {
 
 func isOpaque(c byte) bool { return isBase64(c) || isDotted(c) || c == '%' || c == '~' }
 
-func validUTF8(s string) string { return strings.ToValidUTF8(s, "\uFFFD") }
+func validUTF8(s string) string {
+	if utf8.ValidString(s) { // many times faster than the repair finds out
+		return s
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
+}

@@ -7,6 +7,9 @@ import "strings"
 // letter case and with either kind of slash. Templates, public keys and code
 // that merely looks like a file name (process.env) are not secret files.
 func SecretFile(path string) bool {
+	if !strings.ContainsAny(path, `./\_`) { // as most words of a command do not
+		return among(strings.TrimRight(path, "~*"), "kubeconfig")
+	}
 	dir, name := splitPath(path)
 	_, parent := splitPath(strings.TrimRight(dir, `/\`))
 	name = trimBackupSuffix(name)

@@ -55,12 +55,13 @@ func (s *Step) fit(input rawjson.Value) {
 			values = append(values, command)
 		}
 	}
-	share := fairShare(values, room)
-	for _, text := range values {
-		*text = clipEncoded(*text, share)
+	if share := fairShare(values, room); share < MaxLine {
+		for _, text := range values {
+			*text = clipEncoded(*text, share)
+		}
 	}
 
-	encoded := []byte{'{'}
+	encoded := append(make([]byte, 0, min(len(input), MaxLine)+len("{}")), '{')
 	for i, p := range pieces {
 		if encoded = append(encoded, p.literal...); p.isString {
 			encoded = rawjson.AppendString(encoded, p.text)

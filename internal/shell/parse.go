@@ -5,6 +5,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -29,6 +30,9 @@ type Command struct {
 // A Script is the simple commands of a command line, in the order written.
 type Script []Command
 
+// parsers spares a scan the buffers of a new parser for each command.
+var parsers sync.Pool
+
 // Parse never fails: what is not Bash (zsh, PowerShell, a clipped line) is
 // split at its separators instead.
 func Parse(line string) Script { return parse(line, 0) }
@@ -37,7 +41,12 @@ func parse(line string, nesting int) Script {
 	if len(line) > maxParsed {
 		return split(line)
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	parser, _ := parsers.Get().(*syntax.Parser)
+	if parser == nil {
+		parser = syntax.NewParser()
+	}
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(line), "")
 	if err != nil {
 		return split(line)
 	}
