@@ -1,4 +1,4 @@
-.PHONY: help build install uninstall demo test lint bench need-go
+.PHONY: help build install uninstall scan demo test lint bench need-go
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -11,6 +11,9 @@ install: ## Build the plugin and add it to Claude Code (CLAUDE=/path/to/claude p
 
 uninstall: ## Remove the plugin from Claude Code, keeping its data
 	@scripts/install.sh uninstall
+
+scan: build ## Rank the failures that recur in all your Claude Code history
+	@build/retro-mcp scan --all
 
 demo: build ## Run the retro loop on sample sessions, without Claude Code
 	@build/retro-mcp demo

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -74,4 +75,21 @@ func compare(b *testing.B, unit string, subject, yardstick run) {
 func median(times []time.Duration) time.Duration {
 	slices.Sort(times)
 	return times[len(times)/2]
+}
+
+// peakMB is the most memory that a program had resident. GNU time measures it,
+// because a child of this process would start out counting its parent's.
+func peakMB(b *testing.B, h *sim.Host, input, program string, args ...string) float64 {
+	b.Helper()
+	const gnuTime = "/usr/bin/time"
+	if exec.Command(gnuTime, "--version").Run() != nil {
+		b.Skip("measuring memory needs GNU time")
+	}
+	result := filepath.Join(b.TempDir(), "peak")
+	process(b, h, input, gnuTime, append([]string{"-f", "%M", "-o", result, program}, args...)...)()
+	text, err := os.ReadFile(result)
+	simtest.Must(b, err)
+	kb, err := strconv.ParseFloat(strings.TrimSpace(string(text)), 64)
+	simtest.Must(b, err)
+	return kb / 1024
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"retro/internal/claude"
+	"retro/internal/screen"
 	"retro/internal/version"
 )
 
@@ -40,6 +41,8 @@ type command struct {
 
 func (a App) commands() []command {
 	return []command{
+		{"scan", "Rank the failures that keep coming back in your sessions", a.scan},
+		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
 	}
 }
@@ -55,7 +58,7 @@ func (a App) Run(ctx context.Context, args []string) int {
 	if err == nil {
 		return done
 	}
-	fmt.Fprintln(a.Stderr, "retro-mcp:", err)
+	fmt.Fprintln(a.Stderr, "retro-mcp:", screen.Harmless(err.Error()))
 	if errors.As(err, new(usageError)) {
 		fmt.Fprintln(a.Stderr, "Run 'retro-mcp --help' for usage.")
 		return wrongUsage

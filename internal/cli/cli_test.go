@@ -31,6 +31,8 @@ func TestUsage(t *testing.T) {
 		{"approve", "", `unknown command "approve"`, 2},
 		{"demo --nope", "", "unknown flag: --nope", 2},
 		{"demo extra", "", "takes no arguments", 2},
+		{"scan --all --project x", "", "cannot be combined", 2},
+		{"scan --transcripts /no/such/folder", "", "--transcripts: stat /no/such/folder", 1},
 	} {
 		stdout, stderr, status := run(t, simtest.Host(t), "", strings.Fields(c.args)...)
 		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || (stdout == "") == (stderr == "") {

@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"os"
+	"path/filepath"
 
 	"github.com/mark3labs/mcp-go/server"
-	"golang.org/x/term"
 
 	"retro/internal/retro"
 	"retro/internal/tools"
@@ -37,15 +36,8 @@ func (a App) service(dir string) (svc *retro.Service, err error) {
 	if dir == "" {
 		dir = a.Env("CLAUDE_PROJECT_DIR")
 	}
-	if dir == "" {
-		if dir, err = os.Getwd(); err != nil {
-			return nil, fmt.Errorf("finding the working folder: %w", err)
-		}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return nil, fmt.Errorf("finding the working folder: %w", err)
 	}
 	return retro.New(a.Env, dir, a.Now)
-}
-
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
 }

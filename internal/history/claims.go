@@ -22,14 +22,17 @@ func newClaims() claims { return claims{maphash.MakeSeed(), map[uint64]struct{}{
 // take claims the steps, and returns those that were not claimed before.
 func (c claims) take(steps []session.Step) []session.Step {
 	type identity struct {
-		kind     session.Kind
-		id, what string
-		time     int64
+		kind           session.Kind
+		id, tool, text string
+		time           int64
 	}
 	return slices.DeleteFunc(steps, func(s session.Step) bool {
 		who := identity{kind: s.Kind, id: s.ID}
 		if len(s.ID) < uniqueID {
-			who.what, who.time = s.Text+s.Tool+string(s.Input[:min(len(s.Input), 40)]), s.Time.Unix()
+			who.tool, who.time = s.Tool+s.Path()+s.Command(), s.Time.Unix()
+		}
+		if s.ID == "" && s.Kind != session.Reply { // a skim has no replies' text
+			who.text = s.Text
 		}
 		key := maphash.Comparable(c.seed, who)
 		_, taken := c.taken[key]

@@ -25,6 +25,7 @@ type Digest struct {
 	ShellCalls int       `json:"shell_calls"`
 	Failures   int       `json:"failures"`
 	Refusals   int       `json:"refusals"`
+	Committed  bool      `json:"committed,omitempty"`
 	Signals    int       `json:"signals"`
 
 	Incidents []friction.Incident `json:"incidents,omitempty"`
@@ -40,7 +41,7 @@ func summarise(id store.ID, steps int, work []session.Step, report friction.Repo
 	t := session.Count(work)
 	d := Digest{
 		ID: id, Steps: steps, Calls: t.Calls, Edits: t.Edits, Writes: t.Writes, ShellCalls: t.ShellCalls,
-		Failures: t.Failures, Refusals: t.Refusals, Signals: len(report.Signals), Incidents: report.Incidents,
+		Failures: t.Failures, Refusals: t.Refusals, Committed: t.Committed, Signals: len(report.Signals), Incidents: report.Incidents,
 	}
 	for _, step := range work {
 		if step.Kind == session.Prompt {

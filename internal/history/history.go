@@ -21,6 +21,7 @@ type History struct {
 	Store store.Store
 	// Progress, if set, is told how many bytes of transcripts have been read.
 	Progress func(done, total int64)
+	skim     bool
 }
 
 // A Session is a past session, with the steps that its log has or would have.
@@ -58,7 +59,7 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 	if err := w.logs(ctx, scope, sources); err != nil {
 		return w.survey, err
 	}
-	err = w.transcripts(ctx, sources, config.Load(h.Env, scope.Root).MaxOutput)
+	err = w.transcripts(ctx, sources, transcript.Depth{MaxOutput: config.Load(h.Env, scope.Root).MaxOutput, Skim: h.skim})
 	return w.survey, err
 }
 
@@ -112,7 +113,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	}, err
 }
 
-func (w *walk) transcripts(ctx context.Context, sources []source, maxOutput int) error {
+func (w *walk) transcripts(ctx context.Context, sources []source, depth transcript.Depth) error {
 	// What a captured session did is its own, even if a fork of it began as early.
 	var live, others []source
 	var done, total int64
@@ -125,7 +126,7 @@ func (w *walk) transcripts(ctx context.Context, sources []source, maxOutput int)
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for next := range readAhead(ctx, append(live, others...), maxOutput) {
+	for next := range readAhead(ctx, append(live, others...), depth) {
 		r := <-next
 		w.survey.Skipped = append(w.survey.Skipped, r.Skipped...)
 		if s, ok := w.merge(r); ok {
@@ -167,7 +168,7 @@ type reading struct {
 }
 
 // readAhead reads a few transcripts at once, and delivers them in order.
-func readAhead(ctx context.Context, sources []source, maxOutput int) <-chan chan reading {
+func readAhead(ctx context.Context, sources []source, depth transcript.Depth) <-chan chan reading {
 	const maxAhead = 4 // each holds a session in memory
 	queue := make(chan chan reading, min(runtime.GOMAXPROCS(0), maxAhead))
 	go func() {
@@ -178,7 +179,7 @@ func readAhead(ctx context.Context, sources []source, maxOutput int) <-chan chan
 			case <-ctx.Done():
 				return
 			case queue <- result:
-				go func() { result <- reading{s, transcript.Read(s.Source, maxOutput)} }()
+				go func() { result <- reading{s, transcript.Read(s.Source, depth)} }()
 			}
 		}
 	}()

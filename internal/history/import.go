@@ -43,6 +43,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			fresh = fresh[:len(fresh)-s.running]
 		}
 		switch {
+		case s.modified.IsZero(): // a log with no transcript
 		case s.captured:
 			done.Captured++
 		case s.swept:

@@ -14,6 +14,9 @@ import (
 // made by the old rules are dropped even between builds of one version.
 const rulesVersion = "1"
 
+// What it costs to open a log and to save an index entry, in bytes of log read.
+const openCost, entryCost = 4 << 10, 100
+
 // An index is the cached digests of one project's logs.
 type index struct {
 	Version string
@@ -41,7 +44,8 @@ func (h History) Digests(root string) ([]Digest, error) {
 		known[old.Digests[i].ID] = i
 	}
 
-	next, changed := index{Version: old.Version, Project: root}, len(ids) != len(known)
+	next := index{Version: old.Version, Project: root, Digests: make([]Digest, 0, len(old.Digests)+1)}
+	var reread int64
 	for _, id := range ids {
 		at, cached := known[id]
 		if cached && at == other {
@@ -53,7 +57,7 @@ func (h History) Digests(root string) ([]Digest, error) {
 			next.Digests, next.Sizes = append(next.Digests, old.Digests[at]), append(next.Sizes, size)
 			continue
 		}
-		changed = true
+		reread += size + openCost
 		if info := h.Store.Info(id); info.Project != root {
 			if info.Project != "" { // one without a project gets one if it is resumed
 				next.Others = append(next.Others, id)
@@ -64,7 +68,8 @@ func (h History) Digests(root string) ([]Digest, error) {
 			next.Digests, next.Sizes = append(next.Digests, d), append(next.Sizes, size)
 		}
 	}
-	if changed {
+	// The current session changes with every call, and must not cost a large project a rewrite each time.
+	if reread > int64(len(ids))*entryCost || len(ids) < len(known) {
 		h.saveIndex(next)
 	}
 	digests := slices.DeleteFunc(next.Digests, func(d Digest) bool { return d.LastWork == 0 })

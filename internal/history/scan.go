@@ -24,6 +24,7 @@ type Findings struct {
 func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (found Findings, err error) {
 	rankings := map[string]*friction.Ranking{}
 	transcripts := map[store.ID]string{}
+	h.skim = each == nil
 	found.Survey, err = h.Walk(ctx, scope, func(s Session) error {
 		work := session.Work(s.Steps, 0)
 		var report friction.Report

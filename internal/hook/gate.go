@@ -21,7 +21,7 @@ func (h *handler) gate() claude.Reply {
 	switch tool {
 	case "get_batch_snapshot", "mark_retro_done":
 		return claude.Reply{Decision: claude.Allow, Input: withArgument(input, "session_id", string(h.id))}
-	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories":
+	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories", "import_history":
 		return claude.Reply{Decision: claude.Allow}
 	case "apply_memory":
 		diff, err := h.store.Diff(input.Get("proposal_ids").Texts())

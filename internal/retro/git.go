@@ -43,8 +43,8 @@ func (s *Service) git(ctx context.Context, stretches []stretch) Git {
 	const slack = time.Minute
 	since := s.now()
 	for _, st := range stretches {
-		if !st.began.IsZero() && st.began.Before(since) {
-			since = st.began
+		if !st.Began.IsZero() && st.Began.Before(since) {
+			since = st.Began
 		}
 	}
 	commits, err := gitinfo.Commits(ctx, s.workDir, since.Add(-slack))
@@ -54,7 +54,7 @@ func (s *Service) git(ctx context.Context, stretches []stretch) Git {
 	for _, c := range commits {
 		var during []stretch
 		for _, st := range stretches {
-			if !c.Time.Before(st.began.Add(-slack)) && !c.Time.After(st.ended.Add(slack)) {
+			if !c.Time.Before(st.Began.Add(-slack)) && !c.Time.After(st.Ended.Add(slack)) {
 				during = append(during, st)
 			}
 		}
@@ -66,7 +66,7 @@ func (s *Service) git(ctx context.Context, stretches []stretch) Git {
 			break
 		}
 		// Of sessions that overlap, prefer one that was seen to commit.
-		by := during[max(slices.IndexFunc(during, func(st stretch) bool { return st.tally.Committed }), 0)]
+		by := during[max(slices.IndexFunc(during, func(st stretch) bool { return st.Committed }), 0)]
 		g.Commits = append(g.Commits, Commit{string(by.ID), c.Hash, session.Brief(c.Subject, 100)})
 	}
 	return g

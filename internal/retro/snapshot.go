@@ -6,21 +6,28 @@ import (
 	"fmt"
 	"slices"
 
+	"retro/internal/friction"
+	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/store"
 	"retro/internal/view"
 )
 
+// maxShown is more reports than could ever fit in a result.
+const maxShown = 200
+
 // A Snapshot is the evidence for one retro.
 type Snapshot struct {
-	Project    string          `json:"project"`
-	Today      string          `json:"today"`
-	Sessions   []SessionReport `json:"sessions" jsonschema_description:"Most friction first"`
-	Summarised int             `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
-	Others     *Others         `json:"others,omitempty"`
-	Git        Git             `json:"git"`
-	Quiet      bool            `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`
-	Warnings   []string        `json:"warnings"`
+	Project    string               `json:"project"`
+	Today      string               `json:"today"`
+	Sessions   []SessionReport      `json:"sessions" jsonschema_description:"Most friction first"`
+	Summarised int                  `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
+	Others     *Others              `json:"others,omitempty"`
+	Recurring  []friction.Recurring `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
+	Importable int                  `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	Git        Git                  `json:"git"`
+	Quiet      bool                 `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`
+	Warnings   []string             `json:"warnings"`
 }
 
 // Others sums up the sessions that a snapshot does not show in full.
@@ -51,26 +58,46 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 		snap.Warnings = append(snap.Warnings, "the enabled setting is off here, so no new work is being recorded")
 	}
 
-	var stretches []stretch
-	var batch []store.Entry
-	for _, m := range members {
-		st, err := s.readStretch(m)
-		if err != nil {
-			if len(snap.Warnings) < 20 {
-				snap.Warnings = append(snap.Warnings, fmt.Sprintf("session %s stays waiting: %v", m.ID, err))
-			}
-			continue
-		}
-		stretches = append(stretches, st)
-		batch = append(batch, store.Entry{ID: m.ID, Project: m.Project, Upto: st.upto})
+	digests, err := s.History().Digests(s.root)
+	if err != nil {
+		return Snapshot{}, err
 	}
-	slices.SortStableFunc(stretches, func(a, b stretch) int { return cmp.Or(b.friction()-a.friction(), b.ended.Compare(a.ended)) })
-	snap.Quiet = !slices.ContainsFunc(stretches, stretch.eventful)
+	snap.Recurring, snap.Importable = worst(history.Recurring(digests), 8, 7000), s.importable(digests)
 
-	shown := stretches[:min(settings.BatchMaxSessions, len(stretches))]
+	stretches := s.stretches(members, digests, &snap)
+	batch := make([]store.Entry, len(stretches))
+	for i, st := range stretches {
+		batch[i] = store.Entry{ID: st.ID, Project: st.queued.Project, Upto: st.upto()}
+	}
+	slices.SortStableFunc(stretches, func(a, b stretch) int { return cmp.Or(b.Friction()-a.Friction(), b.Ended.Compare(a.Ended)) })
+	snap.Quiet = !slices.ContainsFunc(stretches, stretch.eventful)
+	shown := stretches[:min(settings.BatchMaxSessions, len(stretches), maxShown)]
+	reports := make([]SessionReport, len(shown))
+	for i, st := range shown {
+		reports[i] = s.report(st, current)
+		snap.Quiet = snap.Quiet && reports[i].Reasons == ""
+	}
 	snap.Git = s.git(ctx, shown)
-	snap.show(stretches, len(shown), func(st stretch) SessionReport { return s.report(st, current) })
+	snap.show(reports)
+	snap.summarise(stretches[len(snap.Sessions):])
 	return snap, s.store.OpenBatch(current, s.now(), batch)
+}
+
+// stretches returns the members' work, and warns of any that cannot be read.
+func (s *Service) stretches(members []queue.Session, digests []history.Digest, snap *Snapshot) []stretch {
+	whole := make(map[store.ID]*history.Digest, len(digests))
+	for i := range digests {
+		whole[digests[i].ID] = &digests[i]
+	}
+	stretches := make([]stretch, 0, len(members))
+	for _, m := range members {
+		if st, err := s.readStretch(m, whole[m.ID]); err == nil {
+			stretches = append(stretches, st)
+		} else if len(snap.Warnings) < 20 {
+			snap.Warnings = append(snap.Warnings, fmt.Sprintf("session %s stays waiting: %v", m.ID, err))
+		}
+	}
+	return stretches
 }
 
 // members returns the project's waiting sessions and the current one.
@@ -87,34 +114,42 @@ func (s *Service) members(current store.ID) ([]queue.Session, error) {
 	return append(members, queue.Session{Entry: store.Entry{ID: current, Project: s.root}, After: after}), err
 }
 
-// show reports the first n stretches, or as many as fit, and sums up the rest.
-func (snap *Snapshot) show(stretches []stretch, n int, report func(stretch) SessionReport) {
+// show shortens the reports' lists until they all fit, and only then leaves reports out.
+func (snap *Snapshot) show(reports []SessionReport) {
 	const othersSize = 3000
-	snap.Sessions = []SessionReport{}
-	room := maxResult - view.Size(snap) - othersSize
-	for _, st := range stretches[:n] {
-		r := report(st)
-		if room -= view.Size(r) + 1; room < 0 {
-			break
+	budget := maxResult - view.Size(snap) - othersSize
+	for _, n := range [...]int{24, 12, 6, 3, 1} {
+		room := budget
+		snap.Sessions = []SessionReport{}
+		for _, r := range reports {
+			r = r.trimmed(n)
+			if room -= view.Size(r) + 1; room < 0 {
+				break
+			}
+			snap.Sessions = append(snap.Sessions, r)
 		}
-		snap.Sessions = append(snap.Sessions, r)
+		if room >= 0 {
+			return
+		}
 	}
-	rest := stretches[len(snap.Sessions):]
+}
+
+func (snap *Snapshot) summarise(rest []stretch) {
 	if snap.Summarised = len(rest); len(rest) == 0 {
 		return
 	}
 	others := &Others{}
-	from, to := rest[0].began, rest[0].ended
+	from, to := rest[0].Began, rest[0].Ended
 	for _, st := range rest {
-		others.Edits += st.tally.Edits
-		others.Writes += st.tally.Writes
-		others.BashCalls += st.tally.ShellCalls
-		others.Failures += st.tally.Failures
-		if from.IsZero() || !st.began.IsZero() && st.began.Before(from) {
-			from = st.began
+		others.Edits += st.Edits
+		others.Writes += st.Writes
+		others.BashCalls += st.ShellCalls
+		others.Failures += st.Failures
+		if from.IsZero() || !st.Began.IsZero() && st.Began.Before(from) {
+			from = st.Began
 		}
-		if st.ended.After(to) {
-			to = st.ended
+		if st.Ended.After(to) {
+			to = st.Ended
 		}
 		if len(others.IDs) < 20 {
 			others.IDs = append(others.IDs, string(st.ID))

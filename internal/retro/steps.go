@@ -3,6 +3,7 @@ package retro
 import (
 	"fmt"
 
+	"retro/internal/friction"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/view"
@@ -26,7 +27,8 @@ func (s *Service) Steps(sessionID string, from, to int) (Steps, error) {
 	}
 	result := Steps{Notice: dataNotice, Total: len(steps)}
 	if from == 0 && to == 0 {
-		result.Steps = view.Overview(session.Work(steps, 0), maxResult, func(int) bool { return false })
+		work := session.Work(steps, 0)
+		result.Steps = view.Overview(work, maxResult, inSignals(s.signals(work)))
 		return result, nil
 	}
 	if from < 0 || from > len(steps) || to != 0 && to < max(from, 1) {
@@ -37,6 +39,15 @@ func (s *Service) Steps(sessionID string, from, to int) (Steps, error) {
 	}
 	result.Steps = view.Page(steps[max(from, 1)-1:to], maxResult)
 	return result, nil
+}
+
+// inSignals tells the steps at which a signal begins or ends.
+func inSignals(signals []friction.Signal) func(n int) bool {
+	ends := map[int]bool{}
+	for _, signal := range signals {
+		ends[signal.From], ends[signal.To] = true, true
+	}
+	return func(n int) bool { return ends[n] }
 }
 
 // loggedSteps returns the log of a session that an argument names.

@@ -3,8 +3,9 @@ package retro
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"retro/internal/friction"
+	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/redact"
 	"retro/internal/session"
@@ -13,56 +14,51 @@ import (
 
 // A stretch is a session's work since its last retro.
 type stretch struct {
-	queue.Session
-	upto         int
-	began, ended time.Time
-	tally        session.Tally
-	prompts      int
-	work         []session.Step
+	*history.Digest
+	queued queue.Session
 }
 
-func (s *Service) readStretch(m queue.Session) (stretch, error) {
-	steps, err := s.store.Steps(m.ID)
-	st := stretch{Session: m, upto: max(len(steps), m.Upto), work: session.Work(steps, m.After), began: m.Time, ended: m.Time}
-	st.tally = session.Count(st.work)
-	for _, step := range st.work {
-		if step.Kind == session.Prompt {
-			st.prompts++
+// readStretch reads the session's log only if the digest of all of it will not do.
+func (s *Service) readStretch(m queue.Session, whole *history.Digest) (stretch, error) {
+	if whole != nil {
+		if m.After = max(m.After, whole.Imported); m.After == 0 {
+			return stretch{whole, m}, nil
 		}
 	}
-	if len(st.work) > 0 {
-		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
-		st.began, st.ended = slices.MinFunc(st.work, byTime).Time, slices.MaxFunc(st.work, byTime).Time
-	} else if st.ended.IsZero() { // the current session, which has only asked for this retro
-		st.began, st.ended = s.now(), s.now()
+	steps, err := s.store.Steps(m.ID)
+	d := history.Summarise(m.ID, steps, m.After)
+	if d.LastWork == 0 { // its log is gone, or it has only asked for this retro
+		d.Began = cmp.Or(m.Time, s.now())
+		d.Ended = d.Began
 	}
-	return st, err
+	return stretch{&d, m}, err
 }
 
-func (st stretch) friction() int { return st.tally.Failures + st.tally.Refusals }
+func (st stretch) upto() int { return max(st.Steps, st.queued.Upto) }
 
 func (st stretch) eventful() bool {
-	t := st.tally
-	return st.Reasons != "" || t.Reasons() != "" || t.Edits+t.Writes+st.friction() > 0 || st.prompts > 2
+	return st.queued.Reasons != "" || st.Edits+st.Writes+st.Friction() > 0 || st.Prompts > 2
 }
 
 // A SessionReport is one session's part in a snapshot.
 type SessionReport struct {
-	ID           string       `json:"id"`
-	IsCurrent    bool         `json:"is_current"`
-	Started      string       `json:"started"`
-	Task         string       `json:"task" jsonschema_description:"The first thing the person asked for"`
-	Reasons      string       `json:"reasons"`
-	From         int          `json:"from" jsonschema_description:"The first step that this retro covers"`
-	To           int          `json:"to"`
-	Edits        int          `json:"edits"`
-	Writes       int          `json:"writes"`
-	BashCalls    int          `json:"bash_calls"`
-	Failures     int          `json:"failures"`
-	Refusals     int          `json:"refusals"`
-	FilesTouched []string     `json:"files_touched" jsonschema_description:"The 15 that were changed most often"`
-	MoreFiles    int          `json:"more_files,omitempty"`
-	FailedCalls  []FailedCall `json:"failed_calls" jsonschema_description:"The first few calls that failed or were refused"`
+	ID           string            `json:"id"`
+	IsCurrent    bool              `json:"is_current"`
+	Started      string            `json:"started"`
+	Task         string            `json:"task" jsonschema_description:"The first thing the person asked for"`
+	Reasons      string            `json:"reasons"`
+	From         int               `json:"from" jsonschema_description:"The first step that this retro covers"`
+	To           int               `json:"to"`
+	Edits        int               `json:"edits"`
+	Writes       int               `json:"writes"`
+	BashCalls    int               `json:"bash_calls"`
+	Failures     int               `json:"failures"`
+	Refusals     int               `json:"refusals"`
+	Signals      []friction.Signal `json:"signals"`
+	MoreSignals  int               `json:"more_signals,omitempty"`
+	FilesTouched []string          `json:"files_touched" jsonschema_description:"Those changed most often come first"`
+	MoreFiles    int               `json:"more_files,omitempty"`
+	FailedCalls  []FailedCall      `json:"failed_calls" jsonschema_description:"The first few calls that failed or were refused"`
 }
 
 // A FailedCall is a call that failed or was refused.
@@ -72,17 +68,20 @@ type FailedCall struct {
 	Error string `json:"error"`
 }
 
+// report returns all that a snapshot may say of a stretch: see trimmed.
 func (s *Service) report(st stretch, current store.ID) SessionReport {
-	const maxFiles, maxFailed = 15, 4
-	t := st.tally
+	const maxFailed = 4
+	steps, _ := s.store.Steps(st.ID) // it was read a moment ago, and the counts stand without it
+	work := session.Work(steps[:min(len(steps), st.Steps)], st.queued.After)
+	tally := session.Count(work)
 	r := SessionReport{
-		ID: string(st.ID), IsCurrent: st.ID == current, Started: timeText(st.began), Reasons: cmp.Or(t.Reasons(), st.Reasons),
-		From: min(st.After, st.upto) + 1, To: st.upto,
-		Edits: t.Edits, Writes: t.Writes, BashCalls: t.ShellCalls, Failures: t.Failures, Refusals: t.Refusals,
-		MoreFiles: max(len(t.Files)-maxFiles, 0), FailedCalls: []FailedCall{},
+		ID: string(st.ID), IsCurrent: st.ID == current, Started: timeText(st.Began), Reasons: cmp.Or(tally.Reasons(), st.queued.Reasons),
+		From: min(st.queued.After, st.upto()) + 1, To: st.upto(),
+		Edits: st.Edits, Writes: st.Writes, BashCalls: st.ShellCalls, Failures: st.Failures, Refusals: st.Refusals,
+		Signals: s.signals(work), FilesTouched: tally.Files,
 	}
 	changes := map[string]int{}
-	for _, step := range st.work {
+	for _, step := range work {
 		switch {
 		case step.Kind == session.Prompt && r.Task == "":
 			r.Task = session.Brief(step.Text, 200)
@@ -95,11 +94,22 @@ func (s *Service) report(st stretch, current store.ID) SessionReport {
 			}
 		}
 	}
-	files := slices.Clone(t.Files)
-	slices.SortStableFunc(files, func(a, b string) int { return changes[b] - changes[a] })
-	r.FilesTouched = first(files, maxFiles)
-	for i, file := range r.FilesTouched {
-		r.FilesTouched[i], _ = redact.Excerpt(file, 200)
+	slices.SortStableFunc(r.FilesTouched, func(a, b string) int { return changes[b] - changes[a] })
+	return r
+}
+
+func (s *Service) signals(work []session.Step) []friction.Signal {
+	return friction.Find(work, s.History().Instructions(s.root, work)).Signals
+}
+
+// trimmed is the report with at most n of each of its lists.
+func (r SessionReport) trimmed(n int) SessionReport {
+	const maxFiles = 15
+	signals, files := friction.Strongest(r.Signals, n), first(r.FilesTouched, min(n, maxFiles))
+	for i, file := range files {
+		files[i], _ = redact.Excerpt(file, 200)
 	}
+	r.MoreSignals, r.MoreFiles = len(r.Signals)-len(signals), len(r.FilesTouched)-len(files)
+	r.Signals, r.FilesTouched, r.FailedCalls = signals, files, first(r.FailedCalls, n/3)
 	return r
 }

@@ -18,7 +18,8 @@ func getBatchSnapshot(svc *retro.Service) server.ServerTool {
 		title:  "Start a retro",
 		effect: keepsBook,
 		description: `Start a retro: the evidence from every waiting session of this project and from the current one, ` +
-			`with git's status and commits. The sessions with most friction come first and in full; the rest are summed up. ` +
+			`with git's status and commits, and the failures that keep coming back. ` +
+			`The sessions with most friction come first and in full, each with its signals; the rest are summed up. ` +
 			`It fixes what mark_retro_done will mark, and calling it again replaces that. Use it only within /retro.`,
 	}, func(ctx context.Context, args snapshotArgs) (retro.Snapshot, error) {
 		return svc.Snapshot(ctx, args.SessionID)

@@ -26,6 +26,7 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		proposeMemory(svc),
 		applyMemory(svc),
 		markRetroDone(svc),
+		importHistory(svc),
 	)
 	return s
 }

@@ -7,15 +7,16 @@ import (
 	"time"
 
 	"retro/internal/claude"
+	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
 // A reader makes steps of one file's records.
 type reader struct {
-	maxOutput int
-	agent     string // the subagent's type, in a subagent's file
-	entries   []entry
-	now       time.Time // of the latest record that has a time
+	Depth
+	agent   string // the subagent's type, in a subagent's file
+	entries []entry
+	now     time.Time // of the latest record that has a time
 
 	seed  maphash.Seed
 	seen  map[uint64]bool
@@ -33,12 +34,13 @@ type pending struct {
 
 type result struct {
 	at      time.Time
-	outcome session.Outcome
-	output  string
+	isError bool
+	output  rawjson.Value
+	denied  bool
 }
 
-func newReader(maxOutput int) *reader {
-	return &reader{maxOutput: maxOutput, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, calls: map[string]pending{}, early: map[string]result{}}
+func newReader(depth Depth) *reader {
+	return &reader{Depth: depth, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, calls: map[string]pending{}, early: map[string]result{}}
 }
 
 func (r *reader) take(rec *record) (more bool) {
@@ -95,6 +97,9 @@ func (r *reader) assistant(rec *record) {
 		switch b.kind {
 		case "text":
 			if text := b.text.Text(); strings.TrimSpace(text) != "" {
+				if r.Skim {
+					text = "…"
+				}
 				*words = r.text(rec, session.Reply, text)
 			}
 		case "tool_use":
@@ -108,12 +113,12 @@ func (r *reader) call(rec *record, b block, said string) {
 	if _, repeated := r.calls[b.id]; repeated || b.name == "" {
 		return
 	}
-	call := pending{session.RawCall{Time: r.now, Tool: b.name, ID: b.id, Input: b.input, Said: said}, len(r.entries)}
+	call := pending{session.RawCall{Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said}, len(r.entries)}
 	if rec.sidechain {
-		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), rec.agentID
+		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), strings.Clone(rec.agentID)
 	}
 	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
-	r.calls[b.id] = call
+	r.calls[call.ID] = call
 	if res, ok := r.early[b.id]; ok {
 		delete(r.early, b.id)
 		r.end(b.id, res)
@@ -124,13 +129,34 @@ func (r *reader) call(rec *record, b block, said string) {
 func (r *reader) end(id string, res result) {
 	call, ok := r.calls[id]
 	if !ok {
-		r.early[id] = res
+		res.output = clone(res.output)
+		r.early[strings.Clone(id)] = res
 		return
 	}
 	delete(r.calls, id)
-	call.Outcome, call.Output = res.outcome, res.output
-	r.entries[call.entry] = entry{step: detached(session.NewCall(call.RawCall, r.maxOutput)), ended: res.at}
+	step := session.Step{Kind: session.Call, Tool: call.Tool, Input: call.Input}
+	switch {
+	case res.isError:
+		call.Outcome, call.Output = claude.ReadError(strings.Clone(withoutReminder(textOf(res.output))), session.Failed)
+		if res.denied && call.Outcome.IsFailure() {
+			call.Outcome = session.Denied
+		}
+	case r.Skim && (step.IsEdit() || step.IsWrite() || step.Tool == "Read"):
+		step.Time, step.ID, step.Agent, step.AgentID = call.Time.Truncate(time.Second), call.ID, call.Agent, call.AgentID
+		step.Outcome, step.Input = session.Succeeded, new(rawjson.Object).Text("file_path", step.Path()).Value()
+		r.entries[call.entry] = entry{step: step, ended: res.at}
+		return
+	case r.Skim && !step.IsShell():
+		call.Outcome = session.Succeeded
+	default:
+		call.Outcome, call.Output = session.Succeeded, withoutReminder(textOf(res.output))
+	}
+	step = session.NewCall(call.RawCall, r.MaxOutput)
+	step.Out = strings.Clone(step.Out)
+	r.entries[call.entry] = entry{step: step, ended: res.at}
 }
+
+func clone(v rawjson.Value) rawjson.Value { return rawjson.Value(strings.Clone(string(v))) }
 
 func (r *reader) user(rec *record) {
 	content, _ := readMessage(rec.message)
@@ -140,14 +166,7 @@ func (r *reader) user(rec *record) {
 		case "text":
 			typed = append(typed, b.text.Text())
 		case "tool_result":
-			res := result{r.now, session.Succeeded, withoutReminder(textOf(b.content))}
-			if b.isError {
-				res.outcome, res.output = claude.ReadError(res.output, session.Failed)
-			}
-			if rec.denied && res.outcome.IsFailure() {
-				res.outcome = session.Denied
-			}
-			r.end(b.id, res)
+			r.end(b.id, result{r.now, b.isError, b.content, rec.denied})
 		}
 	}
 	switch text := strings.Join(typed, "\n"); {
@@ -183,11 +202,11 @@ func (r *reader) endTurn() {
 }
 
 func (r *reader) text(rec *record, kind session.Kind, text string) session.RawText {
-	return session.RawText{Time: r.now, Kind: kind, Text: text, ID: rec.uuid}
+	return session.RawText{Time: r.now, Kind: kind, Text: strings.Clone(text), ID: strings.Clone(rec.uuid)}
 }
 
 func (r *reader) addText(text session.RawText) {
-	r.entries = append(r.entries, entry{step: detached(session.NewText(text)), ended: text.Time})
+	r.entries = append(r.entries, entry{step: session.NewText(text), ended: text.Time})
 }
 
 // finish returns the file's entries, with times that never go backwards, so
@@ -195,7 +214,7 @@ func (r *reader) addText(text session.RawText) {
 func (r *reader) finish() []entry {
 	r.endTurn()
 	for _, call := range r.calls {
-		r.entries[call.entry].step = detached(session.NewCall(call.RawCall, r.maxOutput))
+		r.entries[call.entry].step = session.NewCall(call.RawCall, r.MaxOutput)
 	}
 	for i := 1; i < len(r.entries); i++ {
 		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {
@@ -203,15 +222,4 @@ func (r *reader) finish() []entry {
 		}
 	}
 	return r.entries
-}
-
-// detached returns s without references into the line that it came from.
-func detached(s session.Step) session.Step {
-	for _, text := range [...]*string{&s.Text, &s.ID, &s.AgentID, &s.Tool, &s.Err, &s.Out, &s.Said} {
-		*text = strings.Clone(*text)
-	}
-	for i := range s.Clipped {
-		s.Clipped[i] = strings.Clone(s.Clipped[i])
-	}
-	return s
 }

@@ -2,19 +2,19 @@ package transcript
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"unsafe"
 
 	"retro/internal/claude"
 	"retro/internal/rawjson"
 )
 
-// A record is one JSON object of a transcript. Its strings are parts of the
-// line, which can be megabytes long: clone what is kept.
+// A record is one JSON object of a transcript. Its strings point into the
+// read buffer, and last only until the next line is read: clone what is kept.
 type record struct {
 	kind, subtype, uuid, time string
 	sessionID, cwd, agentID   string
@@ -119,16 +119,17 @@ func countSkip(skipped []Skip, skip Skip) []Skip {
 	return append(skipped, skip)
 }
 
-// readLine returns the next line, with or without a newline at its end.
+// readLine returns the next line, with or without a newline at its end. The
+// line is not a copy, so the next call overwrites it.
 func readLine(in *bufio.Reader) (string, error) {
-	var parts [][]byte
+	var long []byte
 	for size := 0; ; {
 		part, err := in.ReadSlice('\n')
 		size += len(part)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			if size <= claude.MaxRecord {
-				parts = append(parts, bytes.Clone(part))
+				long = append(long, part...)
 			}
 			continue
 		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
@@ -136,13 +137,10 @@ func readLine(in *bufio.Reader) (string, error) {
 		case size > claude.MaxRecord+len("\n"):
 			return "", errTooLong
 		}
-		var line strings.Builder
-		line.Grow(size)
-		for _, earlier := range parts {
-			line.Write(earlier)
+		if long != nil {
+			part = append(long, part...)
 		}
-		line.Write(part)
-		return line.String(), nil
+		return unsafe.String(unsafe.SliceData(part), len(part)), nil
 	}
 }
 

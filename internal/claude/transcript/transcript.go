@@ -23,12 +23,22 @@ type Transcript struct {
 	Skipped []Skip
 }
 
+// A Depth is how much of each step to keep.
+type Depth struct {
+	MaxOutput int
+	// Skim leaves out what cannot show a failure or its remedy: what the agent
+	// wrote, and what went through tools other than the shell without a fault.
+	// That is most of a transcript, and masking it is most of the work.
+	// The paths that remain are not masked, so such steps are never stored.
+	Skim bool
+}
+
 // Read reads a session's files. Its memory grows with the steps, which are
 // masked and clipped as they are read, and not with the files.
-func Read(source Source, maxOutput int) (t Transcript) {
+func Read(source Source, depth Depth) (t Transcript) {
 	var entries []entry
 	for _, path := range source.Files {
-		r := newReader(maxOutput)
+		r := newReader(depth)
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}

@@ -12,6 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/store"
@@ -160,9 +163,38 @@ func Replay(tb testing.TB, h *sim.Host, name string) (id string) {
 			Must(tb, json.Unmarshal([]byte(payload), &p))
 			id = p.SessionID
 		}
-		if out := h.Pipe(payload); out != "" && !strings.Contains(payload, `"SessionStart"`) {
+		if out := h.Pipe(payload); out != "" && !strings.Contains(payload, `"SessionStart"`) && !strings.Contains(out, "just compacted") {
 			tb.Errorf("the hook answered %s", out)
 		}
 	}
 	return id
+}
+
+// Shared returns a path in the folder of public data beside the checkout, and
+// skips the test if it is not there.
+func Shared(tb testing.TB, names ...string) string {
+	tb.Helper()
+	path := filepath.Join(append([]string{Checkout(), "..", "shared"}, names...)...)
+	if _, err := os.Stat(path); err != nil {
+		tb.Skip("no public data: ", err)
+	}
+	return path
+}
+
+// Equal fails the test if got is not want.
+func Equal[T any](tb testing.TB, got, want T) {
+	tb.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		tb.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// Contains fails the test for each of the parts that text lacks.
+func Contains(tb testing.TB, text string, parts ...string) {
+	tb.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			tb.Errorf("no %q in:\n%s", part, text)
+		}
+	}
 }

@@ -1,0 +1,152 @@
+package transcript_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"retro/internal/claude"
+	"retro/internal/claude/transcript"
+	"retro/internal/session"
+	"retro/internal/sim/simtest"
+)
+
+func user(content string, extra ...string) string { return record("user", content, extra) }
+
+func agent(content string, extra ...string) string { return record("assistant", content, extra) }
+
+func record(kind, content string, extra []string) string {
+	return fmt.Sprintf(`{"parentUuid":null,"type":%q,"message":{"content":%s}%s}`, kind, content, strings.Join(append([]string{""}, extra...), ","))
+}
+
+func call(id, command string, extra ...string) string {
+	return agent(fmt.Sprintf(`[{"type":"tool_use","id":%q,"name":"Bash","input":{"command":%q}}]`, id, command), extra...)
+}
+
+func result(id, text string, isError bool, extra ...string) string {
+	return user(fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q,"content":%q,"is_error":%t}]`, id, text, isError), extra...)
+}
+
+func at(second int) string { return fmt.Sprintf(`"timestamp":"2026-03-02T09:00:%02d.5Z"`, second) }
+
+func read(tb testing.TB, files map[string]string) (steps []string, skipped []transcript.Skip) {
+	tb.Helper()
+	dir := tb.TempDir()
+	for name, text := range files {
+		simtest.Write(tb, filepath.Join(dir, name), text)
+	}
+	sources, skipped := transcript.Find(dir)
+	for _, source := range sources {
+		t := transcript.Read(source, transcript.Depth{MaxOutput: 2000})
+		for _, s := range t.Steps {
+			steps = append(steps, strings.Join(strings.Fields(fmt.Sprint(s.Agent, " ", s.Kind, " ", s.Text, s.Command(), " ", s.Outcome, " ", s.Out, " ", s.Said)), " "))
+		}
+		skipped = append(skipped, t.Skipped...)
+	}
+	for i := range skipped {
+		skipped[i].File = filepath.Base(skipped[i].File)
+	}
+	return steps, skipped
+}
+
+const refusal = "The user doesn't want to proceed with this tool use. The tool use was rejected."
+
+func TestRecordsBecomeSteps(t *testing.T) {
+	for name, c := range map[string]struct{ lines, want []string }{
+		"a turn": {
+			[]string{user(`"Fix it."`), agent(`"Looking."`), call("a", "ls"), result("a", "x.go", false), agent(`"Done."`), user(`"Thanks."`)},
+			[]string{"prompt Fix it.", "call ls ok x.go Looking.", "reply Done.", "prompt Thanks."},
+		},
+		"a result before its call": {[]string{result("a", "Exit code 1", true), call("a", "false")}, []string{"call false failed Exit code 1"}},
+		"no result":                {[]string{call("a", "sleep 9"), user(`"Go on."`)}, []string{"call sleep 9", "prompt Go on."}},
+		"ids used again":           {[]string{call("0", "a"), result("0", "1", false), call("0", "b"), result("0", "2", false)}, []string{"call a ok 1", "call b ok 2"}},
+		"a cancelled sibling":      {[]string{call("a", "ls"), result("a", "<tool_use_error>Sibling tool call errored</tool_use_error>", true)}, []string{"call ls Sibling tool call errored"}},
+		"a denial with words": {
+			[]string{call("a", "npm i"), result("a", refusal+" To tell you how to proceed, the user said:\nuse pnpm\n\nNote: The user's next message may help.", true)},
+			[]string{"call npm i denied use pnpm"},
+		},
+		"an escape": {
+			[]string{call("a", "rm x"), result("a", refusal, true), user(`[{"type":"text","text":"[Request interrupted by user for tool use]"}]`), user(`"Keep it."`)},
+			[]string{"call rm x interrupted", "prompt Keep it."},
+		},
+		"a denial by a rule": {[]string{call("a", "rm x"), result("a", "Not here.", true, `"toolDenialKind":"permission-rule"`)}, []string{"call rm x denied Not here."}},
+		"the host talking": {
+			[]string{
+				user(`"Caveat"`, `"isMeta":true`), user(`"Summary"`, `"isCompactSummary":true`), user(`"<task-notification>no, wrong</task-notification>"`),
+				user(`"<local-command-stdout>ok</local-command-stdout>"`), agent(`"API Error"`, `"isApiErrorMessage":true`), `{"type":"progress"}`, `{"type":"new-kind"}`,
+			},
+			nil,
+		},
+		"context": {
+			[]string{
+				user(`"<command-name>/review</command-name><command-args>12</command-args>"`),
+				user(`[{"type":"text","text":"<ide_opened_file>a.go</ide_opened_file>"},{"type":"text","text":"Why?"}]`),
+				`{"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"And b.go."}}`,
+				`{"type":"system","subtype":"compact_boundary","compactMetadata":{"trigger":"auto"}}`,
+			},
+			[]string{"context /review 12", "prompt Why?", "prompt And b.go.", "compact auto"},
+		},
+		"an inline subagent": {
+			[]string{user(`"Search."`, `"isSidechain":true`), call("a", "ls", `"isSidechain":true`), result("a", "x", false), agent(`"Found."`, `"isSidechain":true`)},
+			[]string{"subagent call ls ok x"},
+		},
+		"a repeated block": {
+			strings.Split(strings.Repeat(user(`"Go."`, `"uuid":"1"`)+"\n"+call("a", "ls", `"uuid":"2"`)+"\n"+result("a", "x", false, `"uuid":"3"`)+"\n", 2), "\n"),
+			[]string{"prompt Go.", "call ls ok x"},
+		},
+		"two objects on a line, a BOM and CRLF": {[]string{"\uFEFF" + user(`"a"`) + user(`"b"`) + "\r", user(`"c"`)}, []string{"prompt a", "prompt b", "prompt c"}},
+		"a reminder for the model":              {[]string{call("a", "ls"), result("a", "x\n<system-reminder>error</system-reminder>\n", false)}, []string{"call ls ok x"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			steps, skipped := read(t, map[string]string{"s.jsonl": strings.Join(c.lines, "\n")})
+			simtest.Equal(t, steps, c.want)
+			simtest.Equal(t, skipped, nil)
+		})
+	}
+}
+
+func TestSubagentsJoinTheirSessionInTheOrderThatCallsEnded(t *testing.T) {
+	steps, _ := read(t, map[string]string{
+		"s.jsonl":                       user(`"Go."`, at(1)) + "\n" + call("a", "delegate", at(2)) + "\n" + result("a", "", false, at(9)),
+		"s/subagents/agent-1.jsonl":     call("b", "nested", at(3)) + "\n" + result("b", "", false, at(4)),
+		"s/subagents/agent-1.meta.json": `{"agentType":"Explore"}`,
+		"agent-2.jsonl":                 call("c", "beside", at(5), `"sessionId":"s"`) + "\n" + result("c", "", false, at(6)),
+		"agent-3.jsonl":                 user(`"Warmup"`, `"sessionId":"other"`) + "\n" + agent(`"Ready."`),
+	})
+	simtest.Equal(t, steps, []string{"prompt Go.", "Explore call nested ok", "subagent call beside ok", "call delegate ok"})
+}
+
+func TestUnreadableLinesAreNamedAndTheRestIsRead(t *testing.T) {
+	torn := user(`"torn"`)[:30]
+	steps, skipped := read(t, map[string]string{"s.jsonl": strings.Join([]string{
+		call("a", "cat big"), result("a", strings.Repeat("x", 15<<20), false),
+		"not json", strings.Repeat("y", claude.MaxRecord+2), torn + user(`"after a tear"`), "nor this", user(`"last"`),
+	}, "\n")})
+	if len(steps) != 3 || len(steps[0]) > session.MaxLine || steps[1] != "prompt after a tear" || steps[2] != "prompt last" {
+		t.Errorf("steps: %.60q", steps)
+	}
+	var lines []int
+	count := 0
+	for _, skip := range skipped {
+		lines, count = append(lines, skip.Line), count+skip.Count
+	}
+	if count != 4 || lines[0] != 3 || skipped[1].String() != "s.jsonl:4: the line is over the limit of 64 MiB" {
+		t.Errorf("skipped: %v", skipped)
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(call("a", "ls") + "\n" + result("a", refusal, true) + user(`"[Request interrupted by user]"`))
+	f.Add(result("a", "</system-reminder>", false) + `{"type":"attachment","attachment":{"type":"queued_command"}}`)
+	path := filepath.Join(f.TempDir(), "s.jsonl")
+	f.Fuzz(func(t *testing.T, text string) {
+		simtest.Must(t, os.WriteFile(path, []byte(text), 0o600))
+		for _, step := range transcript.Read(transcript.Source{Files: []string{path}}, transcript.Depth{MaxOutput: 2000}).Steps {
+			if line := step.Line(); len(line) > session.MaxLine || session.ParseLine(line).Kind != step.Kind {
+				t.Errorf("not a log line: %s", line)
+			}
+		}
+	})
+}

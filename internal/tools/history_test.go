@@ -1,0 +1,30 @@
+package tools_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"retro/internal/history"
+	"retro/internal/retro"
+	"retro/internal/sim/simtest"
+)
+
+const noTarget = "Exit code 2\nmake: *** No rule to make target 'check'.  Stop."
+
+func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(h.Project, "CLAUDE.md"), "Run `make check`.\n")
+	simtest.Must(t, h.Transcript("old").Prompt("Test.").Shell("make check", noTarget).Shell("make test", "OK").Save())
+	s := h.Start("now")
+	s.Shell("make check").Fail(noTarget)
+	s.Prompt("/retro")
+
+	before := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	simtest.Equal(t, []int{before.Importable, len(before.Recurring)}, []int{1, 0})
+	simtest.Equal(t, before.Sessions[0].Signals[0].Kind, "dead_end")
+
+	simtest.Equal(t, simtest.Use[history.Imported](t, s, "import_history", `{}`).Sessions, 1)
+	after := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	simtest.Equal(t, []int{after.Importable, len(after.Sessions), after.Recurring[0].Sessions}, []int{0, 1, 2})
+	simtest.Equal(t, after.Recurring[0].WorkedNext, "make test")
+}
