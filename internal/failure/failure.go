@@ -51,11 +51,11 @@ func Of(step session.Step) (cause Cause, failed bool) {
 	}
 	switch {
 	case step.Outcome == session.Failed && step.IsShell():
-		cause = newShellCall(step.Command(), output, false).diagnose()
+		cause = ofShell(step.Command(), output, false)
 	case step.Outcome.IsFailure():
-		cause = ofTool(step, readLines(output))
+		cause = ofTool(step, readLines(output, anyLine))
 	case step.Outcome == session.Succeeded && step.IsShell() && hintsAtFailure(output):
-		cause = newShellCall(step.Command(), output, true).diagnose()
+		cause = ofShell(step.Command(), output, true)
 		cause.Masked = true
 	}
 	if cause.Signature == "" {
@@ -64,51 +64,6 @@ func Of(step session.Step) (cause Cause, failed bool) {
 	// Logs from session-retro were not masked when they were written.
 	cause.Signature = strings.TrimSpace(prefixOf(redact.Text(cause.Signature), maxSignature))
 	return cause, true
-}
-
-// hintsAtFailure spares the many successes that cannot be masked failures the
-// cost of parsing their command.
-func hintsAtFailure(output string) bool {
-	return containsAny(lower(output), "err", "fail", "not ", "no ", "fatal", "denied", "unknown", "unrecogni", "invalid", "illegal",
-		"unexpected", "missing", "directory", "bad ", "panic", "***", "refused", "undefined", "n't", "✖", "×", "●", ".go:")
-}
-
-// ofTool diagnoses an error from one of the host's own tools, or an MCP server's.
-func ofTool(step session.Step, lines []line) Cause {
-	if len(lines) == 0 {
-		return Cause{Signature: step.Tool + ": failed", Kind: Routine}
-	}
-	first := lines[0]
-	cause := Cause{Kind: Other, Line: first.text}
-	sentence, _, _ := strings.Cut(first.text, ". ")
-	what := normalise(sentence)
-	switch {
-	case first.has(missedEdit):
-		what, cause.Kind = missedEdit, Routine
-		if strings.Contains(string(step.Input), `\t\t`) || strings.Contains(string(step.Input), `\n\t`) {
-			cause.Detail = "the text was indented with tabs"
-		}
-	case first.has("matches of the string to replace"):
-		what, cause.Kind = "string to replace is not unique", Routine
-	case first.has("modified since read", "unexpectedly modified"):
-		what, cause.Kind = "file changed since it was read", Routine
-	case first.has("has not been read", "no changes to make", "exceeds maximum"):
-		cause.Kind = Routine
-	case first.has("does not exist", "enoent", "no such file"):
-		what, cause.Kind, cause.Detail = "no such file or directory", Routine, missing(step.Path())
-	case first.has("eisdir", "is a directory"):
-		what, cause.Kind = "is a directory", Habit
-	case first.has("unknown skill", "no such tool", "agent type"):
-		cause.Kind = Habit
-	case first.has("blocked: "):
-		what, cause.Kind = "blocked: "+first.wordAfter("blocked: "), Habit
-	case first.has("inputvalidationerror") && len(lines) > 1:
-		what, cause.Kind, cause.Line = normalise(lines[1].text), Habit, lines[1].text
-	case step.IsRead():
-		cause.Kind = Routine
-	}
-	cause.Signature = step.Tool + ": " + what
-	return cause
 }
 
 // IsMissedEdit reports whether a signature is that of an edit whose text was not in the file.

@@ -3,17 +3,19 @@ package failure
 import (
 	"strings"
 	"unicode"
+
+	"retro/internal/redact"
 )
 
 // varies stands in a signature for what changes from one occurrence to the next.
 const varies = "_"
 
 // normalise reduces an error message to the words that say what went wrong:
-// lower case, with paths, numbers, ids and timings taken out.
+// lower case, with paths, numbers, ids, timings and secrets taken out.
 func normalise(message string) string {
 	var words []string
 	previous := ""
-	for token := range strings.FieldsSeq(message) {
+	for token := range strings.FieldsSeq(redact.Text(message)) {
 		word := strings.TrimFunc(token, func(r rune) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`-_/\@$`, r)
 		})
@@ -35,14 +37,14 @@ func normalise(message string) string {
 
 func isVariable(word, previous string) bool {
 	switch previous {
-	case "branch", "pid", "container", "pod":
+	case "branch", "pid", "container", "pod", "pods", "refspec", "id":
 		return true
 	case "status", "code", "http", "returned", "error":
 		if len(word) == 3 && (word[0] == '4' || word[0] == '5') {
 			return false // an HTTP status is the cause
 		}
 	}
-	if isPath(word) {
+	if isPath(word) || strings.Contains(word, "REDACTED") {
 		return true
 	}
 	digits := 0
@@ -66,7 +68,7 @@ func isPath(word string) bool {
 
 // fileEndings tells main.go from a qualified name such as fmt.Sprint.
 const fileEndings = " c cc cfg conf cpp cs css csv dart env ex exs go h hpp html ini java js json jsonl jsx kt lock log lua md mjs " +
-	"mod php png proto py rb rs scala scss sh sock sql svelte swift tf tmp toml ts tsx txt vue xml yaml yml zig zip "
+	"mod php png proto py rb rs scala scss sh sock sql svelte swift tf tmp toml ts tsx txt cjs csproj gradle kts ps1 sln vue xml yaml yml zig zip "
 
 // isCodeOrName reports whether a word with digits in it is an error code such
 // as TS2345 or a name such as python3 or sha256, as against a number or an id.

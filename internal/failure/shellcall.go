@@ -10,31 +10,64 @@ import (
 // A shellCall is a command line with its output.
 type shellCall struct {
 	text         string
+	output       string
 	script       shell.Script
 	lines        []line
 	succeeded    bool
+	works        bool // some command does more than look
 	showsContent bool // some of the output is text that was found, not said
 }
 
-func newShellCall(command, output string, succeeded bool) shellCall {
-	c := shellCall{text: command, script: shell.Parse(command), lines: readLines(output), succeeded: succeeded}
-	c.showsContent = slices.ContainsFunc(c.script, func(cmd shell.Command) bool {
-		return cmd.ShowsContent() && len(cmd.Writes) == 0 && (!cmd.Piped || cmd.Program() == "xargs")
-	})
-	return c
-}
-
-// diagnose goes from the surest evidence to the weakest. The signature is empty
+// ofShell goes from the surest evidence to the weakest. The signature is empty
 // if the call succeeded and nothing shows that a part of it failed.
-func (c shellCall) diagnose() Cause {
-	cause := c.find()
-	if c.succeeded && !c.shows(cause) {
+func ofShell(command, output string, succeeded bool) Cause {
+	c := shellCall{text: command, output: output, script: shell.Parse(command), succeeded: succeeded}
+	hides := false
+	for _, cmd := range c.script {
+		shows := cmd.ShowsContent()
+		c.showsContent = c.showsContent || shows && len(cmd.Writes) == 0 && (!cmd.Piped || cmd.Program() == "xargs")
+		c.works = c.works || !shows && !cmd.IsGlue() && !cmd.OnlyLooks()
+		hides = hides || cmd.Hidden
+	}
+	if succeeded && c.showsContent && !hides {
 		return Cause{}
 	}
-	if len(cause.Command.Words) == 0 {
-		cause.Command = c.culprit()
+	c.lines = slices.DeleteFunc(readLines(output, c.mayBeError), func(l line) bool {
+		return isChatter(l) || strings.Contains(command, l.text) // or only echoed
+	})
+	if succeeded && len(c.lines) == 0 {
+		return Cause{}
 	}
-	return cause.Cause
+	found := c.find()
+	if succeeded && !c.shows(found) {
+		return Cause{}
+	}
+	if len(found.Command.Words) == 0 {
+		found.Command = c.culprit()
+	}
+	return found.Cause
+}
+
+// mayBeError cheaply rules out most lines of a successful call's output.
+func (c shellCall) mayBeError(text string) bool {
+	switch {
+	case !c.succeeded:
+		return true
+	case !c.works:
+		return c.spoke(text)
+	}
+	return hintsAtFailure(text) || hasAnyPrefix(text, "=== ", "--> ") // these say which test or file their neighbours are about
+}
+
+// spoke reports whether a line has the form of a message from the shell or
+// from a program in the command, as against text that they found.
+func (c shellCall) spoke(text string) bool {
+	if hasAnyPrefix(text, "error: ", "Error: ", "ERROR: ", "fatal: ", "unknown ", "flag provided") {
+		return true
+	}
+	speaker := line{text: text}.speaker()
+	isCmdlet := hasAnyPrefix(speaker, "Get-", "Set-", "Select-") // which the command may name by an alias
+	return speaker != "" && (isShell(speaker) || isCmdlet || strings.Contains(c.text, speaker) && c.runs(speaker))
 }
 
 // A finding is a cause, with how sure its line is to be this call's own error.
@@ -54,11 +87,8 @@ const (
 )
 
 func (c shellCall) find() finding {
-	var known Cause
+	var known, raised Cause
 	for _, l := range c.lines {
-		if l.starts("warn", "npm warn") {
-			continue
-		}
 		cause, own := c.known(l)
 		if own {
 			return finding{cause, named}
@@ -66,8 +96,15 @@ func (c shellCall) find() finding {
 		if known.Signature == "" {
 			known = cause
 		}
+		if raised.Signature == "" && cause.Kind != Routine && isException(l) {
+			raised = cause
+		}
 	}
 	if cause := failedTest(c.lines); cause.Signature != "" {
+		// A missing module or a server that is down fails whichever tests were run.
+		if raised.Kind == Setup {
+			cause = raised
+		}
 		return finding{cause, verdict}
 	}
 	strongest := none
@@ -83,7 +120,7 @@ func (c shellCall) find() finding {
 // shows reports whether a finding proves that a part of a successful call failed.
 func (c shellCall) shows(f finding) bool {
 	hidden := slices.DeleteFunc(slices.Clone(c.script), func(cmd shell.Command) bool { return !cmd.Hidden })
-	runs := slices.ContainsFunc(hidden, func(cmd shell.Command) bool { return !cmd.IsGlue() && !cmd.OnlyLooks() })
+	runs := slices.ContainsFunc(hidden, func(cmd shell.Command) bool { return !cmd.IsGlue() && !cmd.OnlyLooks() && !cmd.ShowsContent() })
 	switch {
 	case f.evidence == named:
 		return len(hidden) > 0 || !c.showsContent
@@ -92,105 +129,11 @@ func (c shellCall) shows(f finding) bool {
 	case !c.showsContent && !c.script.RunsTests() && strings.HasPrefix(f.Signature, "command not found"):
 		return true // inside a script that carried on
 	case hidden.RunsTests():
-		return f.evidence == verdict // tests that pass print errors too
+		// Tests that pass print errors too, so these count only if no test ran.
+		return f.evidence == verdict || (f.evidence == anchored || f.Kind == Habit) && !slices.ContainsFunc(readLines(c.output, anyLine), isPass)
 	case f.evidence == wording:
 		return runs && !c.showsContent && (f.Kind == Habit || f.Kind == Setup)
 	}
 	isGit := func(cmd shell.Command) bool { return cmd.Core().Program() == "git" }
 	return runs || strings.HasPrefix(f.Line, "fatal: ") && slices.ContainsFunc(hidden, isGit)
-}
-
-// culprit is the best guess at which command failed, when no error says.
-func (c shellCall) culprit() shell.Command {
-	work := c.script.Work()
-	if len(work) == 0 {
-		return shell.Command{}
-	}
-	for _, suspect := range [...]func(shell.Command) bool{
-		shell.Command.RunsTests, shell.Command.IsCheck, func(cmd shell.Command) bool { return !cmd.OnlyLooks() },
-	} {
-		for _, cmd := range slices.Backward(work) {
-			if suspect(cmd) {
-				return cmd
-			}
-		}
-	}
-	return work[len(work)-1]
-}
-
-// task names the culprit by its program and subcommands, such as "npm run lint".
-func (c shellCall) task() string {
-	cmd := c.culprit().Core()
-	words := []string{cmd.Program()}
-	if cmd.OnlyLooks() && cmd.Program() != "git" && cmd.Program() != "gh" {
-		return words[0] // its operands are patterns and files
-	}
-	for _, operand := range cmd.Operands() {
-		if strings.ContainsAny(operand, " \n./=$") || isVariable(operand, "") {
-			break
-		}
-		if words = append(words, operand); operand != "run" {
-			break
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// with returns the command that has the word, or else the culprit.
-func (c shellCall) with(word string) shell.Command {
-	if cmd, ok := c.having(word); ok {
-		return cmd
-	}
-	return c.culprit()
-}
-
-func (c shellCall) says(word string) bool {
-	_, ok := c.having(word)
-	return ok
-}
-
-func (c shellCall) having(word string) (shell.Command, bool) {
-	return c.first(func(cmd shell.Command) bool { return slices.Contains(cmd.Words, word) })
-}
-
-// runs reports whether the line runs the program, directly or in a wrapper.
-func (c shellCall) runs(program string) bool {
-	_, ok := c.program(base(program))
-	return ok
-}
-
-func (c shellCall) program(name string) (shell.Command, bool) {
-	return c.first(func(cmd shell.Command) bool {
-		for wrapped := name != ""; wrapped; cmd, wrapped = cmd.Unwrap() {
-			if cmd.Program() == name {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// withOption returns the command that was given the option, preferring the
-// program that complained of it.
-func (c shellCall) withOption(name, speaker string) (shell.Command, bool) {
-	takes := func(cmd shell.Command) bool {
-		return slices.ContainsFunc(cmd.Args(), func(arg string) bool {
-			given, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-			return shell.IsFlag(arg) && (given == name || len(name) == 1 && arg[1] != '-' && strings.Contains(given, name))
-		})
-	}
-	if cmd, ok := c.first(func(cmd shell.Command) bool { return cmd.Core().Program() == speaker && takes(cmd) }); ok {
-		return cmd, true
-	}
-	if cmd, ok := c.first(takes); ok {
-		return cmd, true
-	}
-	return c.culprit(), false
-}
-
-func (c shellCall) first(matches func(shell.Command) bool) (shell.Command, bool) {
-	if i := slices.IndexFunc(c.script, matches); i >= 0 {
-		return c.script[i], true
-	}
-	return shell.Command{}, false
 }

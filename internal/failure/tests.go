@@ -2,6 +2,8 @@ package failure
 
 import (
 	"strings"
+
+	"retro/internal/redact"
 )
 
 // failedTest names the last test that the output shows failing, since the end
@@ -9,13 +11,14 @@ import (
 // fail in the same words, those words are the cause.
 func failedTest(lines []line) (cause Cause) {
 	var lastName, lastMessage string
-	for i, l := range lines {
+	said := goTestMessages(lines)
+	for _, l := range lines {
 		name, message := testResult(l)
 		if name == "" {
 			continue
 		}
-		if message == "" && i+1 < len(lines) && strings.Contains(lines[i+1].low, "_test.go:") {
-			message = lines[i+1].text
+		if message == "" {
+			message = said[name]
 		}
 		name, plain := testName(name), normalise(message)
 		switch {
@@ -31,32 +34,63 @@ func failedTest(lines []line) (cause Cause) {
 	return cause
 }
 
+// goTestMessages returns the first message of each Go test, which comes after
+// its "--- FAIL" or, with -v, after its "=== RUN".
+func goTestMessages(lines []line) map[string]string {
+	said := map[string]string{}
+	for i := 1; i < len(lines); i++ {
+		if heading := lines[i-1]; heading.starts("--- fail", "=== ") && lines[i].has("_test.go:") {
+			if words := strings.Fields(heading.text); len(words) > 2 && said[words[2]] == "" {
+				said[words[2]] = lines[i].text
+			}
+		}
+	}
+	return said
+}
+
 // testResult reads a line with which a test runner reports one failed test.
 func testResult(l line) (name, message string) {
-	switch text := l.text; {
-	case strings.HasPrefix(text, "--- FAIL: "): // go
-		return l.wordAfter("--- fail"), ""
-	case strings.HasPrefix(text, "FAILED ") && strings.Contains(text, "::"): // pytest
+	if strings.HasPrefix(l.text, "FAILED ") && l.has("::") { // pytest
 		name, message, _ = strings.Cut(l.after("::"), " - ")
 		return name, strings.TrimSuffix(message, "...")
-	case strings.HasPrefix(text, "FAIL: test"), strings.HasPrefix(text, "ERROR: test") && strings.HasSuffix(text, ")"): // unittest
-		return l.wordAfter(":"), ""
-	case strings.HasPrefix(text, "test ") && strings.HasSuffix(text, "... FAILED"): // cargo
-		return l.wordAfter("test "), ""
-	case strings.HasPrefix(text, "FAIL ") && strings.Contains(text, " > "): // vitest
-		return l.after(" > "), ""
-	case strings.HasPrefix(text, "(fail) "): // bun
-		return l.after("(fail)"), ""
-	case strings.HasPrefix(text, "● ") && strings.Contains(text, " › "), strings.HasPrefix(text, "✕ "): // jest
-		return text[len("● "):], ""
-	case strings.HasPrefix(text, "not ok "): // TAP
-		return l.after(" - "), ""
-	case strings.HasPrefix(text, "rspec ./"):
-		return l.after(" # "), ""
-	case strings.HasSuffix(text, " FAILED") && strings.Contains(text, " > ") && !strings.HasPrefix(text, ">"): // gradle
-		return strings.TrimSuffix(text, " FAILED"), ""
 	}
-	return "", ""
+	for _, form := range [...]struct{ prefix, holds, nameAfter, nameBefore string }{
+		{"--- FAIL: ", "", "--- fail", " "},           // go
+		{"FAIL: test", "", ":", " "},                  // unittest
+		{"ERROR: test", " (", ":", " "},               // unittest
+		{"test ", "... FAILED", "test ", " "},         // cargo
+		{"FAIL ", " > ", " > ", "\n"},                 // vitest
+		{"(fail) ", "", "(fail)", "\n"},               // bun
+		{"● ", " › ", "● ", "\n"},                     // jest
+		{"✕ ", "", "✕ ", "\n"},                        // jest
+		{"not ok ", "", " - ", "\n"},                  // TAP
+		{"rspec ./", "", " # ", "\n"},                 // RSpec
+		{"Failed ", "s]", "failed ", " ["},            // dotnet
+		{"[ERROR] ", "<<< FAILURE!", "[error] ", " "}, // Maven
+		{"[ERROR] ", "<<< ERROR!", "[error] ", " "},   // Maven
+	} {
+		if strings.HasPrefix(l.text, form.prefix) && strings.Contains(l.text, form.holds) && !l.has("tests run:", "test result:") {
+			name, _, _ = strings.Cut(l.after(form.nameAfter), form.nameBefore)
+			return name, ""
+		}
+	}
+	if name, ok := strings.CutSuffix(l.text, " FAILED"); ok && l.has(" > ") { // Gradle
+		return name, ""
+	}
+	return numberedFailure(l), ""
+}
+
+// numberedFailure reads "1) name", as PHPUnit, ExUnit and Playwright list their failures.
+func numberedFailure(l line) string {
+	rest, numbered := strings.CutPrefix(strings.TrimLeft(l.text, "0123456789"), ") ")
+	switch {
+	case !numbered:
+	case strings.HasPrefix(rest, "[") && strings.Contains(rest, " › "):
+		return strings.TrimRight(rest[strings.LastIndex(rest, "› ")+len("›"):], " ─")
+	case strings.Contains(rest, "Test::"), strings.HasPrefix(rest, "test ") && strings.HasSuffix(rest, "Test)"):
+		return rest
+	}
+	return ""
 }
 
 // testName drops the timing that runners put after a name.
@@ -64,5 +98,5 @@ func testName(name string) string {
 	if i := strings.LastIndexAny(name, "[("); i > 0 && name[i-1] == ' ' && strings.HasSuffix(strings.TrimRight(name, ")]"), "s") {
 		name = name[:i]
 	}
-	return prefixOf(strings.TrimSpace(name), 80)
+	return prefixOf(redact.Text(strings.TrimSpace(name)), 80)
 }

@@ -2,8 +2,9 @@ package failure
 
 import (
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"retro/internal/session"
 )
 
 const maxLine = 400
@@ -11,16 +12,58 @@ const maxLine = 400
 // A line is a line of output, beside a lower-case copy with the same offsets.
 type line struct{ text, low string }
 
-// readLines returns the lines of output that say something, without colours.
-func readLines(output string) []line {
-	var lines []line
-	for text := range strings.FieldsFuncSeq(withoutColours(output), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		text = prefixOf(strings.TrimSpace(text), maxLine)
-		if text != "" && !strings.HasPrefix(text, "Exit code ") && !strings.HasPrefix(text, "$ ") && !strings.HasPrefix(text, "> ") {
+// readLines returns the lines of output that say something and are wanted,
+// without colours or labels.
+func readLines(output string, wanted func(text string) bool) (lines []line) {
+	output = strings.ReplaceAll(withoutColours(output), "\r", "\n")
+	// gh prints its message straight after the body of the response.
+	output = strings.ReplaceAll(output, "}gh: ", "}\ngh: ")
+	for text := range strings.Lines(output) {
+		text = prefixOf(strings.TrimSpace(withoutLabel(text)), maxLine)
+		if text != "" && wanted(text) && !hasAnyPrefix(text, "Exit code", "$ ", "> ", session.Withheld) {
 			lines = append(lines, line{text, lower(text)})
 		}
 	}
 	return lines
+}
+
+func anyLine(string) bool { return true }
+
+// withoutLabel drops what a task runner or a frame puts before each line of
+// another program's output: "[lint] ", "web:build: ", "#12 3.4 " or "│ ".
+func withoutLabel(text string) string {
+	text = trimIndent(text)
+	label, rest, _ := strings.Cut(text, " ")
+	switch {
+	case len(label) < 2 || strings.TrimSpace(rest) == "":
+		return text
+	case label[0] == '#' && isDigit(label[1]):
+		if elapsed, message, _ := strings.Cut(rest, " "); strings.Trim(elapsed, "0123456789.") == "" {
+			rest = message
+		}
+	case label[0] == '[' && label[len(label)-1] == ']' && isLetter(label[1]) && !isCapital(label[1]) && !isLevel(label[1:len(label)-1]):
+	case label == "│":
+	case isTaskLabel(label):
+	default:
+		return text
+	}
+	return trimIndent(rest)
+}
+
+// isTaskLabel recognises "web:test:" and "@scope/web:build:".
+func isTaskLabel(label string) bool {
+	if !strings.HasSuffix(label, ":") {
+		return false
+	}
+	_, task, _ := strings.Cut(label, ":")
+	return hasAnyPrefix(task, "test", "build", "lint", "type", "check")
+}
+
+func trimIndent(text string) string {
+	for text != "" && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	return strings.TrimPrefix(text, "\u2009") // pnpm pads its error codes with thin spaces
 }
 
 func withoutColours(s string) string {
@@ -33,20 +76,13 @@ func withoutColours(s string) string {
 		if plain.WriteString(before); !found {
 			return plain.String()
 		}
-		s = sequence[strings.IndexFunc(sequence, unicode.IsLetter)+1:]
+		s = sequence[strings.IndexFunc(sequence, func(r rune) bool { return r >= '@' && r <= '~' })+1:]
 	}
 }
 
 func (l line) has(phrases ...string) bool { return containsAny(l.low, phrases...) }
 
-func (l line) starts(prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(l.low, prefix) {
-			return true
-		}
-	}
-	return false
-}
+func (l line) starts(prefixes ...string) bool { return hasAnyPrefix(l.low, prefixes...) }
 
 // after returns what follows a phrase, or "" if the line lacks it.
 func (l line) after(phrase string) string {
@@ -72,14 +108,16 @@ func (l line) wordBefore(phrase string) string {
 // speaker is the program that a line such as "/bin/cat: …" says it is from.
 func (l line) speaker() string {
 	name, _, found := strings.Cut(l.text, ":")
-	if !found || strings.Contains(name, " ") {
+	if !found || strings.Contains(strings.TrimSuffix(name, " "), " ") { // PowerShell has "cd : …"
 		return ""
 	}
-	return base(name)
+	return strings.TrimSuffix(base(strings.TrimSpace(name)), ".exe")
 }
 
-func (l line) fromShell() bool {
-	switch l.speaker() {
+func (l line) fromShell() bool { return isShell(l.speaker()) }
+
+func isShell(program string) bool {
+	switch program {
 	case "bash", "-bash", "sh", "dash", "zsh", "(eval)", "fish":
 		return true
 	}

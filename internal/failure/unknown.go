@@ -3,56 +3,7 @@ package failure
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
-
-// weigh says how surely a line, whatever it is about, reports a failure.
-func weigh(l line) evidence {
-	switch {
-	case isVerdict(l):
-		return verdict
-	case l.starts("error:", "error[", "fatal:", "panic:", "traceback (most") || isException(l) || isDiagnostic(l) && !l.has("warning"):
-		return anchored
-	case l.has("error", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to", "invalid", "not found", "denied", "×", "✖", "❌") &&
-		!l.has(" 0 fail", " 0 error", "no error") && !l.starts("0 ", "warn"):
-		return wording
-	}
-	return none
-}
-
-// isVerdict recognises the line with which a runner sums up that something
-// failed, without saying why.
-func isVerdict(l line) bool {
-	if l.starts("make: ***", "make[", "npm err", "elifecycle", "error command failed", "error: script ", "build failed", "failed (", "error: could not compile") {
-		return !l.starts("make[") || l.has("***")
-	}
-	if l.text == "FAIL" || strings.HasPrefix(l.text, "FAIL\t") || strings.HasPrefix(l.text, "FAIL ") {
-		return true
-	}
-	for _, noun := range [...]string{" failed", " failing", " fail", " error"} {
-		count := l.wordBefore(noun)
-		if count != "" && count != "0" && strings.Trim(count, "0123456789") == "" && l.starts(count, "=", "test", "found ") {
-			return true
-		}
-	}
-	return false
-}
-
-// isException recognises "ValueError: …" and "java.io.IOException: …".
-func isException(l line) bool {
-	name, _, found := strings.Cut(strings.TrimPrefix(l.text, "E   "), ": ")
-	return found && !strings.ContainsAny(name, " /") && name != "Error" && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception"))
-}
-
-// isDiagnostic recognises a compiler's or linter's "file:line:column: …".
-func isDiagnostic(l line) bool {
-	place, message, _ := strings.Cut(l.text, " ")
-	fields := strings.FieldsFunc(place, func(r rune) bool { return r == ':' || r == '(' || r == ',' || r == ')' })
-	if len(fields) < 2 || message == "" || !isPath(fields[0]) || !unicode.IsDigit(rune(fields[1][0])) {
-		return false
-	}
-	return len(fields) == 3 && unicode.IsDigit(rune(fields[2][0])) || strings.HasPrefix(message, "error")
-}
 
 // unknown makes a cause of the line that best says what went wrong.
 func (c shellCall) unknown() Cause {
@@ -60,9 +11,10 @@ func (c shellCall) unknown() Cause {
 	best, found := c.bestLine()
 	cause := Cause{Kind: Other, Line: best.text, Signature: normalise(best.text)}
 	switch {
-	case !found || cause.Signature == "":
+	case !found || cause.Signature == "" || culprit.OnlyLooks() && culprit.Has("checks", "watch"), // a red CI run
+		culprit.RunsTests() && weigh(best) < anchored: // tests print all sorts
 		cause.Kind, cause.Signature = Routine, c.task()+": failed"
-	case isDiagnostic(best) || best.starts("error[") || culprit.IsCheck():
+	case isDiagnostic(best) || best.starts("error[") || culprit.IsCheck() || slices.ContainsFunc(c.lines, pointsAtCode):
 		cause.Kind = Routine
 	case culprit.RunsTests():
 		cause.Kind = Test
@@ -82,7 +34,11 @@ func (c shellCall) bestLine() (best line, found bool) {
 	}
 	strongest := none
 	for _, l := range c.lines {
-		if weight := weigh(l); weight != verdict && weight > strongest && !l.starts("traceback") {
+		weight := weigh(l)
+		if weight == wording && c.runs(l.speaker()) {
+			weight = anchored
+		}
+		if weight != verdict && weight > strongest && !l.starts("traceback") {
 			best, strongest = l, weight
 		}
 	}

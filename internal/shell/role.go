@@ -10,7 +10,8 @@ import (
 func (c Command) IsGlue() bool {
 	core := c.Core()
 	switch core.Program() {
-	case "", "cd", "pushd", "popd", "echo", "printf", "true", ":", "exit", "set", "export", "unset", "source", ".", "pwd", "sleep":
+	case "", "cd", "pushd", "popd", "echo", "printf", "true", ":", "exit", "set", "export", "unset", "source", ".", "pwd", "sleep",
+		"Set-Location", "Push-Location", "Pop-Location", "Write-Host", "Write-Output", "Start-Sleep":
 		return len(c.Writes) == 0
 	case "tee":
 		return true
@@ -23,10 +24,11 @@ func (c Command) IsGlue() bool {
 func (c Command) ShowsContent() bool {
 	switch c = c.Core(); c.Program() {
 	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "od", "xxd", "hexdump", "strings", "grep", "egrep", "rg", "ag",
-		"awk", "jq", "yq", "cut", "sort", "uniq", "tr", "diff", "base64", "curl", "journalctl", "dmesg", "man", "Get-Content":
+		"awk", "jq", "yq", "cut", "sort", "uniq", "tr", "diff", "base64", "curl", "journalctl", "dmesg", "man",
+		"Get-Content", "Select-String", "findstr":
 		return true
 	case "sed":
-		return !slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "--in-place" })
+		return !c.EditsInPlace()
 	case "git":
 		return slices.Contains([]string{"diff", "log", "show", "grep", "blame", "reflog", "cat-file"}, c.Subcommand())
 	case "gh", "glab":
@@ -37,40 +39,101 @@ func (c Command) ShowsContent() bool {
 	return false
 }
 
+// EditsInPlace reports whether c rewrites the files that it is given, as `sed -i` does.
+func (c Command) EditsInPlace() bool {
+	c = c.Core()
+	return slices.Contains([]string{"sed", "gsed", "perl", "ruby"}, c.Program()) && slices.ContainsFunc(c.Args(), func(arg string) bool {
+		return strings.HasPrefix(arg, "--in-place") || IsFlag(arg) && strings.HasPrefix(strings.TrimLeft(arg[1:], "0Elnprz7"), "i")
+	})
+}
+
 // OnlyLooks reports whether c is known to change nothing.
 func (c Command) OnlyLooks() bool {
 	if len(c.Writes) > 0 {
 		return false
 	}
 	switch c = c.Core(); c.Program() {
-	case "ls", "tree", "wc", "stat", "file", "du", "df", "which", "type", "command", "test", "[", "ps", "lsof", "date", "column":
+	case "ls", "tree", "wc", "stat", "file", "du", "df", "which", "type", "command", "test", "[", "ps", "lsof", "date", "column",
+		"pgrep", "readlink", "realpath", "dirname", "basename", "uname", "printenv", "dir", "where", "Get-ChildItem", "Get-Command",
+		"Test-Path", "Select-Object", "Where-Object", "Sort-Object", "Measure-Object", "Format-Table", "Format-List", "Out-String":
 		return true
 	case "find":
 		return !c.Has("-delete", "-exec")
 	case "curl":
 		return !c.Has("-o", "-O", "-X", "-d")
+	case "gh", "glab":
+		if c.Has("-X", "--method", "-f", "-F") {
+			return false
+		}
 	case "git":
-		if slices.Contains([]string{"status", "rev-parse", "ls-files"}, c.Subcommand()) {
+		if c.gitLists() {
 			return true
 		}
 	}
 	return c.ShowsContent() || c.Has("--help", "--version")
 }
 
+func (c Command) gitLists() bool {
+	switch c.Subcommand() {
+	case "status", "rev-parse", "rev-list", "ls-files", "ls-tree", "ls-remote", "merge-base", "check-ignore", "describe", "shortlog":
+		return true
+	case "branch", "tag", "remote":
+		return len(c.Operands()) == 1 || c.Has("-l", "--list", "--contains")
+	case "stash", "worktree", "config":
+		return c.Has("list", "show", "--list", "--get")
+	}
+	return false
+}
+
 // IsCheck reports whether c is a linter, a type checker or a build, which is
 // expected to fail now and then in the course of work.
-func (c Command) IsCheck() bool {
+func (c Command) IsCheck() bool { return c.Checks() != "" }
+
+// Checks says what sort of check c is: "types", "lint", "format", "build", or
+// "check" if its name says no more. It is "" for any other command.
+func (c Command) Checks() string {
 	c = c.Core()
-	names := c.Operands()
-	names = append(names[:min(len(names), 2):min(len(names), 2)], c.Program())
-	return !c.OnlyLooks() && c.Program() != "git" && slices.ContainsFunc(names, func(name string) bool {
-		switch name {
-		case "tsc", "mypy", "pyright", "ruff", "flake8", "black", "biome", "prettier", "rubocop", "vet", "clippy", "gcc", "clang", "javac", "rustc":
-			return true
+	switch c.Program() {
+	case "git", "gh", "svn", "rm", "mkdir", "rmdir", "cp", "mv", "touch", "chmod", "pip", "pip3", "brew", "apt", "apt-get":
+		return "" // "build" is a folder or a package to these
+	}
+	if c.OnlyLooks() || c.IsGlue() || c.Has("install", "add") && c.Program() != "mvn" {
+		return ""
+	}
+	operands := c.Operands()
+	sort := checkNamed(c.Program())
+	for _, name := range operands[:min(len(operands), 2)] {
+		if named := checkNamed(name); named != "" && (sort == "" || named != "check") {
+			return named
 		}
-		return !strings.Contains(name, "/") && slices.ContainsFunc([]string{"lint", "check", "fmt", "format", "build", "compile"},
-			func(part string) bool { return strings.Contains(name, part) })
-	})
+	}
+	return sort
+}
+
+func checkNamed(name string) string {
+	switch name {
+	case "tsc", "vue-tsc", "mypy", "pyright", "ty":
+		return "types"
+	case "ruff", "flake8", "biome", "rubocop", "vet", "clippy", "analyze", "analyse", "phpstan", "phpcs", "psalm", "detekt", "pre-commit":
+		return "lint"
+	case "black", "isort", "prettier":
+		return "format"
+	case "gcc", "g++", "cc", "clang", "clang++", "javac", "rustc", "swiftc":
+		return "build"
+	}
+	if strings.ContainsAny(name, "/ \n") {
+		return ""
+	}
+	name = strings.ToLower(name)
+	for _, rule := range [...]struct{ part, sort string }{
+		{"typecheck", "types"}, {"type-check", "types"}, {"check-types", "types"}, {"lint", "lint"}, {"fmt", "format"},
+		{"format", "format"}, {"build", "build"}, {"compile", "build"}, {"check", "check"},
+	} {
+		if strings.Contains(name, rule.part) {
+			return rule.sort
+		}
+	}
+	return ""
 }
 
 // Work is the script without its glue, or all of it if it is nothing else.

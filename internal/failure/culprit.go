@@ -1,0 +1,103 @@
+package failure
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/shell"
+)
+
+// culprit is the best guess at which command failed, when no error says.
+func (c shellCall) culprit() shell.Command {
+	work := c.script.Work()
+	if len(work) == 0 {
+		return shell.Command{}
+	}
+	for _, suspect := range [...]func(shell.Command) bool{
+		shell.Command.RunsTests, shell.Command.IsCheck, func(cmd shell.Command) bool { return !cmd.OnlyLooks() },
+	} {
+		for _, cmd := range slices.Backward(work) {
+			if suspect(cmd) {
+				return cmd
+			}
+		}
+	}
+	return work[len(work)-1]
+}
+
+// task names the culprit by its program and subcommands, such as "npm run lint".
+func (c shellCall) task() string {
+	cmd := c.culprit().Core()
+	words := []string{cmd.Program()}
+	if (cmd.OnlyLooks() || cmd.ShowsContent()) && cmd.Program() != "git" && cmd.Program() != "gh" {
+		return words[0] // its operands are patterns and files
+	}
+	for _, operand := range cmd.Operands() {
+		if strings.ContainsAny(operand, " \n./=$") || isVariable(operand, "") {
+			break
+		}
+		if words = append(words, operand); operand != "run" {
+			break
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// with returns the command that has the word, or else the culprit.
+func (c shellCall) with(word string) shell.Command {
+	if cmd, ok := c.having(word); ok {
+		return cmd
+	}
+	return c.culprit()
+}
+
+func (c shellCall) says(word string) bool {
+	_, ok := c.having(word)
+	return ok
+}
+
+func (c shellCall) having(word string) (shell.Command, bool) {
+	return c.first(func(cmd shell.Command) bool { return slices.Contains(cmd.Words, word) })
+}
+
+// runs reports whether the line runs the program, directly or in a wrapper.
+func (c shellCall) runs(program string) bool {
+	_, ok := c.program(base(program))
+	return ok
+}
+
+func (c shellCall) program(name string) (shell.Command, bool) {
+	return c.first(func(cmd shell.Command) bool {
+		for wrapped := name != ""; wrapped; cmd, wrapped = cmd.Unwrap() {
+			if cmd.Program() == name {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// withOption returns the command that was given the option, preferring the
+// program that complained of it.
+func (c shellCall) withOption(name, speaker string) (shell.Command, bool) {
+	takes := func(cmd shell.Command) bool {
+		return slices.ContainsFunc(cmd.Args(), func(arg string) bool {
+			given, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			return shell.IsFlag(arg) && (given == name || len(name) == 1 && arg[1] != '-' && strings.Contains(given, name))
+		})
+	}
+	if cmd, ok := c.first(func(cmd shell.Command) bool { return cmd.Core().Program() == speaker && takes(cmd) }); ok {
+		return cmd, true
+	}
+	if cmd, ok := c.first(takes); ok {
+		return cmd, true
+	}
+	return c.culprit(), false
+}
+
+func (c shellCall) first(matches func(shell.Command) bool) (shell.Command, bool) {
+	if i := slices.IndexFunc(c.script, matches); i >= 0 {
+		return c.script[i], true
+	}
+	return shell.Command{}, false
+}
