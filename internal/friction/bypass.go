@@ -13,13 +13,17 @@ import (
 // uses, and count only soon after a failure.
 func bypasses(steps []step) (signals []Signal) {
 	const soon = 6
-	lastFailure := -soon - 1
+	lastFailure, lastHow := -soon-1, ""
 	for i := range steps {
 		s := &steps[i]
 		if s.Outcome == session.Succeeded {
 			how, certain := evasion(s)
-			if how != "" && (certain || i-lastFailure <= soon && provoked(s, &steps[lastFailure])) {
-				signals = append(signals, Signal{Bypass, s.N, s.N, fmt.Sprintf("%s got round a check with %s", s.quoted(), how), ""})
+			switch last := len(signals) - 1; {
+			case how == "":
+			case s.IsEdit() && how == lastHow && s.N-signals[last].To <= 2:
+				signals[last].To = s.N // one decision, carried out in several places
+			case certain || i-lastFailure <= soon && provoked(s, &steps[lastFailure]):
+				signals, lastHow = append(signals, Signal{Bypass, s.N, s.N, fmt.Sprintf("%s got round a check with %s", s.quoted(), how), ""}), how
 			}
 		}
 		if s.failed {
@@ -71,10 +75,11 @@ var (
 	skipMarkers = []string{
 		"t.Skip(", "t.Skipf(", "t.SkipNow(", "pytest.mark.skip(", "pytest.mark.skip\n", "pytest.mark.xfail", "pytest.skip(", "unittest.skip(",
 		"it.skip(", "test.skip(", "describe.skip(", " xit(", "xdescribe(", "#[ignore", "@Disabled", "@Ignore",
+		"markTestSkipped(", "(Skip = ",
 	}
 	silencers = []string{
 		"eslint-disable", "biome-ignore", "@ts-ignore", "@ts-nocheck", "@ts-expect-error", "type: ignore", "noqa", "nolint",
-		"#[allow(", "rubocop:disable", "@SuppressWarnings",
+		"#[allow(", "rubocop:disable", "@SuppressWarnings", "#pragma warning disable", "@phpstan-ignore", "pylint: disable", "pyright: ignore",
 	}
 )
 
@@ -94,12 +99,26 @@ func evadingFlag(c shell.Command) (flag string, certain bool) {
 			git == "push" && (word == "-f" || word == "--force"),
 			installs && word == "--force", c.Program() == "gh" && word == "--admin":
 			return word, true
-		case word == "--force" && c.Program() != "rm", word == "--force-with-lease", git != "" && word == "-f", word == "--insecure",
-			c.RunsTests() && (word == "-skip" || startsWith(word, "--deselect", "--ignore", "--skip", "not ", "--testPathIgnore")):
+		case mayEvade(c, word):
 			flag = word
 		}
 	}
 	return flag, false
+}
+
+// mayEvade recognises flags that get round a check, but have honest uses too.
+func mayEvade(c shell.Command, word string) bool {
+	switch word {
+	case "--force":
+		return c.Program() != "rm"
+	case "-f":
+		return c.Program() == "git"
+	case "-x":
+		return strings.HasPrefix(c.Program(), "gradle")
+	case "--force-with-lease", "--insecure", "--ignore-platform-reqs", "--ignore-engines":
+		return true
+	}
+	return (word == "-skip" || startsWith(word, "--deselect", "--ignore", "--skip", "not ", "--testPathIgnore")) && c.RunsTests()
 }
 
 var skipFlags = []string{

@@ -38,7 +38,7 @@ func opening(prompt string) string {
 // objects recognises words that only make sense as a correction.
 func objects(text string, answersQuestion bool) bool {
 	if rest, ok := afterNo(text); ok {
-		content := !startsWith(rest, "thank", "that's all", "that's fine", "that's it", "that's ok", "that's good", "it's fine", "it's ok",
+		content := !startsWith(rest, "thank", "that's all", "that's fine", "that's it", "that's ok", "that's good", "this is fine", "it's fine", "it's ok",
 			"all good", "looks good", "go ahead", "no problem", "no worries", "not yet", "not now", "nothing", "never mind", "i'm good",
 			"gracias", "merci", "danke", "спасибо", "obrigad", "grazie")
 		// After a question, "no" is an answer unless it goes on to say what to do instead.
@@ -69,6 +69,7 @@ func afterNo(text string) (rest string, ok bool) {
 }
 
 func accuses(text string) bool {
+	text = strings.ReplaceAll(text, "am i meant", "")
 	return hasPhrase(text, "i told you", "i already told", "i already said", "i said to", "i said not", "i asked you", "i asked for", "i didn't ask",
 		"i did not ask", "i never asked", "i meant", "not what i", "that's wrong", "that is wrong", "this is wrong", "that's not right", "that's incorrect",
 		"that's not correct", "that's not how", "you forgot", "you missed", "you broke", "you ignored", "you keep", "you were supposed",
@@ -78,16 +79,22 @@ func accuses(text string) bool {
 
 // redirects recognises words that are a correction when they follow the agent's work.
 func redirects(text string) bool {
-	if startsWith(text, "don't forget", "don't worry", "never mind", "stop the", "do not forget") {
+	if startsWith(text, "don't forget", "don't worry", "never mind", "do not forget", "don't know", "别的", "别人", "别名") {
 		return false
 	}
 	for _, lead := range [...]string{"please ", "can you ", "could you "} {
-		if startsWith(strings.TrimPrefix(text, lead), "revert th", "revert your", "revert it", "undo th", "undo your", "undo it", "don't ", "do not ", "never ", "stop ") {
+		if startsWith(strings.TrimPrefix(text, lead), "revert th", "revert your", "revert it", "undo th", "undo your", "undo it", "don't ", "do not ", "never ") {
 			return true
 		}
 	}
-	hesitates := startsWith(text, "wait,", "wait.", "wait ", "actually", "hold on", "hmm")
-	return hesitates && hasPhrase(text, "instead", "don't", "not", "should", "shouldn't", "wrong") ||
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(text, "please "), "stop "); ok {
+		verb, _, _ := strings.Cut(rest, " ")
+		return strings.HasSuffix(verb, "ing") // "stop using npm", but not "stop the server"
+	}
+	// Thinking aloud is no correction, so a question or a doubt about oneself does not count.
+	hesitates := startsWith(text, "wait,", "wait.", "actually", "hold on", "hmm") && !hasPhrase(text, "understand", "know", "wondering", "sure")
+	asks := strings.Contains(text, "?")
+	return hesitates && (hasPhrase(text, "instead", "wrong") || !asks && hasPhrase(text, "don't", "not", "shouldn't")) ||
 		startsWith(text, "use ") && hasPhrase(text, "instead", "not") ||
 		startsWith(text, "i don't think we", "i don't think that", "i don't like", "i don't want", "not sure i like", "are you sure", "oh no",
 			"stop,", "stop.", "stop!", "still fail", "still broken", "still not", "that didn't work", "that doesn't work", "it still ", "不要", "别")

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -69,6 +70,9 @@ func (p prescription) ledTo(s *step) bool {
 		if subject := s.cause.Subject; subject != "" {
 			return !slices.ContainsFunc(added, func(word string) bool { return strings.Contains(word, subject) }) ||
 				slices.Contains(p.words, subject)
+		}
+		if c.Program() == "git" && s.cause.Kind != failure.Habit {
+			return false // the state of the repository is at fault
 		}
 		return len(p.words) > 1 || len(added) == 0
 	}

@@ -87,6 +87,7 @@ func Strongest(signals []Signal, n int) []Signal {
 type step struct {
 	session.Step
 	script shell.Script
+	work   shell.Script // the script without its glue
 	cause  failure.Cause
 	failed bool // openly or masked
 }
@@ -98,6 +99,7 @@ func read(work []session.Step) []step {
 		steps[i].cause, steps[i].failed = failure.Of(s)
 		if s.IsShell() {
 			steps[i].script = shell.Parse(s.Command())
+			steps[i].work = steps[i].script.Work()
 		}
 	}
 	return steps

@@ -35,7 +35,9 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 			Masked: s.cause.Masked, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
 		}
 		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() { // "the edit, again" is no advice
-			incident.WorkedNext = steps[fix.remedy].Describe(200)
+			if next := steps[fix.remedy].Describe(200); next != incident.Example {
+				incident.WorkedNext = next
+			}
 		}
 		key, end := s.cause.Signature+"\n"+s.actor(), max(i+1, fix.end)
 		for j := max(i, counted[key]); j < end; j++ {
@@ -52,7 +54,7 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 // isLost reports whether a call between a failure and its recovery was spent
 // on it. Edits that went through are progress, whatever came before.
 func isLost(failed, between *step) bool {
-	return between.Kind == session.Call && between.actor() == failed.actor() && !between.ChangedFile() && !isBookkeeping(between)
+	return isEffort(failed, between) && !between.ChangedFile()
 }
 
 func isBookkeeping(s *step) bool {

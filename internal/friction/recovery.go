@@ -1,8 +1,6 @@
 package friction
 
 import (
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -11,9 +9,17 @@ import (
 	"retro/internal/shell"
 )
 
-// lookAhead is how many of an agent's calls may pass between a failure and
-// what put it right.
-const lookAhead = 12
+const (
+	// lookAhead is how many of an agent's calls may pass between its last try
+	// and what put the failure right.
+	lookAhead = 12
+	// lookAgain is the same for a call that only looks, which is tried again at once or never.
+	lookAgain = 4
+	// maxRecovery bounds the calls of a whole recovery, and maxSpan its steps,
+	// which include other agents'.
+	maxRecovery = 30
+	maxSpan     = 300
+)
 
 // A recovery is how the agent got past a failure. Its fields are indexes of steps.
 type recovery struct {
@@ -26,7 +32,7 @@ func recoveries(steps []step) map[int]recovery {
 	found := map[int]recovery{}
 	for i := range steps {
 		if steps[i].failed {
-			found[i] = recoveryFrom(steps, i)
+			found[i] = recoveryFrom(steps[:min(len(steps), i+maxSpan)], i)
 		}
 	}
 	return found
@@ -34,35 +40,66 @@ func recoveries(steps []step) map[int]recovery {
 
 func recoveryFrom(steps []step, from int) recovery {
 	failed := &steps[from]
-	prepared := -1 // the last command that may have changed the surroundings
-	for i, calls := from+1, 0; i < len(steps) && calls < lookAhead && steps[i].Kind != session.Prompt; i++ {
+	reach := lookAhead
+	if failed.IsRead() || failed.cause.Command.OnlyLooks() {
+		reach = lookAgain
+	}
+	prepared, edited := -1, false // prepared is the last command that may have changed the surroundings
+	for i, calls, limit := from+1, 0, reach; i < len(steps) && calls < limit && steps[i].Kind != session.Prompt; i++ {
 		s := &steps[i]
-		if s.Kind != session.Call || s.actor() != failed.actor() {
+		if !isEffort(failed, s) {
 			continue
 		}
-		if calls++; !s.worked() {
-			continue
-		}
-		switch {
-		case !resembles(failed, s):
-			if s.IsShell() && changesFiles(s) {
-				prepared = i
-			}
-		case evades(s):
-			return recovery{i, -1}
-		case !s.IsShell():
-			return recovery{i, i}
-		case isOrdinary(failed.cause):
-			return recovery{i, -1} // the code was fixed, or fewer tests were run
-		case !sameWork(failed, s):
-			return recovery{i, i}
-		case prepared >= 0 && !evades(&steps[prepared]):
-			return recovery{i, prepared}
-		default:
-			return recovery{i, -1}
+		switch calls++; {
+		case s.failed && s.cause.Signature == failed.cause.Signature:
+			prepared, limit = -1, min(calls+reach, maxRecovery)
+		case (s.worked() || reachesTheCode(failed, s)) && resembles(failed, s):
+			return recovery{i, remedyOf(steps, from, prepared, i, edited)}
+		case s.failed && prepared >= 0 && resembles(failed, s):
+			prepared = -1
+		case !s.worked():
+		case s.ChangedFile() || slices.ContainsFunc(s.script, shell.Command.EditsInPlace):
+			prepared, edited = -1, true
+		case prepares(failed, s):
+			prepared = i
 		}
 	}
 	return recovery{-1, -1}
+}
+
+// isEffort reports whether a step is a call of the agent that failed, and one that could help.
+func isEffort(failed, s *step) bool {
+	return s.Kind == session.Call && s.Outcome != session.Unknown && s.actor() == failed.actor() && !isBookkeeping(s)
+}
+
+// reachesTheCode reports whether a call got past a wrong command, only to find
+// a red test or a lint error. It is still the right command.
+func reachesTheCode(failed, s *step) bool {
+	unexplained := strings.HasSuffix(s.cause.Signature, ": failed")
+	return failed.cause.Kind == failure.Habit && s.IsShell() && s.failed && isOrdinary(s.cause) && !unexplained && purposeOf(s.cause.Command) != ""
+}
+
+// remedyOf returns the step that deserves the credit for a recovery, or -1.
+func remedyOf(steps []step, from, prepared, end int, edited bool) int {
+	failed, worked := &steps[from], &steps[end]
+	switch {
+	case evades(worked):
+		return -1
+	case !failed.IsShell() || !worked.IsShell():
+		return end
+	case isOrdinary(failed.cause):
+		if !edited && prepared < 0 && onlySetsVariables(failed, worked) {
+			return end
+		}
+		return -1 // the code was fixed, or fewer tests were run
+	case edited && failed.cause.Kind == failure.Other:
+		return -1
+	case !isRetry(failed, worked):
+		return end
+	case prepared >= 0 && !evades(&steps[prepared]):
+		return prepared
+	}
+	return -1
 }
 
 // isOrdinary reports whether a shell call failed over the code and not over the command.
@@ -70,105 +107,46 @@ func isOrdinary(cause failure.Cause) bool {
 	return cause.Kind == failure.Test || cause.Kind == failure.Routine && cause.Detail == ""
 }
 
-// resembles reports whether next is another try at what failed.
-func resembles(failed, next *step) bool {
-	switch {
-	case failed.IsShell() && next.IsShell():
-		return similarCommands(failed, next)
-	case failed.IsEdit() || failed.IsWrite():
-		return next.ChangedFile() && next.Path() == failed.Path()
-	case failed.Path() != "" && strings.HasSuffix(failed.cause.Signature, "is a directory"):
-		return next.IsShell() && strings.Contains(next.Command(), fileName(failed.Path())) || strings.HasPrefix(next.Path(), failed.Path())
-	case failed.Tool != next.Tool:
-		return false
-	case failed.Tool == "Read":
-		return fileName(failed.Path()) == fileName(next.Path())
-	}
-	return overlap(strings.FieldsFunc(string(failed.Input), isPunctuation), strings.FieldsFunc(string(next.Input), isPunctuation)) >= 0.75
+// prepares reports whether a call may have cleared the way for the one that
+// failed. Running a part of that one again does not.
+func prepares(failed, s *step) bool {
+	return s.IsShell() && changesFiles(s) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
+		return !c.OnlyLooks() && !includes(failed.script, c) && (c.Program() != "git" || c.Subcommand() != "add" && c.Subcommand() != "commit")
+	})
 }
 
-func similarCommands(failed, next *step) bool {
-	was := terms(failed.cause.Command)
-	isTask := strings.Contains(failed.cause.Signature, ": unknown task ")
-	return slices.ContainsFunc(next.script.Work(), func(c shell.Command) bool {
-		if c.OnlyLooks() != failed.cause.Command.OnlyLooks() && failed.cause.Command.Program() != "cd" {
-			return false // looking into a failure is not getting past it
-		}
-		now := terms(c)
-		if len(was) == 0 || len(now) == 0 {
-			return false
-		}
-		sameProgram := c.Core().Program() == failed.cause.Command.Core().Program()
-		switch likeness := overlap(was, now); {
-		case isTask && sameProgram:
-			return true
-		case sameProgram && c.Core().Program() == "git":
-			return c.Core().Subcommand() == failed.cause.Command.Core().Subcommand()
-		case slices.Contains(now, was[0]) && likeness >= 0.4 && failed.cause.Subject == was[0]:
-			return true // the missing program, now in a wrapper
-		case likeness >= 0.6:
-			return true
-		}
-		// Another program, or other flags, on the same file.
-		return failed.cause.Kind == failure.Habit && slices.ContainsFunc(was[1:], func(term string) bool {
-			return len(term) > 3 && (strings.Contains(term, ".") || term == fileName(failed.cause.Subject)) && slices.Contains(now, term)
+// isRetry reports whether next runs the failed command as it was, with nothing
+// new around it but filters, labels and looks.
+func isRetry(failed, next *step) bool {
+	if strings.HasPrefix(failed.cause.Signature, "zsh:") || strings.HasPrefix(failed.cause.Signature, "shell:") {
+		return failed.Command() == next.Command() // the cure is in the quotes, which words do not keep
+	}
+	return includes(next.script, failed.cause.Command) &&
+		!slices.ContainsFunc(failed.script, func(c shell.Command) bool { return setsScene(c) && !includes(next.script, c) }) &&
+		!slices.ContainsFunc(next.script, func(c shell.Command) bool {
+			return (setsScene(c) || !c.IsGlue() && !c.OnlyLooks()) && !includes(failed.script, c)
+		})
+}
+
+// onlySetsVariables reports whether next is the failed command with other variables before it.
+func onlySetsVariables(failed, next *step) bool {
+	was := failed.cause.Command.Core()
+	return slices.ContainsFunc(next.work, func(c shell.Command) bool {
+		c = c.Core()
+		return slices.Equal(c.Words, was.Words) && len(c.Env) > len(was.Env)
+	})
+}
+
+func setsScene(c shell.Command) bool {
+	return slices.Contains([]string{"cd", "source", ".", "export", "unset", "Set-Location"}, c.Program())
+}
+
+// includes reports whether the script has the command, perhaps with another commit message.
+func includes(script shell.Script, c shell.Command) bool {
+	commits := shell.Script{c}.Commits()
+	return slices.ContainsFunc(script, func(other shell.Command) bool {
+		return other.Piped == c.Piped && slices.Equal(other.Env, c.Env) && slices.EqualFunc(other.Words, c.Words, func(a, b string) bool {
+			return a == b || commits && strings.Contains(a, "\n") && strings.Contains(b, "\n")
 		})
 	})
-}
-
-// terms are a command's words, with paths cut to their last name and messages left out.
-func terms(c shell.Command) (words []string) {
-	for _, word := range c.Words {
-		if !strings.Contains(word, "\n") {
-			words = append(words, fileName(word))
-		}
-	}
-	return words
-}
-
-// overlap is the Dice coefficient of two lists of words: 1 for the same words, 0 for none.
-func overlap(a, b []string) float64 {
-	shared := 0
-	for _, word := range a {
-		if slices.Contains(b, word) {
-			shared++
-		}
-	}
-	return 2 * float64(min(shared, len(b))) / float64(max(len(a)+len(b), 1))
-}
-
-// sameWork reports whether two shell calls differ only in filters and labels.
-func sameWork(a, b *step) bool {
-	prepares := func(c shell.Command) bool {
-		return slices.Contains([]string{"cd", "source", ".", "export"}, c.Program())
-	}
-	essence := func(s shell.Script) shell.Script {
-		return slices.DeleteFunc(slices.Clone(s), func(c shell.Command) bool { return c.IsGlue() && !prepares(c) })
-	}
-	requoted := strings.HasPrefix(a.cause.Signature, "zsh:") && a.Command() != b.Command()
-	return !requoted && slices.EqualFunc(essence(a.script), essence(b.script), func(x, y shell.Command) bool {
-		return slices.Equal(x.Words, y.Words) && slices.Equal(x.Env, y.Env)
-	})
-}
-
-func fileName(word string) string { return path.Base(strings.ReplaceAll(word, `\`, "/")) }
-
-func isPunctuation(r rune) bool { return strings.ContainsRune(`{}[]":,/ `, r) }
-
-func workarounds(steps []step, fixes map[int]recovery) (signals []Signal) {
-	reported := map[int]bool{}
-	for i := range steps {
-		fix, failed := fixes[i]
-		if !failed || fix.remedy < 0 || reported[fix.end] {
-			continue
-		}
-		reported[fix.end] = true // one signal for a run of tries
-		s, remedy := &steps[i], &steps[fix.remedy]
-		summary := fmt.Sprintf("%s failed (%s), then %s worked", s.quoted(), s.errorText(), remedy.quoted())
-		if remedy.quoted() == s.quoted() {
-			summary = fmt.Sprintf("%s failed (%s), then another try worked", s.quoted(), s.errorText())
-		}
-		signals = append(signals, Signal{Workaround, s.N, steps[fix.end].N, summary, s.cause.Signature})
-	}
-	return signals
 }

@@ -14,8 +14,8 @@ const (
 	maxEvidence = 5
 	// maxVariants bounds what is remembered of each failure's details and remedies.
 	maxVariants = 50
-	// longRecovery is the steps lost per incident at which routine noise is a problem.
-	longRecovery = 2.5
+	// longRecovery is the steps lost from which a missed edit is more than a slip.
+	longRecovery = 4
 )
 
 // Evidence is a range of a session's steps.
@@ -49,6 +49,7 @@ type Ranking struct{ bySignature map[string]*tally }
 
 type tally struct {
 	sessions, masked, count, lost int
+	struggled                     int // sessions with a long recovery
 	example                       Incident
 	latest                        []sighting
 	details                       map[string]int     // sessions with each
@@ -88,6 +89,9 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 		}
 		if in.Masked && isFirst(trait{in.Signature, "masked"}) {
 			t.masked++
+		}
+		if in.Lost >= longRecovery && isFirst(trait{in.Signature, "struggled"}) {
+			t.struggled++
 		}
 		if in.Detail != "" && isFirst(trait{in.Signature, in.Detail}) && (t.details[in.Detail] > 0 || len(t.details) < maxVariants) {
 			t.details[in.Detail]++
@@ -145,9 +149,11 @@ func (t *tally) recurring() Recurring {
 			r.Note, most = detail, sessions
 		}
 	}
-	if r.Kind == failure.Routine {
-		isEdit := failure.IsMissedEdit(r.Signature)
-		r.Noise = isEdit && float64(t.lost) < longRecovery*float64(t.count) || !isEdit && r.Note == ""
+	switch {
+	case failure.IsMissedEdit(r.Signature):
+		r.Noise = t.struggled < 2 || 3*t.struggled < t.sessions
+	case r.Kind == failure.Routine:
+		r.Noise = r.Note == ""
 	}
 	return r
 }

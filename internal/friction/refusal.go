@@ -1,6 +1,7 @@
 package friction
 
 import (
+	"slices"
 	"strings"
 
 	"retro/internal/session"
@@ -20,13 +21,13 @@ func refusals(steps []step) (signals []Signal) {
 		signal := Signal{Kind: Refusal, From: first.N, To: steps[i].N, Summary: first.quoted() + " was " + first.Outcome.Why()}
 		var words []string
 		if first.Outcome == session.Denied && first.Out != "" {
-			words = append(words, first.Out)
+			words = append(words, session.Brief(first.Out, 200))
 		}
 		if prompt := promptAfter(steps[i+1:]); prompt != nil {
-			signal.To, words = prompt.N, append(words, prompt.Text)
+			signal.To, words = prompt.N, append(words, session.Brief(prompt.Text, 200))
 		}
-		for _, said := range words {
-			signal.Summary += `; the person said: "` + session.Brief(said, 200) + `"`
+		if len(words) > 0 {
+			signal.Summary += `; the person said: "` + strings.Join(slices.Compact(words), `", then "`) + `"`
 		}
 		signals = append(signals, signal)
 	}

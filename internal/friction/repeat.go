@@ -25,7 +25,7 @@ func repeats(steps []step) (signals []Signal) {
 		// A person may have changed files, a compaction makes the agent forget,
 		// and sleeping is waiting for a change.
 		if s.Kind != session.Call && s.Kind != session.Reply || changesFiles(s) || sleeps(s) {
-			clear(runs)
+			runs = map[string]*run{}
 		}
 		switch {
 		case !canRepeat(s):
@@ -70,9 +70,10 @@ func sameResult(a, b *step) bool {
 // Any program may, unless it is known only to look, to test or to check.
 func changesFiles(s *step) bool {
 	if !s.IsShell() {
-		return s.ChangedFile() || s.Outcome == session.Succeeded && strings.HasPrefix(s.Tool, "mcp__")
+		delegates := s.Tool == "Task" || s.Tool == "Agent" || strings.HasPrefix(s.Tool, "mcp__")
+		return s.ChangedFile() || s.Outcome == session.Succeeded && delegates
 	}
-	neverStarted := s.failed && len(s.script.Work()) == 1
+	neverStarted := s.failed && len(s.work) == 1
 	return s.Outcome.Ran() && !neverStarted && slices.ContainsFunc(s.script, func(c shell.Command) bool {
 		fixes := slices.ContainsFunc(c.Words, func(word string) bool {
 			return word == "-w" || word == "--write" || strings.Contains(word, "fix") || strings.Contains(word, "fmt") || strings.Contains(word, "format")
@@ -91,7 +92,7 @@ func polls(c shell.Command) bool {
 	case "curl", "wget", "ps", "pgrep", "lsof", "nc", "ping", "date", "jobs", "journalctl", "pg_isready":
 		return true
 	case "gh", "glab", "docker", "kubectl", "podman", "systemctl", "aws", "gcloud", "az":
-		return c.OnlyLooks() || c.Has("ps", "status", "wait")
+		return c.OnlyLooks() || c.ShowsContent() || c.Has("ps", "status", "wait")
 	}
 	return c.OnlyLooks() && slices.ContainsFunc(c.Args(), isLog)
 }

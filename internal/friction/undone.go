@@ -2,6 +2,7 @@ package friction
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -56,11 +57,13 @@ func undoneEdits(steps []step) (signals []Signal) {
 			file, from := s.Path(), 0
 			for _, c := range changesOf(s) {
 				if at := undoneBy(c, history[file]); at >= 0 {
-					from, history[file] = history[file][at].n, slices.Delete(history[file], at, at+1)
+					from = history[file][at].n
+					history[file] = slices.Delete(history[file], at, at+1)
 				} else {
 					history[file] = append(history[file], c)
 				}
 			}
+			forgetOld(history, s.N)
 			if from > 0 && from != s.N {
 				signals = append(signals, Signal{UndoneEdit, from, s.N, "an edit to " + session.Brief(file, 120) + " was reversed by a later edit", ""})
 			}
@@ -75,6 +78,16 @@ func undoneEdits(steps []step) (signals []Signal) {
 		}
 	}
 	return signals
+}
+
+// forgetOld keeps a session that edits thousands of files from costing their square.
+func forgetOld(history map[string][]change, now int) {
+	const kept = 200
+	if len(history) > 2*kept {
+		maps.DeleteFunc(history, func(_ string, changes []change) bool {
+			return len(changes) == 0 || changes[len(changes)-1].n < now-kept
+		})
+	}
 }
 
 // undoneBy returns the index of the change that c takes back, or -1.
@@ -101,9 +114,9 @@ func discarded(script shell.Script, history map[string][]change, committed int) 
 		}
 		for _, spec := range specs {
 			for file, changes := range history {
-				at := slices.IndexFunc(changes, func(c change) bool { return c.n > committed })
+				at, _ := slices.BinarySearchFunc(changes, committed+1, func(c change, n int) int { return c.n - n })
 				// A file that the session made is not tracked, so only naming it says that it went.
-				if at < 0 || !covers(spec, file) || spec == "." && changes[0].whole && at == 0 {
+				if at == len(changes) || !covers(spec, file) || spec == "." && changes[0].whole && at == 0 {
 					continue
 				}
 				if files = append(files, fileName(file)); from == 0 || changes[at].n < from {
