@@ -28,6 +28,7 @@ const (
 
 const (
 	maxSignature = 140
+	staleRead    = "file changed since it was read"
 	missedEdit   = "string to replace not found"
 )
 
@@ -68,6 +69,9 @@ func Of(step session.Step) (cause Cause, failed bool) {
 
 // IsMissedEdit reports whether a signature is that of an edit whose text was not in the file.
 func IsMissedEdit(signature string) bool { return strings.HasSuffix(signature, missedEdit) }
+
+// IsStaleRead reports whether a signature is that of an edit to a file which something else had changed.
+func IsStaleRead(signature string) bool { return strings.HasSuffix(signature, staleRead) }
 
 func missing(path string) string {
 	if path = base(path); path == "" {

@@ -133,10 +133,12 @@ var golden = []sample{
 	{"test failed: Shop.CartTests.Sums", test, "dotnet test", "  Failed Shop.CartTests.Sums [12 ms]\nFailed!  - Failed: 1, Passed: 3"},
 	{"test failed: Cart sums", test, "bundle exec rspec", "5 examples, 1 failure\nrspec ./spec/cart_spec.rb:4 # Cart sums"},
 	{`test failed: Tests\CartTest::testSums`, test, "vendor/bin/phpunit", "1) Tests\\CartTest::testSums\nFAILURES!"},
+	{"the test database is missing", test, "bun test", "error: the test database is missing\n 0 pass\n 1 fail"},
 
 	// The noise of work.
 	{"mise run test: failed", routine, "mise run test", "2026/01/02 10:00:00 INFO cleanup done failed_jobs=0\n[test] ERROR task failed"},
 	{"npm test: failed", routine, "npm test", "  77|   throw new CartError(\n Tests  2 failed | 3 passed"},
+	{"npm test: failed", routine, "npm test", "error: the queue is full, as this test expects\n 40 pass\n 1 fail"},
 	{"declared and not used total", routine, "go build ./...", "# shop\n./cart.go:7:2: declared and not used: total"},
 	{"declared and not used total", routine, "mise run lint", "[lint:go] a/b.go:70:9: declared and not used: total"},
 	{"ts2304 cannot find name cart", routine, "npx tsc", "src/a.ts(3,1): error TS2304: Cannot find name 'cart'."},

@@ -130,10 +130,15 @@ func (c shellCall) shows(f finding) bool {
 		return true // inside a script that carried on
 	case hidden.RunsTests():
 		// Tests that pass print errors too, so these count only if no test ran.
-		return f.evidence == verdict || (f.evidence == anchored || f.Kind == Habit) && !slices.ContainsFunc(readLines(c.output, anyLine), isPass)
+		return f.evidence == verdict || (f.evidence == anchored || f.Kind == Habit) && !c.passesTests()
 	case f.evidence == wording:
 		return runs && !c.showsContent && (f.Kind == Habit || f.Kind == Setup)
 	}
 	isGit := func(cmd shell.Command) bool { return cmd.Core().Program() == "git" }
 	return runs || strings.HasPrefix(f.Line, "fatal: ") && slices.ContainsFunc(hidden, isGit)
+}
+
+// passesTests reports whether the output shows that some test passed.
+func (c shellCall) passesTests() bool {
+	return slices.ContainsFunc(readLines(c.output, anyLine), isPass)
 }

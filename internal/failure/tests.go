@@ -14,7 +14,7 @@ func failedTest(lines []line) (cause Cause) {
 	said := goTestMessages(lines)
 	for _, l := range lines {
 		name, message := testResult(l)
-		if name == "" {
+		if name == "" || strings.HasPrefix(name, "(unnamed)") {
 			continue
 		}
 		if message == "" {

@@ -9,7 +9,7 @@ import (
 
 // ofTool diagnoses an error from one of the host's own tools, or an MCP server's.
 func ofTool(step session.Step, lines []line) Cause {
-	lines = slices.DeleteFunc(lines, func(l line) bool { return len(l.text) < 20 && normalise(l.text) == "" }) // "### Error"
+	lines = slices.DeleteFunc(lines, isHeading)
 	if len(lines) == 0 {
 		return Cause{Signature: step.Tool + ": failed", Kind: Routine}
 	}
@@ -26,7 +26,7 @@ func ofTool(step session.Step, lines []line) Cause {
 	case first.has("matches of the string to replace"):
 		what, cause.Kind = "string to replace is not unique", Routine
 	case first.has("modified since read", "unexpectedly modified"):
-		what, cause.Kind = "file changed since it was read", Routine
+		what, cause.Kind = staleRead, Routine
 	case first.has("has not been read", "no changes to make", "exceeds maximum"):
 		cause.Kind = Routine
 	case first.has("file does not exist", "path does not exist", "directory does not exist", "enoent", "no such file"):
@@ -44,4 +44,9 @@ func ofTool(step session.Step, lines []line) Cause {
 	}
 	cause.Signature = step.Tool + ": " + what
 	return cause
+}
+
+// isHeading recognises lines such as "### Error" and "stdout:", which only announce the message.
+func isHeading(l line) bool {
+	return len(l.text) < 20 && (normalise(l.text) == "" || strings.HasSuffix(l.text, ":"))
 }

@@ -16,6 +16,8 @@ func (c shellCall) unknown() Cause {
 		cause.Kind, cause.Signature = Routine, c.task()+": failed"
 	case isDiagnostic(best) || best.starts("error[") || culprit.IsCheck() || slices.ContainsFunc(c.lines, pointsAtCode):
 		cause.Kind = Routine
+	case slices.ContainsFunc(c.lines, isVerdict) && c.passesTests(): // the error may be one that a passing test provoked
+		cause.Kind, cause.Signature = Routine, c.task()+": failed"
 	case culprit.RunsTests():
 		cause.Kind = Test
 	}

@@ -14,7 +14,7 @@ func weigh(l line) evidence {
 		isException(l), isDiagnostic(l) && !l.has("warning", ": note:"):
 		return anchored
 	case l.has("error", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to", "invalid", "not found", "denied", "×", "✖", "❌") &&
-		!l.has(" 0 fail", " 0 error", "no error") && !l.starts("0 ", "=== "):
+		!l.has(" 0 fail", " 0 error", "no error", "warning:") && !l.starts("0 ", "=== "):
 		return wording
 	}
 	return none
@@ -28,7 +28,7 @@ func isVerdict(l line) bool {
 		return l.has("***")
 	case l.starts("npm err"):
 		return !l.has(" code e") || l.has("elifecycle")
-	case l.text == "FAIL", hasAnyPrefix(l.text, "FAIL\t", "FAIL "), l.has("] build failure", "script failed (code"),
+	case l.text == "FAIL", hasAnyPrefix(l.text, "FAIL\t", "FAIL "), l.has("] build failure", "script failed (code", "emitted while running checks"),
 		l.starts("elifecycle", "error command failed", "error: script ", "error task failed", "error: recipe ", "err_pnpm_recursive_run_first",
 			"build failed", "failure: build failed", "failed (", "failed! ", "failures!", "error: could not compile", "error: test failed",
 			"error: aborting due", "for more information about this error", "some tests failed"):
@@ -50,8 +50,11 @@ func isVerdict(l line) bool {
 
 // isPass recognises a line that says that some test passed.
 func isPass(l line) bool {
-	return l.starts("ok ", "ok\t", "pass", "--- pass", "(pass)", "✓", "✔", "ran ") || l.text == "OK" ||
-		l.has(" pass", "0 fail", "... ok", "build success")
+	if count := l.wordBefore(" pass"); count != "" && isDigit(count[0]) {
+		return count != "0"
+	}
+	return l.starts("ok ", "ok\t", "pass ", "--- pass", "(pass)", "✓", "✔") || l.text == "OK" || l.text == "PASS" ||
+		l.has(" passed", "passed!", " 0 failures", "... ok", "build success")
 }
 
 // isChatter recognises warnings, log lines, passed tests and quoted source

@@ -29,6 +29,7 @@ func TestWorkedNext(t *testing.T) {
 		{"another name", steps{fails("python a.py", "sh: python: command not found"), ran("python3 a.py", "")}, "python3 a.py", 2, 1},
 		{"the same check by other means", steps{noScript, ran("npm run build", ""), ran("npx tsc --noEmit", "")}, "npx tsc --noEmit", 3, 2},
 		{"another task", steps{noZod, ran("npm run lint", "")}, "", 1, 1},
+		{"another task, unwrapped", steps{fails("rtk npm run test", "error: unrecognized subcommand 'npm'"), ran("npm run lint", "")}, "", 1, 1},
 		{"without the cd", steps{fails("cd web && npm ci", "sh: cd: web: No such file or directory"), ran("npm ci", "")}, "npm ci", 2, 1},
 		{"a variable", steps{redTest, ran("TZ=UTC go test ./...", "ok")}, "TZ=UTC go test ./...", 2, 1},
 		{"fixed code", steps{redTest, edit("a.go", "x", "y"), ran("go test -v ./...", "ok")}, "", 3, 1},

@@ -52,8 +52,8 @@ type tally struct {
 	struggled                     int // sessions with a long recovery
 	example                       Incident
 	latest                        []sighting
-	details                       map[string]int     // sessions with each
-	remedies                      map[string]*remedy // by the call that worked
+	details                       map[string]*variant // counted in sessions
+	remedies                      map[string]*variant // by the call that worked
 }
 
 type sighting struct {
@@ -61,9 +61,10 @@ type sighting struct {
 	Evidence
 }
 
-type remedy struct {
-	count int
-	after Incident
+// A variant is something that several incidents of a failure share, with one of them.
+type variant struct {
+	count   int
+	example Incident
 }
 
 // Add takes all the incidents of one session.
@@ -77,7 +78,7 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 	for _, in := range incidents {
 		t := r.bySignature[in.Signature]
 		if t == nil {
-			t = &tally{example: in, details: map[string]int{}, remedies: map[string]*remedy{}}
+			t = &tally{example: in, details: map[string]*variant{}, remedies: map[string]*variant{}}
 			r.bySignature[in.Signature] = t
 		}
 		t.add(in)
@@ -93,8 +94,8 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 		if in.Lost >= longRecovery && isFirst(trait{in.Signature, "struggled"}) {
 			t.struggled++
 		}
-		if in.Detail != "" && isFirst(trait{in.Signature, in.Detail}) && (t.details[in.Detail] > 0 || len(t.details) < maxVariants) {
-			t.details[in.Detail]++
+		if isFirst(trait{in.Signature, "detail " + in.Detail}) {
+			count(t.details, in.Detail, in)
 		}
 	}
 }
@@ -105,14 +106,29 @@ func (t *tally) add(in Incident) {
 	if in.Time.After(t.example.Time) {
 		t.example = in
 	}
-	switch known := t.remedies[in.WorkedNext]; {
+	count(t.remedies, in.WorkedNext, in)
+}
+
+// count adds an incident to a variant, keeping the shortest example.
+func count(variants map[string]*variant, key string, in Incident) {
+	switch known := variants[key]; {
 	case known != nil:
-		if known.count++; len(in.Example) < len(known.after.Example) {
-			known.after = in
+		if known.count++; len(in.Example) < len(known.example.Example) {
+			known.example = in
 		}
-	case in.WorkedNext != "" && len(t.remedies) < maxVariants:
-		t.remedies[in.WorkedNext] = &remedy{1, in}
+	case key != "" && len(variants) < maxVariants:
+		variants[key] = &variant{1, in}
 	}
+}
+
+// commonest returns the variant with the highest count and, among equals, the shortest key.
+func commonest(variants map[string]*variant) (key string, best variant) {
+	for k, v := range variants {
+		if cmp.Or(v.count-best.count, len(key)-len(k), cmp.Compare(key, k)) > 0 {
+			key, best = k, *v
+		}
+	}
+	return key, best
 }
 
 // Recurring returns the failures of two or more sessions, worst first.
@@ -128,26 +144,23 @@ func (r *Ranking) Recurring() []Recurring {
 }
 
 func (t *tally) recurring() Recurring {
-	// The example is one that the commonest remedy followed, so that the two read as a pair.
-	best := remedy{after: t.example}
-	for _, r := range t.remedies {
-		if cmp.Or(r.count-best.count, len(best.after.WorkedNext)-len(r.after.WorkedNext), cmp.Compare(best.after.WorkedNext, r.after.WorkedNext)) > 0 {
-			best = *r
-		}
+	// The example is one that the commonest remedy followed and that the note is true of, so that they read as one.
+	in := t.example
+	if _, remedy := commonest(t.remedies); remedy.count > 0 {
+		in = remedy.example
 	}
-	in := best.after
+	note, detail := commonest(t.details)
+	if detail.count < 2 || 2*detail.count <= t.sessions {
+		note = ""
+	} else if in.Detail != note {
+		in = detail.example
+	}
 	r := Recurring{
-		Signature: in.Signature, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext,
+		Signature: in.Signature, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext, Note: note,
 		Sessions: t.sessions, Masked: t.masked, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
 	}
 	for _, s := range t.latest {
 		r.Evidence = append(r.Evidence, s.Evidence)
-	}
-	most := 0
-	for detail, sessions := range t.details {
-		if sessions >= 2 && 2*sessions > t.sessions && cmp.Or(sessions-most, cmp.Compare(r.Note, detail)) > 0 {
-			r.Note, most = detail, sessions
-		}
 	}
 	switch {
 	case failure.IsMissedEdit(r.Signature):

@@ -84,3 +84,11 @@ func TestNoise(t *testing.T) {
 		}
 	}
 }
+
+func TestExampleFitsTheNote(t *testing.T) {
+	missing := func(file string) session.Step { return fails("cat "+file, "cat: "+file+": No such file or directory") }
+	got := rank(times(2, missing("NOTES.md")), times(1, missing("a.go"), ran("cat src/a.go", "")))[0]
+	if got.Note != "the missing file was NOTES.md" || got.Example != "cat NOTES.md" || got.WorkedNext != "" {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -28,6 +29,8 @@ func repeats(steps []step) (signals []Signal) {
 			runs = map[string]*run{}
 		}
 		switch {
+		case failure.IsStaleRead(s.cause.Signature):
+			runs = map[string]*run{}
 		case !canRepeat(s):
 		case earlier == nil || !sameResult(earlier.first, s):
 			runs[key] = &run{first: s, times: 1}

@@ -31,6 +31,7 @@ func TestRepeat(t *testing.T) {
 		{"after a shell edit", "", steps{redTest, ran("sed -i s/x/y/ a.go", ""), redTest}},
 		{"after a formatter", "", steps{read("a.go"), ran("npm run lint -- --fix", ""), read("a.go")}},
 		{"after a subagent", "", steps{redTest, call("Agent", args{"prompt": "Fix it"}, session.Succeeded, "done"), redTest}},
+		{"a file that changed by itself", "", steps{read("a"), call("Edit", args{"file_path": "a"}, session.Rejected, "File has been modified since read"), read("a")}},
 		{"after a prompt", "", steps{redTest, prompt("try now"), redTest}},
 		{"another result", "", steps{ran("git status", "clean"), ran("git status", "1 file")}},
 		{"another agent", "", steps{by("a", read("a.go")), by("b", read("a.go"))}},
@@ -55,6 +56,7 @@ func TestUndoneEdit(t *testing.T) {
 	check(t, friction.UndoneEdit, []signalCase{
 		{"reversed", "1-2", steps{change, edit("/p/src/a.go", "x := 2", "x := 1")}},
 		{"reversed with more context", "1-2", steps{change, edit("/p/src/a.go", "{ x := 2 }", "{ x := 1 }")}},
+		{"several in a row", "1-4", steps{change, edit("b.go", "p", "q"), edit("b.go", "q", "p"), edit("/p/src/a.go", "x := 2", "x := 1")}},
 		{"written back", "2-3", steps{write("a", "one"), write("a", "two"), write("a", "one")}},
 		{"checkout", "1-2", steps{change, ran("git checkout -- src/a.go", "")}},
 		{"restore", "1-2", steps{change, ran("git restore src", "")}},

@@ -110,7 +110,7 @@ func standsIn(was, now shell.Command, name string) bool {
 		return sameProgram && task != "" && (strings.Contains(task, name) || strings.Contains(name, task))
 	}
 	before, after := terms(was.Core().Words), terms(now.Core().Words)
-	return sameProgram && overlap(before, after) >= 0.4 || len(before) > 1 && slices.Equal(before[1:], after[1:]) // python3 for python
+	return sameProgram && taskOf(was) == taskOf(now) && overlap(before, after) >= 0.4 || len(before) > 1 && slices.Equal(before[1:], after[1:]) // python3 for python
 }
 
 // sameAim compares two commands that are not for different tasks.

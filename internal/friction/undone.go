@@ -65,7 +65,7 @@ func undoneEdits(steps []step) (signals []Signal) {
 			}
 			forgetOld(history, s.N)
 			if from > 0 && from != s.N {
-				signals = append(signals, Signal{UndoneEdit, from, s.N, "an edit to " + session.Brief(file, 120) + " was reversed by a later edit", ""})
+				signals = withReversal(signals, from, s)
 			}
 		case s.IsShell() && s.worked():
 			if from, files := discarded(s.script, history, committed); len(files) > 0 {
@@ -78,6 +78,18 @@ func undoneEdits(steps []step) (signals []Signal) {
 		}
 	}
 	return signals
+}
+
+// withReversal adds the signal for an edit that reversed an earlier one. A run
+// of them is one change of mind.
+func withReversal(signals []Signal, from int, s *step) []Signal {
+	const reversed = " reversed by "
+	if last := len(signals) - 1; last >= 0 && s.N-signals[last].To <= 2 && strings.Contains(signals[last].Summary, reversed) {
+		summary := "several edits, the last to " + session.Brief(s.Path(), 120) + ", were" + reversed + "later edits"
+		signals[last] = Signal{UndoneEdit, min(from, signals[last].From), s.N, summary, ""}
+		return signals
+	}
+	return append(signals, Signal{UndoneEdit, from, s.N, "an edit to " + session.Brief(s.Path(), 120) + " was" + reversed + "a later edit", ""})
 }
 
 // forgetOld keeps a session that edits thousands of files from costing their square.
