@@ -107,7 +107,8 @@ func standsIn(was, now shell.Command, name string) bool {
 	}
 	sameProgram := was.Core().Program() == now.Core().Program()
 	if task := taskOf(now); taskOf(was) == name {
-		return sameProgram && task != "" && (strings.Contains(task, name) || strings.Contains(name, task))
+		anyCheck := slices.Contains([]string{"check", "verify", "validate", "ci"}, name) && purposeOf(now) != "" // make check, then make test
+		return sameProgram && task != "" && (anyCheck || strings.Contains(task, name) || strings.Contains(name, task))
 	}
 	before, after := terms(was.Core().Words), terms(now.Core().Words)
 	return sameProgram && taskOf(was) == taskOf(now) && overlap(before, after) >= 0.4 || len(before) > 1 && slices.Equal(before[1:], after[1:]) // python3 for python
