@@ -65,7 +65,7 @@ type side struct {
 	skipped []string
 }
 
-func (d *diffWriter) line(text string) { d.WriteString(visible(text) + "\n") }
+func (d *diffWriter) line(text string) { d.WriteString(redact.Visible(text) + "\n") }
 
 func (d *diffWriter) file(path string, before, after *version) {
 	old, _ := before.decode()
@@ -120,7 +120,7 @@ func (d *diffWriter) run(s *side, text string) {
 	}
 	for line := range strings.Lines(text) {
 		shown, _ := cutEOL(line)
-		shown = s.sign + visible(shown)
+		shown = s.sign + redact.Visible(shown)
 		if s.room -= len(shown) + 1; s.room >= 0 {
 			d.line(shown)
 		} else {

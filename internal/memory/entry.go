@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"retro/internal/redact"
 )
 
 // A pointer is a reference from a line of the index to a memory.
@@ -84,7 +86,7 @@ func (ix *index) roleOf(r ref, at int) (role, string) {
 
 // entryLine returns a new index line in Claude Code's own format.
 func entryLine(name, hook string) string {
-	words := strings.FieldsFunc(visible(withoutType(name)), func(r rune) bool { return strings.ContainsRune("-_[]`", r) })
+	words := strings.FieldsFunc(redact.Visible(withoutType(name)), func(r rune) bool { return strings.ContainsRune("-_[]`", r) })
 	title := []rune(strings.Join(words, " "))
 	if len(title) > 0 {
 		title[0] = unicode.ToUpper(title[0])

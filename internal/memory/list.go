@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"retro/internal/redact"
 )
 
 // A Listing describes a memory folder. None of its slices is nil.
@@ -113,7 +115,7 @@ func (f Folder) List() (Listing, error) {
 
 type problems []Problem
 
-func (p *problems) add(kind, detail string) { *p = append(*p, Problem{kind, visible(detail)}) }
+func (p *problems) add(kind, detail string) { *p = append(*p, Problem{kind, redact.Visible(detail)}) }
 
 func (p *problems) addList(kind, lead string, items []string) {
 	if len(items) > 0 {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/redact"
 	"retro/internal/textfile"
 )
 
@@ -63,7 +64,7 @@ func (n *note) rewritten(req Request) string {
 	doc := n.doc
 	eol := eolOf(doc.String())
 	if !doc.HasFront() && (req.Description != "" || req.Type != "" || textfile.Frontmatter(req.Body).HasFront()) {
-		doc = textfile.Document{Open: "---" + eol, Front: "name: " + scalar(visible(n.name)) + eol, Close: "---" + eol, Body: eol + doc.Body}
+		doc = textfile.Document{Open: "---" + eol, Front: "name: " + scalar(redact.Visible(n.name)) + eol, Close: "---" + eol, Body: eol + doc.Body}
 	}
 
 	f := parseFront(doc.Front)

@@ -3,6 +3,8 @@ package memory
 import (
 	"fmt"
 	"time"
+
+	"retro/internal/redact"
 )
 
 // A Proposal is a change that waits for a person's yes. It survives being
@@ -54,7 +56,7 @@ func (f Folder) Propose(req Request, now time.Time) (Proposal, error) {
 
 	p := Proposal{Request: c.Request, Dir: f.Dir, Created: now, Base: c.before.sum(), Similar: similar, Warnings: []string{}}
 	for _, warning := range c.warnings {
-		p.Warnings = append(p.Warnings, visible(warning))
+		p.Warnings = append(p.Warnings, redact.Visible(warning))
 	}
 	p.Diff = f.diff(c, p.Warnings)
 	// With the journal's position in it, a change made again after a revert is

@@ -120,7 +120,7 @@ func checkText(field, text string) error {
 		return fmt.Errorf("%s is not valid UTF-8: send it again as plain text", field)
 	}
 	for i, r := range text {
-		if r != '\n' && hiddenAt(text, i) {
+		if r != '\n' && redact.HiddenAt(text, i) {
 			return fmt.Errorf("%s has the invisible or control character %U on line %d: remove it",
 				field, r, 1+strings.Count(text[:i], "\n"))
 		}

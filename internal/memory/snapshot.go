@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"retro/internal/redact"
 )
 
 // maxDepth is how many levels of subfolders are searched for memories.
@@ -77,7 +79,7 @@ func (s *snapshot) readIndex() error {
 	if target, err := os.Readlink(s.indexPath); err == nil {
 		resolved, err := filepath.EvalSymlinks(s.indexPath)
 		if err != nil || !strings.EqualFold(filepath.Ext(resolved), extension) {
-			return fmt.Errorf("%s is a link to %s, which is not a Markdown file", s.indexPath, visible(target))
+			return fmt.Errorf("%s is a link to %s, which is not a Markdown file", s.indexPath, redact.Visible(target))
 		}
 		s.indexPath = resolved
 	}
