@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"retro/internal/claude"
@@ -18,16 +19,30 @@ import (
 // FileName is the name of a settings file.
 const FileName = "retro.config.json"
 
-// Settings are the values in force for one project.
+// Settings are the values in force for one project. docs/settings.md explains each.
 type Settings struct {
 	Enabled          bool
 	BatchMinSessions int
 	BatchMinDays     int
 	BatchMaxSessions int
 	MaxOutput        int
+	RetentionDays    int
+	KeepSessions     bool
+	HalfLife         int
+	ProposeLimit     int
+	ExtractLimit     int
+	MaxInput         int
+	Model            string
+	AutoExtract      bool
+	Dir, Prompts     string // from the project's root, or absolute
+	Recall           bool
+	Chronicle        bool
+	IntervalMS       int
+	HeartbeatMS      int
 
 	// Problems names each file or value that was ignored, and why.
 	Problems []string
+	set      []Setting // in the order read, so the last of a key is in force
 }
 
 func (s *Settings) fields() []field {
@@ -37,34 +52,57 @@ func (s *Settings) fields() []field {
 		{key: "batch_min_days", number: &s.BatchMinDays},
 		{key: "batch_max_sessions", number: &s.BatchMaxSessions, least: 1},
 		{key: "max_output", number: &s.MaxOutput},
+		{key: "retention_days", number: &s.RetentionDays, least: 1},
+		{key: "keep_sessions", on: &s.KeepSessions},
+		{key: "half_life", number: &s.HalfLife, least: 1},
+		{key: "propose_limit", number: &s.ProposeLimit, least: 1},
+		{key: "extract_limit", number: &s.ExtractLimit},
+		{key: "max_input", number: &s.MaxInput, least: 1000},
+		{key: "model", word: &s.Model},
+		{key: "auto_extract", on: &s.AutoExtract},
+		{key: "dir", path: &s.Dir},
+		{key: "prompts", path: &s.Prompts},
+		{key: "recall", on: &s.Recall},
+		{key: "chronicle", on: &s.Chronicle},
+		{key: "interval_ms", number: &s.IntervalMS},
+		{key: "heartbeat_ms", number: &s.HeartbeatMS},
 	}
-}
-
-// Defaults returns the settings of someone who has set nothing.
-func Defaults() Settings {
-	return Settings{Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000}
 }
 
 // Load returns the settings for the project at root.
 func Load(env claude.Env, root string) Settings {
-	s := Defaults()
+	s := Settings{
+		Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000, RetentionDays: 30,
+		HalfLife: 10, ProposeLimit: 10, ExtractLimit: 8, MaxInput: 32_000, Dir: ".retro", Recall: true, Chronicle: true, HeartbeatMS: 60_000,
+	}
 	fields := s.fields()
-	if dir := env.ConfigDir(); dir != "" {
-		s.readFile(filepath.Join(dir, "retro", FileName), fields)
+	if dir := UserDir(env); dir != "" {
+		s.readFile(filepath.Join(dir, FileName), User, fields)
 	}
 	if root != "" {
-		s.readFile(filepath.Join(root, FileName), fields)
+		s.readFile(filepath.Join(root, FileName), Project, fields)
 	}
 	for _, f := range fields {
 		name := "RETRO_" + strings.ToUpper(f.key)
 		if value := env(name); value != "" {
-			s.report(name, f.set(value))
+			s.apply(f, value, Variable, name)
 		}
+	}
+	if s.Prompts == "" {
+		s.Prompts = filepath.Join(s.Dir, "prompts")
 	}
 	return s
 }
 
-func (s *Settings) readFile(path string, fields []field) {
+// UserDir is the folder of the person's own settings and prompts, or "".
+func UserDir(env claude.Env) string {
+	if dir := env.ConfigDir(); dir != "" {
+		return filepath.Join(dir, "retro")
+	}
+	return ""
+}
+
+func (s *Settings) readFile(path string, layer Layer, fields []field) {
 	raw, err := textfile.Read(path)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -85,16 +123,30 @@ func (s *Settings) readFile(path string, fields []field) {
 		return
 	}
 	rawjson.Value(text).Each(func(key string, v rawjson.Value) {
-		if v != "null" && !strings.HasPrefix(key, "$") {
-			s.report(path, setKey(fields, key, v))
+		if v == "null" || strings.HasPrefix(key, "$") {
+			return
+		}
+		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key || fold(f.key) == fold(key) })
+		if i < 0 {
+			s.report(path, fmt.Errorf("%.40q is not a setting", key))
+		} else if value, err := fields[i].text(v); err != nil {
+			s.report(path, err)
+		} else {
+			s.apply(fields[i], value, layer, path)
 		}
 	})
 }
 
-func (s *Settings) report(source string, err error) {
-	if err != nil {
-		s.Problems = append(s.Problems, source+": "+err.Error())
+func (s *Settings) apply(f field, value string, layer Layer, source string) {
+	if err := f.set(value, layer == Project); err != nil {
+		s.report(source, err)
+		return
 	}
+	s.set = append(s.set, Setting{f.key, f.String(), layer, source})
+}
+
+func (s *Settings) report(source string, err error) {
+	s.Problems = append(s.Problems, source+": "+err.Error())
 }
 
 // DataDir returns the data folder.

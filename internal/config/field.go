@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -17,29 +18,13 @@ type field struct {
 	on     *bool
 	number *int
 	least  int
+	word   *string
+	path   *string
 }
 
-func setKey(fields []field, key string, v rawjson.Value) error {
-	value := string(v)
-	if v.IsString() {
-		value = v.Text()
-	}
-	for _, f := range fields {
-		if fold(f.key) == fold(key) {
-			return f.set(value)
-		}
-	}
-	return fmt.Errorf("%.40q is not a setting", key)
-}
-
-// fold makes max_output, maxOutput and MAX-OUTPUT the same key.
-func fold(key string) string {
-	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(key), "_", ""), "-", ""))
-}
-
-func (f field) set(value string) error {
-	value = strings.TrimSpace(value)
-	if f.on != nil {
+func (f field) set(value string, fromProject bool) error {
+	switch value = strings.TrimSpace(value); {
+	case f.on != nil:
 		switch strings.ToLower(value) {
 		case "true", "1", "yes", "on":
 			*f.on = true
@@ -48,12 +33,52 @@ func (f field) set(value string) error {
 		default:
 			return fmt.Errorf("%s is %.40q, but must be true or false", f.key, value)
 		}
-		return nil
+	case f.number != nil:
+		n, err := strconv.Atoi(strings.TrimSuffix(value, ".0"))
+		if err != nil || n < f.least || n > maxNumber {
+			return fmt.Errorf("%s is %.40q, but must be a whole number from %d to %d", f.key, value, f.least, maxNumber)
+		}
+		*f.number = n
+	case f.word != nil:
+		if len(value) > 100 || strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' || r == '"' || r == '{' }) {
+			return fmt.Errorf("%s is %.40q, but must be one word, such as haiku", f.key, value)
+		}
+		*f.word = value
+	default:
+		path := filepath.Clean(strings.ReplaceAll(value, `\`, "/"))
+		inside := filepath.IsLocal(path) && path != "." && !strings.EqualFold(strings.Split(filepath.ToSlash(path), "/")[0], ".git")
+		if !inside && (fromProject || !filepath.IsAbs(path)) || strings.HasPrefix(value, "~") {
+			return fmt.Errorf("%s is %.40q, but must be a folder inside the project", f.key, value)
+		}
+		*f.path = path
 	}
-	n, err := strconv.Atoi(strings.TrimSuffix(value, ".0"))
-	if err != nil || n < f.least || n > maxNumber {
-		return fmt.Errorf("%s is %.40q, but must be a whole number from %d to %d", f.key, value, f.least, maxNumber)
-	}
-	*f.number = n
 	return nil
+}
+
+func (f field) String() string {
+	switch {
+	case f.on != nil:
+		return strconv.FormatBool(*f.on)
+	case f.number != nil:
+		return strconv.Itoa(*f.number)
+	case f.word != nil:
+		return *f.word
+	}
+	return *f.path
+}
+
+// text is a file's value as a variable would have it.
+func (f field) text(v rawjson.Value) (string, error) {
+	switch {
+	case v.IsString():
+		return v.Text(), nil
+	case f.word != nil || f.path != nil:
+		return "", fmt.Errorf("%s is %.40s, but must be a string", f.key, v)
+	}
+	return string(v), nil
+}
+
+// fold makes max_output, maxOutput and MAX-OUTPUT the same key.
+func fold(key string) string {
+	return strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(strings.TrimSpace(key), "_", ""), "-", ""))
 }

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -117,4 +118,18 @@ func Worktrees(root string) (dirs []string) {
 		}
 	}
 	return dirs
+}
+
+// Inside returns the path that rel names in the project at root. It refuses
+// one that a symbolic link leads out of it, since a link can come with a clone.
+// An absolute rel was chosen by the person, and is returned as it is.
+func Inside(root, rel string) (string, error) {
+	if filepath.IsAbs(rel) {
+		return rel, nil
+	}
+	path := filepath.Join(root, rel)
+	if target, err := filepath.Rel(resolve(root), resolve(path)); err != nil || !filepath.IsLocal(target) {
+		return "", errors.New(path + " leads outside the project, so retro does not use it")
+	}
+	return path, nil
 }
