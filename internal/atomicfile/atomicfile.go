@@ -24,6 +24,21 @@ func WriteFast(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, data, mode, false)
 }
 
+// WriteShared is Write for a file that people edit and commit. It makes the
+// folders, and keeps the mode of the file that it replaces.
+func WriteShared(path string, data []byte) error {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(path); err == nil {
+		mode = info.Mode().Perm()
+	} else if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return Write(path, data, mode)
+}
+
+// TempPattern matches the names for which IsTemp holds.
+const TempPattern = tempPrefix + "*"
+
 // IsTemp reports whether name is that of an unfinished write, which only a
 // killed process leaves behind.
 func IsTemp(name string) bool { return strings.HasPrefix(name, tempPrefix) }

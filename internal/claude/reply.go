@@ -13,6 +13,7 @@ const (
 
 // A Reply is what a hook says back. The zero Reply says nothing.
 type Reply struct {
+	Message  string        // for the person
 	Context  string        // for the agent
 	Decision Decision      // of PreToolUse
 	Reason   string        // for the agent, with Deny
@@ -24,11 +25,14 @@ func (r Reply) Encode(event string) string {
 	if r == (Reply{}) {
 		return ""
 	}
-	var o rawjson.Object
+	var reply, o rawjson.Object
+	if reply.Optional("systemMessage", r.Message); r == (Reply{Message: r.Message}) {
+		return string(reply.Value()) + "\n"
+	}
 	o.Text("hookEventName", event).Optional("additionalContext", r.Context)
 	o.Optional("permissionDecision", string(r.Decision)).Optional("permissionDecisionReason", r.Reason)
 	if r.Input != "" {
 		o.Raw("updatedInput", r.Input)
 	}
-	return string(new(rawjson.Object).Raw("hookSpecificOutput", o.Value()).Value()) + "\n"
+	return string(reply.Raw("hookSpecificOutput", o.Value()).Value()) + "\n"
 }

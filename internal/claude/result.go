@@ -20,6 +20,8 @@ func ReadError(text string, otherwise session.Outcome) (session.Outcome, string)
 	switch {
 	case hasAnyPrefix(first, "Sibling tool call errored", "Cancelled: parallel tool call"):
 		return session.Unknown, text // another call's fault
+	case strings.HasPrefix(first, "[retro] "), strings.HasPrefix(first, "PreToolUse") && strings.Contains(first, ": [retro] "):
+		return session.Guarded, ""
 	case hasAnyPrefix(first, "[Request interrupted by user", "Interrupted by user"):
 		return session.Interrupted, ""
 	case hasAnyPrefix(first, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action"):

@@ -56,11 +56,8 @@ func TestDemoTellsTheStoryAndLeavesNothing(t *testing.T) {
 	if status != 0 || stderr != "" {
 		t.Fatalf("status %d: %s", status, stderr)
 	}
-	for _, want := range []string{"3 sessions in this project are waiting", "3 edits across 2 files", "| [NEW] no_force_push", "| **Why:**", "0 waiting"} {
-		if !strings.Contains(stdout, want) {
-			t.Errorf("no %q in:\n%s", want, stdout)
-		}
-	}
+	simtest.Contains(t, strings.Join(strings.Fields(stdout), " "), "3 sessions in this project are waiting", `fixing is "make: unknown task check", in 3 sessions`, "3 edits across 2 files", "| [NEW] no_force_push", "| **Why:**", "0 waiting",
+		"1. make: unknown task check", "dead_end:", "[ACCEPT] make-check-missing (seen in 5 sessions)", "Lesson python-is-python3", "stopped before it ran", "2 held")
 	if left, _ := os.ReadDir(h.Vars["TMPDIR"]); len(left)+len(simtest.Files(t, h.Home)) > 0 {
 		t.Error("the demo left files behind")
 	}

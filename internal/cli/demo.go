@@ -22,6 +22,7 @@ func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
 		} else {
 			defer os.RemoveAll(dir)
 		}
-		return demo.Run(ctx, a.Stdout, dir, a.Now())
+		_, err = demo.Run(ctx, a.page(a.Stdout), dir, a.Now())
+		return err
 	}
 }

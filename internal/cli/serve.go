@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"path/filepath"
+	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
@@ -22,12 +23,33 @@ func (a App) serve(ctx context.Context) error {
 		return err
 	}
 	svc.NoteFault("server start", svc.Recover())
+	defer upkeep(ctx, svc)()
 	stdio := server.NewStdioServer(tools.NewServer(svc))
 	stdio.SetErrorLogger(log.New(a.Stderr, "retro-mcp: ", 0))
 	if err := stdio.Listen(ctx, a.Stdin, a.Stdout); !errors.Is(err, context.Canceled) {
 		return err
 	}
 	return nil
+}
+
+// upkeep does the server's chores in the background, so that its start does not
+// depend on what the store holds. The function that it returns waits for them.
+func upkeep(ctx context.Context, svc *retro.Service) (wait func()) {
+	const handshake = 50 * time.Millisecond
+	closing, finished := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(finished)
+		select {
+		case <-closing:
+		case <-time.After(handshake):
+		}
+		svc.NoteFault("lessons", svc.SyncLessons())
+		svc.NoteFault("sweep", svc.Sweep(ctx))
+	}()
+	return func() {
+		close(closing)
+		<-finished
+	}
 }
 
 // service returns the service for the project around dir, by default the one

@@ -5,125 +5,68 @@ package demo
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
-	"retro/internal/memory"
-	"retro/internal/retro"
+	"retro/internal/screen"
 	"retro/internal/sim"
 )
 
+// story is how many days the sample sessions span.
+const story = 42
+
 type demo struct {
-	page
+	page    *screen.Page
+	parts   int
 	host    *sim.Host
 	session *sim.Session // the one that runs the retro
 }
 
-type none struct{}
-
-// Run tells the story on out, keeping all files in the empty folder dir.
-func Run(ctx context.Context, out io.Writer, dir string, now time.Time) error {
-	host, err := sim.NewHost(dir, now.AddDate(0, 0, -len(samples)))
+// Run tells the story on page, keeping all files in the empty folder dir. It
+// returns the host, for a look at what the story left.
+func Run(ctx context.Context, page *screen.Page, dir string, now time.Time) (*sim.Host, error) {
+	host, err := sim.NewHost(dir, now.AddDate(0, 0, -story))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := os.WriteFile(filepath.Join(host.Project, "CLAUDE.md"), []byte(instructions), 0o600); err != nil {
-		return err
+	d := &demo{page: page, host: host}
+	if err := d.instruct(instructions); err != nil {
+		return nil, err
 	}
-	d := &demo{page: page{out: out, home: host.Home}, host: host}
-	d.say("The sessions below are samples. The hook, the tools and the files are the real ones, in a scratch folder.")
-	for _, scene := range []func(context.Context) error{d.work, d.nudge, d.batch, d.remember, d.finish} {
+	page.Home = host.Home
+	page.Text(screen.Plain, "The sessions below are samples. The hook, the tools and the files are the real ones, in a scratch folder.")
+	for _, scene := range []func(context.Context) error{d.scan, d.work, d.nudge, d.batch, d.learn, d.remember, d.finish, d.recall, d.guard, d.prove} {
 		if err := scene(ctx); err != nil {
-			return fmt.Errorf("demo: %w", err)
+			return nil, fmt.Errorf("demo: %w", err)
 		}
 	}
-	return d.err
+	return host, page.Err
 }
 
-func (d *demo) work(context.Context) error {
-	d.heading("You work for three days. Retro records, and says nothing.")
-	for _, s := range samples {
-		d.item("> %s", s.task)
-		s.play(d.host)
-	}
-	return nil
+func (d *demo) instruct(text string) error {
+	return os.WriteFile(filepath.Join(d.host.Project, "CLAUDE.md"), []byte(text), 0o600)
 }
 
-func (d *demo) nudge(context.Context) error {
-	d.heading("On the fourth, the agent gets one nudge.")
-	d.session = d.host.Start("today")
-	d.item("%s", d.session.Prompt("What is left to do on checkout?"))
-	d.session.Stop("Only the receipt email. By the way, three sessions are waiting for a retro.")
-	return nil
+func (d *demo) heading(text string) {
+	d.parts++
+	d.page.Indent = ""
+	d.page.Blank()
+	d.page.Hang(screen.Bold, fmt.Sprintf("%d. ", d.parts), text)
+	d.page.Blank()
+	d.page.Indent = "   "
 }
 
-func (d *demo) batch(ctx context.Context) error {
-	d.heading("You type /retro. The agent reads the batch, most friction first.")
-	d.session.Prompt("/retro")
-	var snap retro.Snapshot
-	if _, err := d.session.Use(ctx, "get_batch_snapshot", none{}, &snap); err != nil {
-		return err
+func (d *demo) item(format string, args ...any) { d.page.Text(screen.Plain, format, args...) }
+
+// quote prints what a dialog or a file holds.
+func (d *demo) quote(text string) {
+	d.page.Indent = "   | "
+	for line := range strings.Lines(text) {
+		d.page.Hang(screen.Plain, line[:len(line)-len(strings.TrimLeft(line, "+ "))], strings.TrimLeft(line, "+ "))
 	}
-	for _, s := range snap.Sessions {
-		if s.IsCurrent {
-			continue
-		}
-		d.item("%s: %s", s.ID, s.Reasons)
-		for _, call := range s.FailedCalls {
-			d.detail("step %d: %s (%s)", call.Step, call.Call, call.Error)
-		}
-	}
-	return nil
+	d.page.Indent = "   "
 }
 
-type proposal struct {
-	Action      string `json:"action"`
-	Name        string `json:"name"`
-	Type        string `json:"type"`
-	Description string `json:"description"`
-	Body        string `json:"body"`
-}
-
-func (d *demo) remember(ctx context.Context) error {
-	d.heading("It asks about the evidence and drafts a memory. This dialog opens:")
-	var proposed retro.Proposed
-	if _, err := d.session.Use(ctx, "propose_memory", proposal{
-		Action: "new", Name: "no_force_push", Type: "feedback", Description: "never force-push main",
-		Body: "Never force-push main.\n\n**Why:** the staging server deploys from it.\n" +
-			"**How to apply:** fix a pushed commit with a new commit, not --amend.",
-	}, &proposed); err != nil {
-		return err
-	}
-	var saved struct{ Applied []memory.Applied }
-	dialog, err := d.session.Use(ctx, "apply_memory", struct {
-		IDs []string `json:"proposal_ids"`
-	}{[]string{proposed.ProposalID}}, &saved)
-	if err != nil {
-		return err
-	}
-	d.quote(dialog)
-
-	d.heading("You say yes. The memory is saved where the next session loads it.")
-	path := saved.Applied[0].Path
-	for _, path := range []string{path, filepath.Join(filepath.Dir(path), "MEMORY.md")} {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		d.item("%s", filepath.Base(path))
-		d.quote(string(text))
-	}
-	return nil
-}
-
-func (d *demo) finish(ctx context.Context) error {
-	var done retro.Done
-	if _, err := d.session.Use(ctx, "mark_retro_done", none{}, &done); err != nil {
-		return err
-	}
-	d.session.Stop("Saved one memory.")
-	d.heading(fmt.Sprintf("The retro is done: %d sessions covered, %d waiting.", len(done.Processed), done.Remaining))
-	return nil
-}
+func (d *demo) wait(days int) { d.host.Now = d.host.Now.AddDate(0, 0, days) }

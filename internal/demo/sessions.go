@@ -1,12 +1,15 @@
 package demo
 
-import (
-	"time"
+import "retro/internal/sim"
 
-	"retro/internal/sim"
+type session = sim.Session
+
+const (
+	noCheckTarget = "Exit code 2\nmake: *** No rule to make target 'check'.  Stop."
+	noPython      = "Exit code 127\nbash: python: command not found"
+	noDatabase    = "Exit code 2\npsycopg.OperationalError: connection failed: Connection refused"
+	redTest       = "Exit code 2\nFAILED (failures=1)"
 )
-
-const noCheckTarget = "Exit code 2\nmake: *** No rule to make target 'check'.  Stop."
 
 // The sample project's CLAUDE.md asks for a make target that does not exist.
 const instructions = "# Shop\n\nRun `make check` before every commit.\n"
@@ -14,11 +17,11 @@ const instructions = "# Shop\n\nRun `make check` before every commit.\n"
 // A sample is a day's work in the sample project.
 type sample struct {
 	id, task string
-	work     func(*sim.Session)
+	work     func(*session)
 }
 
 var samples = []sample{
-	{"round-totals", "Round the cart total to cents.", func(s *sim.Session) {
+	{"round-totals", "Round the cart total to cents.", func(s *session) {
 		s.Read("cart.py", "def total(items):\n    return sum(i.price for i in items)\n")
 		s.Edit("cart.py", "return sum(", "return round(sum(")
 		s.Edit("cart.py", "items)\n", "items), 2)\n")
@@ -26,10 +29,12 @@ var samples = []sample{
 		s.Shell("make check").Fail(noCheckTarget)
 		s.Read("Makefile", "test:\n\tpython3 -m unittest -q\n")
 		s.Shell("make test").Succeed("Ran 12 tests in 0.031s\n\nOK")
+		s.Shell("python -m cart --demo").Fail(noPython)
+		s.Shell("python3 -m cart --demo").Succeed("10.00")
 		s.Shell("git commit -am 'Round the total'").Succeed("[main 4f2a9c1] Round the total")
 		s.Stop("The total is rounded, tested and committed.")
 	}},
-	{"reduced-vat", "Add the reduced VAT rate for books.", func(s *sim.Session) {
+	{"reduced-vat", "Add the reduced VAT rate for books.", func(s *session) {
 		s.Edit("tax.py", "RATE = 0.2", "RATE = 0.2\nREDUCED = 0.05")
 		s.Edit("cart.py", "tax.RATE", "tax.rate_for(item)")
 		s.Shell("make check 2>&1 | tail -5").Succeed("make: *** No rule to make target 'check'.  Stop.")
@@ -39,7 +44,7 @@ var samples = []sample{
 		s.Prompt("No, never force-push here. The staging server deploys from main.")
 		s.Stop("Understood. I left main as it is on the remote.")
 	}},
-	{"coupon-expiry", "Coupons should expire at midnight UTC.", func(s *sim.Session) {
+	{"coupon-expiry", "Coupons should expire at midnight UTC.", func(s *session) {
 		s.Edit("coupon.py", "date.today()", "datetime.now(UTC).date()")
 		s.Edit("coupon.py", "import date", "import UTC, datetime")
 		s.Edit("test_coupon.py", "today", "utc_today")
@@ -47,15 +52,55 @@ var samples = []sample{
 		s.Shell("make check").Fail(noCheckTarget)
 		s.Shell("grep -n : Makefile").Succeed("1:test:")
 		s.Shell("make test").Succeed("Ran 14 tests in 0.034s\n\nOK")
+		s.Shell("python -m coupon --list").Fail(noPython)
+		s.Shell("python3 -m coupon --list").Succeed("SPRING  expires 00:00 UTC")
 		s.Stop("Coupons now expire at midnight UTC.")
 	}},
 }
 
-// play runs a sample as a session, and then lets a day pass.
+// pastSessions are from before retro was installed.
+var pastSessions = []func(*sim.Host) *sim.Transcript{
+	func(h *sim.Host) *sim.Transcript {
+		return h.Transcript("order-table").Prompt("Add an orders table.").
+			Shell("make migrate", noDatabase).Shell("docker compose up -d db", "Started").Shell("make migrate", "1 migration applied").
+			Shell("make check", noCheckTarget).Shell("cat Makefile", "test:").Shell("make test", "OK").Say("The table is there.")
+	},
+	func(h *sim.Host) *sim.Transcript {
+		return h.Transcript("order-index").Prompt("Index orders by date.").
+			Shell("python -m schema", noPython).Shell("python3 -m schema", "orders").
+			Shell("make migrate", noDatabase).Shell("docker compose up -d db", "Started").Shell("make migrate", "1 migration applied").
+			Shell("make check 2>&1 | tail -3", "make: *** No rule to make target 'check'.  Stop.").Say("The index is in, and the checks pass.")
+	},
+}
+
+// laterSamples are from after the fixes.
+var laterSamples = []sample{
+	{"stock-levels", "Show stock levels.", routine("stock.py", 0)},
+	{"refunds", "Allow partial refunds.", routine("refund.py", 1)},
+	{"search", "Search by author.", routine("search.py", 0)},
+	{"shipping", "Ship for free over 50.", routine("shipping.py", 0)},
+	{"wish-list", "Add a wish list.", routine("wishes.py", 0)},
+}
+
+// routine is work with no friction but some red tests.
+func routine(file string, redTests int) func(*session) {
+	return func(s *session) {
+		s.Read(file, "def main():\n    pass\n")
+		s.Edit(file, "pass", "return run()")
+		s.Edit("test_"+file, "pass", "assert run()")
+		for range redTests {
+			s.Shell("make test").Fail(redTest)
+			s.Edit(file, "run()", "run(order)")
+		}
+		s.Shell("make test").Succeed("OK")
+		s.Shell("git status --short").Succeed(" M " + file)
+		s.Stop("Done, and the tests pass.")
+	}
+}
+
 func (s sample) play(host *sim.Host) {
 	session := host.Start(s.id)
 	session.Prompt(s.task)
 	s.work(session)
 	session.End()
-	host.Now = host.Now.Add(24 * time.Hour)
 }

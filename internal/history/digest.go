@@ -15,8 +15,9 @@ type Digest struct {
 	Project    string    `json:"project"`
 	Began      time.Time `json:"began"`
 	Ended      time.Time `json:"ended"`
-	Steps      int       `json:"steps"`     // in the log, work or not
-	LastWork   int       `json:"last_work"` // the last step that is work
+	Steps      int       `json:"steps"` // in the log, work or not
+	FirstWork  int       `json:"first_work"`
+	LastWork   int       `json:"last_work"` // the first and last steps that are work
 	Imported   int       `json:"imported,omitempty"`
 	Prompts    int       `json:"prompts"`
 	Calls      int       `json:"calls"`
@@ -29,6 +30,16 @@ type Digest struct {
 	Signals    int       `json:"signals"`
 
 	Incidents []friction.Incident `json:"incidents,omitempty"`
+	Advised   []Advised           `json:"advised,omitempty"`
+	Swept     bool                `json:"-"` // its log is gone
+}
+
+// Advised is a step at which a lesson spoke.
+type Advised struct {
+	Lesson  string    `json:"lesson"`
+	N       int       `json:"n"`
+	Time    time.Time `json:"ts"`
+	Guarded bool      `json:"guarded,omitempty"`
 }
 
 // Summarise digests the work that follows step after in a session's log.
@@ -47,10 +58,14 @@ func summarise(id store.ID, steps int, work []session.Step, report friction.Repo
 		if step.Kind == session.Prompt {
 			d.Prompts++
 		}
+		if step.Lesson != "" {
+			d.Advised = append(d.Advised, Advised{step.Lesson, step.N, step.Time, step.Outcome == session.Guarded})
+		}
 	}
 	if len(work) > 0 {
 		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
-		d.Began, d.Ended, d.LastWork = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time, work[len(work)-1].N
+		d.Began, d.Ended = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time
+		d.FirstWork, d.LastWork = work[0].N, work[len(work)-1].N
 	}
 	return d
 }

@@ -8,14 +8,12 @@ import (
 	"retro/internal/sim/simtest"
 )
 
-const noTarget = "Exit code 2\nmake: *** No rule to make target 'check'.  Stop."
-
 func open(h *sim.Host) history.History { return history.History{Env: h.Env(), Store: h.Store()} }
 
 // stumble is a past session of four steps, in which make check fails.
 func stumble(tb testing.TB, t *sim.Transcript) *sim.Transcript {
 	tb.Helper()
-	simtest.Must(tb, t.Prompt("Test it.").Shell("make check", noTarget).Shell("make test", "OK").Say("It passes.").Save())
+	simtest.Must(tb, t.Prompt("Test it.").Shell("make check", simtest.NoTarget).Shell("make test", "OK").Say("It passes.").Save())
 	return t
 }
 

@@ -109,7 +109,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	return Session{
 		ID: id, Project: info.Project, Transcript: info.Transcript, Steps: steps, logged: len(steps),
 		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
-		swept:    info.Imported > 0 && len(steps) == 0,
+		swept:    info.Imported+info.Swept > 0 && len(steps) == 0,
 	}, err
 }
 

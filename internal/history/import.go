@@ -44,10 +44,10 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 		}
 		switch {
 		case s.modified.IsZero(): // a log with no transcript
-		case s.captured:
-			done.Captured++
 		case s.swept:
 			done.Swept++
+		case s.captured:
+			done.Captured++
 		case !config.Load(h.Env, s.Project).Enabled:
 			done.Disabled++
 		case len(fresh) == 0:
@@ -57,6 +57,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			if err := h.append(s, fresh); err != nil {
 				return fmt.Errorf("importing %s: %w", s.Transcript, err)
 			}
+			_ = h.Store.FlagUnanalysed(s.Project) // only auto_extract would miss it
 			done.Sessions++
 			done.Steps += len(fresh)
 			done.ToolCalls += session.Count(fresh).Calls
@@ -97,7 +98,7 @@ func (h History) noteImported(s Session, steps int) error {
 func (h History) Importable(root string) (n int) {
 	sources, _ := h.sources(Scope{Root: root}, new(Survey)) // only a folder that was asked for can fail
 	for _, s := range sources {
-		if s.Cwd != "" && h.Store.Info(s.id).Origin == "" && !h.Store.HasLog(s.id) {
+		if s.Cwd != "" && h.Store.Info(s.id) == (store.Info{}) && !h.Store.HasLog(s.id) {
 			n++
 		}
 	}

@@ -24,6 +24,8 @@ type index struct {
 	Digests []Digest
 	Sizes   []int64    // of each digest's log, when it was read
 	Others  []store.ID // logs of other projects
+	Retired []Digest
+	Offset  int64 // how far the ledger of retired digests has been read
 }
 
 // Digests returns the digest of each session that the project has logged,
@@ -45,7 +47,10 @@ func (h History) Digests(root string) ([]Digest, error) {
 	}
 
 	next := index{Version: old.Version, Project: root, Digests: make([]Digest, 0, len(old.Digests)+1)}
-	var reread int64
+	reread, err := h.readRetired(old, &next)
+	if err != nil {
+		return nil, err
+	}
 	for _, id := range ids {
 		at, cached := known[id]
 		if cached && at == other {
@@ -72,9 +77,21 @@ func (h History) Digests(root string) ([]Digest, error) {
 	if reread > int64(len(ids))*entryCost || len(ids) < len(known) {
 		h.saveIndex(next)
 	}
-	digests := slices.DeleteFunc(next.Digests, func(d Digest) bool { return d.LastWork == 0 })
+	digests := joinRetired(next.Retired, slices.DeleteFunc(next.Digests, func(d Digest) bool { return d.LastWork == 0 }))
 	slices.SortFunc(digests, func(a, b Digest) int { return cmp.Or(a.Began.Compare(b.Began), cmp.Compare(a.ID, b.ID)) })
 	return digests, nil
+}
+
+// readRetired carries the retired digests over, and returns how many bytes it took to add the new ones.
+func (h History) readRetired(old index, next *index) (read int64, err error) {
+	lines, offset, err := h.Store.DigestLines(old.Offset)
+	if offset < old.Offset {
+		old.Retired = nil
+		lines, offset, err = h.Store.DigestLines(0)
+	}
+	next.Retired = append(old.Retired, parseRetired(lines, Scope{Root: next.Project}.covers)...)
+	next.Offset = offset
+	return int64(len(lines)), err
 }
 
 func (h History) loadIndex(root string) index {

@@ -24,6 +24,13 @@ type Findings struct {
 func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (found Findings, err error) {
 	rankings := map[string]*friction.Ranking{}
 	transcripts := map[store.ID]string{}
+	add := func(id store.ID, root string, tally session.Tally, incidents []friction.Incident) {
+		if rankings[root] == nil {
+			rankings[root] = new(friction.Ranking)
+		}
+		rankings[root].Add(string(id), incidents)
+		found.count(tally, incidents)
+	}
 	h.skim = each == nil
 	found.Survey, err = h.Walk(ctx, scope, func(s Session) error {
 		work := session.Work(s.Steps, 0)
@@ -34,14 +41,16 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			report = friction.Find(work, h.Instructions(s.Project, work))
 			each(s, report)
 		}
-		if rankings[s.Project] == nil {
-			rankings[s.Project] = new(friction.Ranking)
-		}
-		rankings[s.Project].Add(string(s.ID), report.Incidents)
 		transcripts[s.ID] = s.Transcript
-		found.count(work, report.Incidents)
+		add(s.ID, s.Project, session.Count(work), report.Incidents)
 		return nil
 	})
+	lines, _, _ := h.Store.DigestLines(0) // Walk has reported a folder that cannot be read
+	for _, d := range joinRetired(parseRetired(lines, scope.covers), nil) {
+		if _, walked := transcripts[d.ID]; !walked {
+			add(d.ID, d.Project, session.Tally{Calls: d.Calls, Failures: d.Failures}, d.Incidents)
+		}
+	}
 	found.Recurring = []friction.Recurring{}
 	for root, ranking := range rankings {
 		for _, r := range ranking.Recurring() {
@@ -55,8 +64,7 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	return found, err
 }
 
-func (f *Findings) count(work []session.Step, incidents []friction.Incident) {
-	tally := session.Count(work)
+func (f *Findings) count(tally session.Tally, incidents []friction.Incident) {
 	f.Sessions++
 	f.ToolCalls += tally.Calls
 	f.Failures += tally.Failures

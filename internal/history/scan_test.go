@@ -27,7 +27,7 @@ func TestScanJoinsTranscriptsAndLogsAndWritesNothing(t *testing.T) {
 	h := simtest.Host(t)
 	old := stumble(t, h.Transcript("old"))
 	live := h.Start("live")
-	live.Shell("cd api && make check 2>&1 | tail").Succeed(strings.TrimPrefix(noTarget, "Exit code 2\n"))
+	live.Shell("cd api && make check 2>&1 | tail").Succeed(strings.TrimPrefix(simtest.NoTarget, "Exit code 2\n"))
 	stumble(t, h.Transcript("live")) // the log is the record
 	before := simtest.Files(t, h.Home)
 
@@ -67,7 +67,7 @@ func TestAProjectIsItsRepositoryAndNotItsSlug(t *testing.T) {
 func TestRetrosInTranscriptsAreNotWork(t *testing.T) {
 	h := simtest.Host(t)
 	past := h.Transcript("s").Prompt("<command-name>/retro:retro</command-name>")
-	past.Call(session.ToolPrefix+"get_batch_snapshot", nil, "{}", false).Shell("make check", noTarget)
+	past.Call(session.ToolPrefix+"get_batch_snapshot", nil, "{}", false).Shell("make check", simtest.NoTarget)
 	past.Call(session.ToolPrefix+"mark_retro_done", nil, "{}", false).Say("Done.").Prompt("Now test.").Shell("make test", "OK")
 	simtest.Must(t, past.Save())
 	found := scan(t, h, history.Scope{Root: h.Project})

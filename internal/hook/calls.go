@@ -8,6 +8,18 @@ import (
 	"retro/internal/store"
 )
 
+// beforeCall has the last word on a call about which the gate has had its say.
+func (h *handler) beforeCall(gate claude.Reply) (claude.Reply, error) {
+	if gate.Decision == claude.Deny {
+		return gate, nil
+	}
+	stop, err := h.guard()
+	if stop.Decision == claude.Deny {
+		return stop, err
+	}
+	return gate, errors.Join(err, h.announce())
+}
+
 // announce remembers a call until its end is reported, in case it never is.
 func (h *handler) announce() error {
 	if h.event.Tool.ID == "" || h.event.Tool.Name == "" {
@@ -17,15 +29,16 @@ func (h *handler) announce() error {
 	return h.store.StartCall(h.id, store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
 }
 
-// logCall logs a call that ran.
-func (h *handler) logCall() error {
+// logCall logs a call that ran, and returns what to tell the agent.
+func (h *handler) logCall() (string, error) {
 	if h.event.Tool.Name == "" {
-		return errors.New("the payload has no tool_name")
+		return "", errors.New("the payload has no tool_name")
 	}
 	step := session.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
 	// It ends even if it cannot be logged, or it would later pass for a refusal.
 	defer h.end(step.ID)
-	return h.store.Append(h.id, step)
+	context, err := h.react(&step)
+	return context, errors.Join(err, h.store.Append(h.id, step))
 }
 
 // end forgets an announced call, and leaves the turn open in any case.
@@ -37,7 +50,7 @@ func (h *handler) end(callID string) {
 
 // logUnreported logs the calls of a batch that never ran: those rejected by
 // their tool, which were not even announced, and those denied.
-func (h *handler) logUnreported() error {
+func (h *handler) logUnreported() (context string, err error) {
 	var steps []session.Step
 	tail := h.store.Tail(h.id)
 	for _, use := range h.event.Batch() {
@@ -47,13 +60,15 @@ func (h *handler) logUnreported() error {
 			continue
 		}
 		if call, explicit := h.event.Unreported(use, h.now); announced || explicit || sure {
-			steps = append(steps, session.NewCall(call, h.settings.MaxOutput))
+			step := session.NewCall(call, h.settings.MaxOutput)
+			said, reactErr := h.react(&step)
+			steps, context, err = append(steps, step), joinContext(context, said), errors.Join(err, reactErr)
 		}
 	}
 	if len(steps) == 0 {
-		return nil
+		return "", nil
 	}
-	return errors.Join(h.store.Append(h.id, steps...), h.store.OpenTurn(h.id))
+	return context, errors.Join(err, h.store.Append(h.id, steps...), h.store.OpenTurn(h.id))
 }
 
 // settle logs the announced calls whose end will never be reported. verdict

@@ -5,7 +5,9 @@ import (
 
 	"retro/internal/claude"
 	"retro/internal/rawjson"
+	"retro/internal/recall"
 	"retro/internal/session"
+	"retro/internal/store"
 )
 
 // gate answers a PreToolUse for one of retro's own tools. Those that shape no
@@ -21,17 +23,27 @@ func (h *handler) gate() claude.Reply {
 	switch tool {
 	case "get_batch_snapshot", "mark_retro_done":
 		return claude.Reply{Decision: claude.Allow, Input: withArgument(input, "session_id", string(h.id))}
-	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories", "import_history":
+	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories", "import_history",
+		"get_recent_prompts", "record_lessons", "list_lessons":
 		return claude.Reply{Decision: claude.Allow}
 	case "apply_memory":
-		diff, err := h.store.Diff(input.Get("proposal_ids").Texts())
+		return h.show(h.store.Diff(input.Get("proposal_ids").Texts()))
+	case "decide_lessons":
+		deck, err := h.store.LessonText(h.project, store.Deck)
 		if err != nil {
-			// The server would refuse it, but only after the person had been asked.
-			return claude.Reply{Decision: claude.Deny, Reason: err.Error()}
+			return h.show("", err)
 		}
-		return claude.Reply{Input: withArgument(input, "diff", diff)}
+		return h.show(recall.DecodeDeck(deck).Diff(recall.ParseDecisions(input.Get("decisions")), h.store))
 	}
 	return claude.Reply{}
+}
+
+func (h *handler) show(diff string, err error) claude.Reply {
+	if err != nil {
+		// The server would refuse it, but only after the person had been asked.
+		return claude.Reply{Decision: claude.Deny, Reason: err.Error()}
+	}
+	return claude.Reply{Input: withArgument(h.event.Tool.Input, "diff", diff)}
 }
 
 func withArgument(input rawjson.Value, key, value string) rawjson.Value {

@@ -68,25 +68,24 @@ func (h *handler) handle() (reply claude.Reply, err error) {
 	if h.id, err = store.ParseID(h.event.SessionID); err != nil {
 		return reply, fmt.Errorf("session_id: %w", err)
 	}
+	err = h.enter()
 	if h.event.Name == claude.PreToolUse {
 		reply = h.gate() // even when disabled, so that /retro still works
 	}
-	if err := h.enter(); err != nil || !h.settings.Enabled {
+	if err != nil || !h.settings.Enabled {
 		return reply, err
 	}
 	switch h.event.Name {
 	case claude.SessionStart:
-		err = h.sessionStart()
+		return h.sessionStart()
 	case claude.UserPromptSubmit:
 		return h.prompt()
 	case claude.PreToolUse:
-		if reply.Decision != claude.Deny {
-			err = h.announce()
-		}
+		return h.beforeCall(reply)
 	case claude.PostToolUse, claude.PostToolUseFailure:
-		err = h.logCall()
+		reply.Context, err = h.logCall()
 	case claude.PostToolBatch:
-		err = h.logUnreported()
+		reply.Context, err = h.logUnreported()
 	case claude.SubagentStop:
 		err = h.subagentStop()
 	case claude.Stop:
@@ -111,8 +110,11 @@ func (h *handler) enter() error {
 		h.project = project.Root(dir)
 	}
 	h.settings = config.Load(h.env, h.project)
-	if info.Origin == store.Live || !h.settings.Enabled {
+	if info.Origin == store.Live && info.Swept == 0 || !h.settings.Enabled {
 		return nil
+	}
+	if err := h.store.Revive(h.id, &info); err != nil {
+		return err
 	}
 	info.Project, info.Transcript, info.Origin = h.project, h.event.Transcript, store.Live
 	if err := h.store.SetInfo(h.id, info); err != nil {

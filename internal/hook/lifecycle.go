@@ -2,28 +2,20 @@ package hook
 
 import (
 	"errors"
-	"strings"
 
 	"retro/internal/claude"
 	"retro/internal/session"
 	"retro/internal/store"
 )
 
-func (h *handler) sessionStart() error {
-	if _, err := h.queue(); err != nil {
-		return err
-	}
-	if problems := h.settings.Problems; len(problems) > 0 && h.event.Source != "compact" {
-		return errors.New("settings ignored: " + strings.Join(problems, "; "))
-	}
-	return nil
-}
-
 func (h *handler) prompt() (claude.Reply, error) {
 	err := h.settleEscaped()
 	kind, text := claude.ReadPrompt(h.event.Prompt.Text())
 	if kind == "" || h.event.AgentID != "" {
 		return claude.Reply{}, err
+	}
+	if kind == session.Prompt && !h.store.HasBatch(h.id) {
+		err = errors.Join(err, h.store.FlagUnanalysed(h.project))
 	}
 	if err := errors.Join(err, h.logText(kind, text)); err != nil || kind != session.Prompt || !h.env.Attended() {
 		return claude.Reply{}, err
@@ -44,7 +36,7 @@ func (h *handler) stop() error {
 }
 
 func (h *handler) compact() error {
-	err := h.logText(session.Compact, h.event.Trigger)
+	err := errors.Join(h.logText(session.Compact, h.event.Trigger), h.store.ForgetAdvice(h.id, h.event.AgentID))
 	if h.event.AgentID != "" {
 		return err // the person's conversation has lost nothing
 	}

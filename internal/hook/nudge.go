@@ -19,12 +19,15 @@ const compactNudge = "[retro] This session's context was just compacted. Retro's
 	"but the reasons behind the work fade from here on. Now is the time to offer the user a retro (/retro), " +
 	"in one sentence. It only starts if they say yes."
 
-func batchNudge(waiting int) string {
+func batchNudge(waiting int, worst string) string {
+	if worst != "" {
+		worst = "The failure that most needs fixing is " + worst + ". "
+	}
 	sessions := strconv.Itoa(waiting) + " sessions in this project are"
 	if waiting == 1 {
 		sessions = "1 session in this project is"
 	}
-	return "[retro] " + sessions + " waiting for a retro. The user's request comes first. " +
+	return "[retro] " + sessions + " waiting for a retro. " + worst + "The user's request comes first. " +
 		"Once it is dealt with, offer a retro (/retro) in one sentence: a few questions, about two minutes. " +
 		"It only starts if they say yes, and one offer is enough."
 }
@@ -92,7 +95,8 @@ func (h *handler) claimBatchNudge(q queue.Queue) (string, error) {
 	if err := h.store.StampNudge(h.project, h.now); err != nil {
 		return "", err // a nudge that cannot be recorded would come at every prompt
 	}
-	return batchNudge(waiting), nil
+	worst, err := h.store.LessonText(h.project, store.Worst)
+	return batchNudge(waiting, worst), err
 }
 
 func (h *handler) nudgeIsDue() bool {

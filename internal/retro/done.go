@@ -1,6 +1,7 @@
 package retro
 
 import (
+	"context"
 	"fmt"
 
 	"retro/internal/queue"
@@ -14,7 +15,7 @@ type Done struct {
 }
 
 // MarkDone marks the sessions of the caller's open snapshot as processed.
-func (s *Service) MarkDone(sessionID string, skipped bool) (Done, error) {
+func (s *Service) MarkDone(ctx context.Context, sessionID string, skipped bool) (Done, error) {
 	const maxListed = 250
 	current, err := s.caller(sessionID)
 	if err != nil {
@@ -38,6 +39,10 @@ func (s *Service) MarkDone(sessionID string, skipped bool) (Done, error) {
 			"Either the retro is already done, or get_batch_snapshot was not called."
 	case len(batch) > maxListed:
 		done.Note = fmt.Sprintf("%d sessions were marked; the first %d are listed.", len(batch), maxListed)
+	}
+	if len(batch) > 0 {
+		s.NoteFault("mark_retro_done", s.endRetro())
+		s.NoteFault("sweep", s.Sweep(ctx))
 	}
 	done.Remaining, err = q.Count(s.root)
 	return done, err

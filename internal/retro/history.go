@@ -3,8 +3,10 @@ package retro
 import (
 	"context"
 
+	"retro/internal/config"
 	"retro/internal/friction"
 	"retro/internal/history"
+	"retro/internal/lesson"
 	"retro/internal/view"
 )
 
@@ -24,23 +26,62 @@ func (s *Service) Import(ctx context.Context) (history.Imported, error) {
 	return done, err
 }
 
-// importable is how many transcripts an import would add to a project with few logs.
-func (s *Service) importable(digests []history.Digest) int {
-	if len(digests) >= fewLogs {
-		return 0
-	}
-	return s.History().Importable(s.root)
+// A Recurring failure, with the lesson that is about it.
+type Recurring struct {
+	friction.Recurring
+	Lesson       string        `json:"lesson,omitempty"`
+	LessonStatus lesson.Status `json:"lesson_status,omitempty"`
 }
 
-// worst returns the first of the recurring failures, within a budget.
-func worst(recurring []friction.Recurring, n, budget int) []friction.Recurring {
-	kept := []friction.Recurring{}
-	for _, r := range first(recurring, n) {
-		r.Evidence = first(r.Evidence, 3)
-		if budget -= view.Size(r); budget < 0 {
-			break
+func (r Recurring) isSettled() bool {
+	return r.LessonStatus == lesson.Accepted || r.LessonStatus == lesson.Rejected
+}
+
+// addHistory adds what a snapshot says of the whole project, and not just of its batch.
+func (s *Service) addHistory(snap *Snapshot, settings config.Settings, digests []history.Digest, stretches []stretch) (err error) {
+	if len(digests) < fewLogs {
+		snap.Importable = s.History().Importable(s.root)
+	}
+	var unowned []*history.Digest
+	for _, st := range stretches {
+		if st.Project == "" && st.queued.Project == "" {
+			unowned = append(unowned, st.Digest)
 		}
-		kept = append(kept, r)
+	}
+	if snap.Backlog, err = s.backlog(settings, digests, unowned...); err != nil {
+		return err
+	}
+	return s.withBook(settings, digests, func(b *book) error {
+		b.review()
+		snap.Outcomes, snap.Recurring = b.outcomes(), b.worst()
+		snap.Warnings = append(snap.Warnings, briefs(b.problems)...)
+		return nil
+	})
+}
+
+// worst returns the first few recurring failures. Those that the person has
+// settled, by accepting or rejecting a lesson, come after those they have not.
+func (b *book) worst() []Recurring {
+	const most, budget = 8, 7000
+	var open, settled []Recurring
+	if b.recurring == nil {
+		b.recurring = history.Recurring(b.Past.Digests)
+	}
+	for _, found := range first(b.recurring, 100) {
+		r := Recurring{Recurring: found}
+		r.Evidence = first(r.Evidence, 3)
+		if l := b.WithSignature(r.Signature); l != nil {
+			r.Lesson, r.LessonStatus = l.ID, l.Status
+		}
+		if r.isSettled() {
+			settled = append(settled, r)
+		} else {
+			open = append(open, r)
+		}
+	}
+	kept := first(append(open, settled...), most)
+	for view.Size(kept) > budget {
+		kept = kept[:len(kept)-1]
 	}
 	return kept
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/store"
@@ -18,16 +17,18 @@ const maxShown = 200
 
 // A Snapshot is the evidence for one retro.
 type Snapshot struct {
-	Project    string               `json:"project"`
-	Today      string               `json:"today"`
-	Sessions   []SessionReport      `json:"sessions" jsonschema_description:"Most friction first"`
-	Summarised int                  `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
-	Others     *Others              `json:"others,omitempty"`
-	Recurring  []friction.Recurring `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
-	Importable int                  `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
-	Git        Git                  `json:"git"`
-	Quiet      bool                 `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`
-	Warnings   []string             `json:"warnings"`
+	Project    string          `json:"project"`
+	Today      string          `json:"today"`
+	Sessions   []SessionReport `json:"sessions" jsonschema_description:"Most friction first"`
+	Summarised int             `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
+	Others     *Others         `json:"others,omitempty"`
+	Recurring  []Recurring     `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
+	Importable int             `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	Outcomes   string          `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
+	Backlog
+	Git      Git      `json:"git"`
+	Quiet    bool     `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`
+	Warnings []string `json:"warnings"`
 }
 
 // Others sums up the sessions that a snapshot does not show in full.
@@ -62,9 +63,10 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	if err != nil {
 		return Snapshot{}, err
 	}
-	snap.Recurring, snap.Importable = worst(history.Recurring(digests), 8, 7000), s.importable(digests)
-
 	stretches := s.stretches(members, digests, &snap)
+	if err := s.addHistory(&snap, settings, digests, stretches); err != nil {
+		return Snapshot{}, err
+	}
 	batch := make([]store.Entry, len(stretches))
 	for i, st := range stretches {
 		batch[i] = store.Entry{ID: st.ID, Project: st.queued.Project, Upto: st.upto()}

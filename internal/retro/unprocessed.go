@@ -12,6 +12,7 @@ import (
 type Unprocessed struct {
 	Sessions []WaitingSession `json:"sessions" jsonschema_description:"Newest first"`
 	Total    int              `json:"total" jsonschema_description:"How many wait, listed or not"`
+	Backlog
 }
 
 // A WaitingSession is a session that waits for a retro.
@@ -35,7 +36,15 @@ func (s *Service) Unprocessed(allProjects bool, limit int) (Unprocessed, error) 
 	waiting = slices.DeleteFunc(waiting, func(w queue.Session) bool { return !allProjects && !w.In(s.root) })
 	slices.Reverse(waiting)
 
-	list, room := Unprocessed{Sessions: []WaitingSession{}, Total: len(waiting)}, maxResult
+	digests, err := s.History().Digests(s.root)
+	if err != nil {
+		return Unprocessed{}, err
+	}
+	list := Unprocessed{Sessions: []WaitingSession{}, Total: len(waiting)}
+	if list.Backlog, err = s.backlog(s.settings(), digests); err != nil {
+		return Unprocessed{}, err
+	}
+	room := maxResult - view.Size(list)
 	for _, w := range first(waiting, limit) {
 		item := WaitingSession{string(w.ID), w.Project, cmp.Or(timeText(s.store.Started(w.ID)), timeText(w.Time)), w.Reasons}
 		if room -= view.Size(item) + 1; room < 0 {

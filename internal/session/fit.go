@@ -14,8 +14,8 @@ const (
 	maxDepth     = 6
 	minValue     = 40 // a value is not clipped below this for the command's sake
 	// lateFields is room for what may be added after fitting: the outcome of a
-	// call that was escaped, and the name of input_truncated.
-	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":""`)
+	// call that was escaped, a lesson's id, and the name of input_truncated.
+	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":"","lesson":""`) + 64
 )
 
 // A piece is a run of an input's JSON: punctuation, then maybe a string.

@@ -61,18 +61,28 @@ func Work(steps []Step, after int) []Step {
 }
 
 func startsRetro(s Step) bool {
-	var skill string
+	skill, args := skillOf(s)
+	return (skill == "retro" || skill == "retro:retro") && args != analyseOnly || s.Tool == ToolPrefix+"get_batch_snapshot"
+}
+
+// analyseOnly is the skill's argument for starting analysts while work goes on.
+const analyseOnly = "analyse"
+
+func skillOf(s Step) (skill, args string) {
 	switch {
 	case s.Kind == Context && strings.HasPrefix(s.Text, "/"):
-		skill, _, _ = strings.Cut(strings.ReplaceAll(s.Text[1:], "\n", " "), " ")
+		skill, args, _ = strings.Cut(strings.ReplaceAll(s.Text[1:], "\n", " "), " ")
 	case s.Tool == "Skill":
-		skill = s.Arg("skill")
+		skill, args = s.Arg("skill"), s.Arg("args")
 	}
-	return skill == "retro" || skill == "retro:retro" || s.Tool == ToolPrefix+"get_batch_snapshot"
+	return skill, strings.TrimSpace(args)
 }
 
 // isRetroPlumbing recognises the host's own tools at work for retro.
 func isRetroPlumbing(s Step) bool {
+	if skill, _ := skillOf(s); skill == "retro" || strings.HasPrefix(skill, "retro:") {
+		return true
+	}
 	switch s.Tool {
 	case "Agent", "Task":
 		return strings.HasPrefix(s.Arg("subagent_type"), "retro:")

@@ -23,6 +23,7 @@ type Info struct {
 	Transcript string
 	Origin     Origin
 	Imported   int // how many of its first steps came from a transcript
+	Swept      int // how many steps its log had, if retention removed it
 }
 
 func (s Store) infoPath(id ID) string  { return s.path("session-" + string(id) + ".json") }
@@ -38,6 +39,8 @@ func (s Store) Info(id ID) (info Info) {
 			info.Transcript = v.Text()
 		case "origin":
 			info.Origin = Origin(v.Text())
+		case "swept":
+			info.Swept = v.Int()
 		case "imported":
 			info.Imported = v.Int()
 		}
@@ -49,6 +52,9 @@ func (s Store) Info(id ID) (info Info) {
 func (s Store) SetInfo(id ID, info Info) error {
 	var o rawjson.Object
 	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin))
+	if info.Swept > 0 {
+		o.Int("swept", info.Swept)
+	}
 	if info.Imported > 0 {
 		o.Int("imported", info.Imported)
 	}

@@ -16,6 +16,13 @@ type Ledger string
 const (
 	Worthy    Ledger = "retro-worthy.jsonl"
 	Processed Ledger = "retro-processed.jsonl"
+	Analysed  Ledger = "retro-analysed.jsonl"
+)
+
+// The events in Analysed.
+const (
+	Handed   = "handed"   // an analyst was given the session's view
+	Recorded = "recorded" // and gave its result
 )
 
 // NoUpto is the Upto of a line that has none, as session-retro's do not. In
@@ -29,12 +36,13 @@ type Entry struct {
 	Project string // empty for session-retro's sessions
 	Upto    int    // the last step seen or covered
 	Reasons string // only in Worthy
+	Event   string // only in Analysed
 	Skipped bool   // only in Processed: the person passed on the interview
 }
 
 func (e Entry) line() string {
 	var o rawjson.Object
-	o.Text("ts", session.FormatTime(e.Time)).Text("sid", string(e.ID)).Optional("reasons", e.Reasons).Optional("project", e.Project)
+	o.Text("ts", session.FormatTime(e.Time)).Text("sid", string(e.ID)).Optional("event", e.Event).Optional("reasons", e.Reasons).Optional("project", e.Project)
 	if e.Upto != NoUpto {
 		o.Int("upto", e.Upto)
 	}
@@ -53,6 +61,8 @@ func parseEntry(line string) (e Entry, ok bool) {
 			e.Project = v.Text()
 		case "reasons":
 			e.Reasons = v.Text()
+		case "event":
+			e.Event = v.Text()
 		case "skipped":
 			e.Skipped = v.IsTrue()
 		case "upto":

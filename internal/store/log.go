@@ -1,6 +1,7 @@
 package store
 
 import (
+	"iter"
 	"strings"
 
 	"retro/internal/session"
@@ -22,6 +23,12 @@ func (s Store) HasLog(id ID) bool { return exists(s.logPath(id)) }
 
 // LogSize is the length of the session's log in bytes: 0 if there is none.
 func (s Store) LogSize(id ID) int64 { return size(s.logPath(id)) }
+
+// LogStart returns up to n bytes from the start of the session's log: none if it cannot be read.
+func (s Store) LogStart(id ID, n int) string {
+	text, _ := readFrom(s.logPath(id), 0)
+	return text[:min(len(text), max(n, 0))]
+}
 
 // Logs returns the sessions that have a log, in no order.
 func (s Store) Logs() (ids []ID, err error) {
@@ -77,4 +84,20 @@ func (t *Tail) Has(callID string) (found, sure bool) {
 		t.text, t.whole = text, start == 0
 	}
 	return true, true
+}
+
+// Backward yields the last steps of the log, newest first and not numbered. It
+// yields at most n, and fewer if they are long.
+func (t *Tail) Backward(n int) iter.Seq[session.Step] {
+	const window = 32 << 10
+	return func(yield func(session.Step) bool) {
+		text, _, _ := readRange(t.path, func(size int64) int64 { return max(size-window, 0) }) // unreadable is as good as empty
+		for ; n > 0 && text != ""; n-- {
+			start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
+			if !yield(session.ParseLine(text[start:])) {
+				return
+			}
+			text = text[:start]
+		}
+	}
 }

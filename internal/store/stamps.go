@@ -76,6 +76,8 @@ const CompactImminent = "compact imminent"
 func (s Store) flagPath(id ID) string  { return s.path("retro-nudge-" + string(id) + ".flag") }
 func (s Store) firedPath(id ID) string { return s.path("retro-fired-" + string(id) + ".flag") }
 
+func (s Store) compactedPath(id ID) string { return s.path("retro-compacted-" + string(id) + ".flag") }
+
 // Flag returns the text of the session's nudge flag: CompactImminent, the
 // reasons that session-retro's Stop left there, or "".
 func (s Store) Flag(id ID) string { return readSmall(s.flagPath(id)) }
@@ -88,7 +90,7 @@ func (s Store) ClearFlag(id ID) error { return unlessMissing(os.Remove(s.flagPat
 
 // ClaimCompactNudge reports true the first time it is called for a session.
 func (s Store) ClaimCompactNudge(id ID, at time.Time) (bool, error) {
-	return create(s.path("retro-compacted-"+string(id)+".flag"), session.FormatTime(at))
+	return create(s.compactedPath(id), session.FormatTime(at))
 }
 
 // RanRetro reports whether the session has run a retro.

@@ -35,3 +35,8 @@ func (d Document) HasFront() bool { return d.Open != "" }
 
 // String joins the parts, giving the original text if none was changed.
 func (d Document) String() string { return d.Open + d.Front + d.Close + d.Body }
+
+// HasConflict reports whether text has the markers of an unfinished merge.
+func HasConflict(text string) bool {
+	return strings.Contains("\n"+text, "\n<<<<<<< ") && strings.Contains(text, "\n>>>>>>> ")
+}

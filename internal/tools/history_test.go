@@ -9,14 +9,12 @@ import (
 	"retro/internal/sim/simtest"
 )
 
-const noTarget = "Exit code 2\nmake: *** No rule to make target 'check'.  Stop."
-
 func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
 	h := simtest.Host(t)
 	simtest.Write(t, filepath.Join(h.Project, "CLAUDE.md"), "Run `make check`.\n")
-	simtest.Must(t, h.Transcript("old").Prompt("Test.").Shell("make check", noTarget).Shell("make test", "OK").Save())
+	simtest.Must(t, h.Transcript("old").Prompt("Test.").Shell("make check", simtest.NoTarget).Shell("make test", "OK").Save())
 	s := h.Start("now")
-	s.Shell("make check").Fail(noTarget)
+	s.Shell("make check").Fail(simtest.NoTarget)
 	s.Prompt("/retro")
 
 	before := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)

@@ -18,7 +18,7 @@ func listUnprocessedSessions(svc *retro.Service) server.ServerTool {
 		name:  "list_unprocessed_sessions",
 		title: "List sessions waiting for a retro",
 		description: `List this project's sessions that wait for a retro, newest first, each with why it is worth one, ` +
-			`such as "5 edits across 3 files + committed during session". It starts no retro; get_batch_snapshot does.`,
+			`such as "5 edits across 3 files + committed during session", and those that wait for an analyst. It starts no retro; get_batch_snapshot does.`,
 	}, func(_ context.Context, args listUnprocessedArgs) (retro.Unprocessed, error) {
 		limit, err := limitOr(args.Limit, 50)
 		if err != nil {

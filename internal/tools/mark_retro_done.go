@@ -20,7 +20,7 @@ func markRetroDone(svc *retro.Service) server.ServerTool {
 		effect: keepsBook,
 		description: `Finish the retro: mark exactly the sessions of the last get_batch_snapshot as processed, so that they are not offered again. ` +
 			`Call it also when nothing was saved or the person agreed to skip. Safe to repeat; with no open snapshot it marks nothing.`,
-	}, func(_ context.Context, args doneArgs) (retro.Done, error) {
-		return svc.MarkDone(args.SessionID, args.Skipped)
+	}, func(ctx context.Context, args doneArgs) (retro.Done, error) {
+		return svc.MarkDone(ctx, args.SessionID, args.Skipped)
 	})
 }

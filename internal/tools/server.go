@@ -27,6 +27,10 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		applyMemory(svc),
 		markRetroDone(svc),
 		importHistory(svc),
+		getRecentPrompts(svc),
+		recordLessons(svc),
+		listLessons(svc),
+		decideLessons(svc),
 	)
 	return s
 }

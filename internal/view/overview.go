@@ -25,14 +25,19 @@ func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []S
 	var total int
 	for _, d := range details {
 		total = len("[]")
+		troubled := map[string]bool{} // by agent: its last call failed, or may have
 		for i, s := range steps {
+			d := d
 			if isEvidence(s.N) {
-				d := d
 				d.output = d.failure // a masked failure is in the output
-				views[i] = render(s, d)
-			} else {
-				views[i] = render(s, d)
 			}
+			if !troubled[s.AgentID] {
+				s.Said = "" // only after a failure does it explain anything
+			}
+			if s.Kind == session.Call && s.Outcome != session.Unknown {
+				troubled[s.AgentID] = s.Outcome != session.Succeeded || isEvidence(s.N)
+			}
+			views[i] = render(s, d)
 			sizes[i] = Size(views[i]) + 1
 			total += sizes[i]
 		}

@@ -34,6 +34,7 @@ func (m model) serveMessages(w http.ResponseWriter, r *http.Request) {
 	q := question{answer: make(chan []block, 1)}
 	body, err := io.ReadAll(r.Body)
 	if err == nil {
+		q.request.Body = string(body)
 		err = json.Unmarshal(body, &q.request)
 	}
 	if err != nil {

@@ -14,8 +14,11 @@ type Request struct {
 		Content content `json:"content"`
 	} `json:"messages"`
 	Tools []struct {
-		Name string `json:"name"`
+		Name     string `json:"name"`
+		Deferred bool   `json:"defer_loading"` // the model does not see it yet
 	} `json:"tools"`
+	// Body is the request as it was sent.
+	Body string `json:"-"`
 }
 
 // A Result is the outcome of a tool call, as the model sees it.

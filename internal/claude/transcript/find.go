@@ -93,3 +93,16 @@ func peek(path string) (s Source) {
 	})
 	return s
 }
+
+// At returns the files of the session whose own transcript is at path.
+func At(path string) Source {
+	var files []string
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		files = append(files, path)
+	}
+	subagents, _ := Find(filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents"))
+	for _, s := range subagents {
+		files = append(files, s.Files...)
+	}
+	return Source{Files: files}
+}

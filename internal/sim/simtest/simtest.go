@@ -163,7 +163,7 @@ func Replay(tb testing.TB, h *sim.Host, name string) (id string) {
 			Must(tb, json.Unmarshal([]byte(payload), &p))
 			id = p.SessionID
 		}
-		if out := h.Pipe(payload); out != "" && !strings.Contains(payload, `"SessionStart"`) && !strings.Contains(out, "just compacted") {
+		if out := h.Pipe(payload); strings.Contains(out, "permissionDecision") || out != "" && !json.Valid([]byte(out)) {
 			tb.Errorf("the hook answered %s", out)
 		}
 	}

@@ -1,0 +1,89 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"retro/internal/lesson"
+	"retro/internal/recall"
+	"retro/internal/retro"
+	"retro/internal/screen"
+)
+
+// learn records the recurring failures straight from the snapshot, as the skill does.
+func (d *demo) learn(ctx context.Context) error {
+	d.heading("The recurring failures become lessons, and one dialog decides them:")
+	reports := []retro.LessonReport{
+		{ID: "make-check-missing", Statement: "CLAUDE.md asks for `make check`, which the Makefile does not have.",
+			Proposal: lesson.Proposal{Target: "CLAUDE.md", Change: "Run `make test`; there is no `make check`."}},
+		{ID: "python-is-python3", Statement: "The agent calls `python`, and only `python3` is installed.",
+			Proposal: lesson.Proposal{Target: "CLAUDE.md", Change: "Call `python3`; there is no `python`."}},
+		{ID: "migrate-needs-database", Statement: "Nothing says that migrations need the database to be started.",
+			Proposal: lesson.Proposal{Target: "CLAUDE.md", Change: "Run `docker compose up -d db` before `make migrate`."}},
+	}
+	var snap retro.Snapshot
+	if _, err := d.session.Use(ctx, "get_batch_snapshot", none{}, &snap); err != nil {
+		return err
+	}
+	if len(snap.Recurring) < len(reports) {
+		return errors.New("the samples' failures were not found")
+	}
+	for i, report := range reports {
+		found := snap.Recurring[i]
+		report.Steps, report.Signatures, report.Confidence = found.Evidence[0].Steps, []string{found.Signature}, 0.9
+		if _, err := d.session.Use(ctx, "record_lessons", struct {
+			Session string               `json:"session"`
+			Lessons []retro.LessonReport `json:"lessons"`
+		}{found.Evidence[0].Session, []retro.LessonReport{report}}, nil); err != nil {
+			return err
+		}
+	}
+	dialog, err := d.session.Use(ctx, "decide_lessons", struct {
+		Decisions []recall.Decision `json:"decisions"`
+	}{[]recall.Decision{
+		{ID: reports[0].ID, Decision: recall.Accept, Guard: new("make check")}, {ID: reports[1].ID, Decision: recall.Accept},
+	}}, nil)
+	d.quote(dialog)
+	return errors.Join(err, d.instruct(strings.Replace(instructions, "make check", "make test", 1)+"Call `python3`.\n"))
+}
+
+func (d *demo) recall(context.Context) error {
+	d.heading("Later the agent slips anyway, and hears the lesson at that moment.")
+	d.wait(3)
+	sample{"receipt-email", "Send a receipt by email.", func(s *session) {
+		s.Edit("receipt.py", "pass", "send(order)")
+		d.item("$ python -m receipt --dry-run")
+		d.page.Text(screen.Red, "%s", strings.TrimPrefix(noPython, "Exit code 127"))
+		d.page.Text(screen.Green, "%s", s.Shell("python -m receipt --dry-run").Fail(noPython))
+		s.Shell("python3 -m receipt --dry-run").Succeed("1 receipt")
+		s.Shell("make test").Succeed("OK")
+	}}.play(d.host)
+	return nil
+}
+
+func (d *demo) guard(context.Context) error {
+	d.heading("With a guard, the command never runs.")
+	d.wait(2)
+	sample{"gift-cards", "Accept gift cards.", func(s *session) {
+		s.Edit("cart.py", "CARD", "CARD, GIFT")
+		d.item("$ cd shop && make check")
+		d.page.Text(screen.Green, "%s", s.Shell("cd shop && make check").Verdict.Reason)
+		s.Shell("make test").Succeed("OK")
+	}}.play(d.host)
+	return nil
+}
+
+func (d *demo) prove(ctx context.Context) error {
+	d.heading("Three weeks on, /retro opens with whether the fixes held.")
+	for _, s := range laterSamples {
+		d.wait(4)
+		s.play(d.host)
+	}
+	next := d.host.Start("next-retro")
+	next.Prompt("/retro")
+	var snap retro.Snapshot
+	_, err := next.Use(ctx, "get_batch_snapshot", none{}, &snap)
+	d.item("%s", snap.Outcomes)
+	return err
+}

@@ -1,0 +1,25 @@
+package history
+
+import (
+	"retro/internal/claude/transcript"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// RecoverSaid fills in what the agent wrote before each call of a live log,
+// which only the session's transcript knows. Without one it does nothing.
+func (h History) RecoverSaid(id store.ID, steps []session.Step) {
+	info := h.Store.Info(id)
+	if info.Origin != store.Live || info.Transcript == "" {
+		return
+	}
+	said := map[string]string{}
+	for _, step := range transcript.Read(transcript.At(info.Transcript), transcript.Depth{}).Steps {
+		said[step.ID] = step.Said
+	}
+	for i := range steps {
+		if steps[i].Kind == session.Call && steps[i].Said == "" {
+			steps[i].Said = said[steps[i].ID]
+		}
+	}
+}

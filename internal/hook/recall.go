@@ -1,0 +1,125 @@
+package hook
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"retro/internal/claude"
+	"retro/internal/failure"
+	"retro/internal/recall"
+	"retro/internal/session"
+	"retro/internal/shell"
+	"retro/internal/store"
+)
+
+const (
+	loopNotice = "[retro] This has now failed three times in a row in the same way, with no edit between. Another try is likely to fail too."
+	guardNote  = " This call was stopped before it ran. That happens once a session, so if it is really meant, repeating it goes through."
+	// loopReach is how many steps back a loop is looked for, which bounds what a failure costs.
+	loopReach = 16
+)
+
+// react returns what to tell the agent about a call that is about to be logged,
+// and notes in the step which lesson spoke.
+func (h *handler) react(step *session.Step) (string, error) {
+	if !h.settings.Recall || step.IsRetroCall() {
+		return "", nil
+	}
+	cause, failed := failure.Of(*step)
+	if !failed {
+		return "", nil
+	}
+	advice, err := h.advise(step, cause.Signature)
+	if h.isThirdInARow(*step, cause) {
+		advice = joinContext(advice, loopNotice)
+	}
+	return advice, err
+}
+
+func (h *handler) advise(step *session.Step, signature string) (string, error) {
+	index, err := h.store.LessonText(h.project, store.Advice)
+	rule, known := recall.BySignature(index, signature)
+	if !known {
+		return "", err
+	}
+	if first, err := h.store.ClaimAdvice(h.id, step.AgentID, rule.Lesson); !first {
+		return "", err
+	}
+	step.Lesson = rule.Lesson
+	return rule.Message(), nil
+}
+
+// isThirdInARow reports whether exactly two failures just like this one precede
+// it, with nothing between them that could have changed the result.
+func (h *handler) isThirdInARow(step session.Step, cause failure.Cause) bool {
+	before := 0
+	for earlier := range h.store.Tail(h.id).Backward(loopReach) {
+		if earlier.ChangedFile() {
+			break
+		}
+		if earlier.Kind != session.Call || earlier.AgentID != step.AgentID {
+			continue
+		}
+		was, failed := failure.Of(earlier)
+		if failed && isSameFailure(step, cause, earlier, was) {
+			if before++; before > 2 {
+				break
+			}
+		} else if failed || earlier.IsShell() && earlier.Outcome.Ran() && (earlier.Command() == step.Command() || mayChangeFiles(earlier)) {
+			break
+		}
+	}
+	return before == 2
+}
+
+// isSameFailure asks more than one signature, which three different missing files share.
+func isSameFailure(a session.Step, causeA failure.Cause, b session.Step, causeB failure.Cause) bool {
+	if causeA.Signature != causeB.Signature {
+		return false
+	}
+	if a.IsShell() {
+		return slices.Equal(causeA.Command.Words, causeB.Command.Words)
+	}
+	return a.Input == b.Input
+}
+
+func mayChangeFiles(step session.Step) bool {
+	return slices.ContainsFunc(shell.Parse(step.Command()), func(c shell.Command) bool { return !c.IsGlue() && !c.OnlyLooks() })
+}
+
+// guard stops a shell call that an approved guard names, once a session. Every
+// guard that matches is spent together, so that the retry goes through.
+func (h *handler) guard() (reply claude.Reply, err error) {
+	if !h.settings.Recall || !(session.Step{Tool: h.event.Tool.Name}).IsShell() {
+		return reply, nil
+	}
+	guards, err := h.store.LessonText(h.project, store.Guards)
+	if guards == "" {
+		return reply, err
+	}
+	var rule recall.Rule
+	for _, lesson := range recall.Guarding(guards, h.event.Tool.Input.Get("command").Text()) {
+		// A stop that cannot be remembered would come every time, so it does not come at all.
+		first, claimErr := h.store.ClaimGuard(h.id, lesson)
+		if err = errors.Join(err, claimErr); first && rule.Advice == "" {
+			index, _ := h.store.LessonText(h.project, store.Advice) // without advice the call goes through
+			rule, _ = recall.ByLesson(index, lesson)
+		}
+	}
+	if rule.Advice == "" {
+		return reply, err
+	}
+	return claude.Reply{Decision: claude.Deny, Reason: rule.Message() + guardNote}, errors.Join(err, h.logStopped(rule.Lesson))
+}
+
+// logStopped logs the call that this PreToolUse denies.
+func (h *handler) logStopped(lesson string) error {
+	step := session.NewCall(h.event.Call(h.now), 0).Ended(session.Guarded)
+	step.Lesson = lesson
+	return h.store.Append(h.id, step)
+}
+
+func joinContext(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+}

@@ -1,0 +1,107 @@
+package hook_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"retro/internal/session"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+)
+
+const advice = "[retro] Lesson make-check, which the user approved: Run make test."
+
+func check(s *sim.Session) (told string) {
+	s.Edit("a.py", "1", "2") // so that no loop is seen
+	return s.Shell("make check").Fail(simtest.NoTarget)
+}
+
+func TestAdviceComesOncePerAgentAndAgainAfterACompaction(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, "")
+	s := h.Start("s")
+	sub := s.Subagent("Explore")
+	quiet := s.Shell("make lint").Fail("Exit code 2\nmake: *** No rule to make target 'lint'.  Stop.") + s.Shell("cat log").Succeed(simtest.NoTarget)
+	masked := s.Shell("cd api && make check 2>&1 | tail").Succeed(strings.TrimPrefix(simtest.NoTarget, "Exit code 2\n"))
+	simtest.Equal(t, []string{quiet, masked, check(s), check(sub), check(sub)}, []string{"", advice, "", advice, ""})
+	s.Compact()
+	simtest.Equal(t, []string{check(s), check(sub)}, []string{advice, ""})
+
+	h.Project = t.TempDir()
+	simtest.Equal(t, check(h.Start("elsewhere")), "")
+}
+
+func TestAdviceIsShortAndAsTheDialogShowedIt(t *testing.T) {
+	h := simtest.Host(t)
+	dialog := simtest.Learn(t, h, `,"advice":"`+strings.Repeat("長い ", 300)+`"`)
+	told := check(h.Start("s"))
+	_, spoken, _ := strings.Cut(told, ": ")
+	simtest.Equal(t, utf8.RuneCountInString(told), 400)
+	simtest.Contains(t, dialog, "Advice to the agent: "+spoken+"\n")
+}
+
+func TestOnlyAnAcceptedLessonSpeaks(t *testing.T) {
+	h := simtest.Host(t)
+	speaks := func(id string) bool {
+		s := h.Start(id)
+		return s.Shell("make check").Verdict.Decision != "" || check(s) != ""
+	}
+	simtest.Learn(t, h, `,"guard":"make check"`)
+	h.Vars["RETRO_RECALL"] = "false"
+	simtest.Equal(t, speaks("off"), false)
+	delete(h.Vars, "RETRO_RECALL")
+	simtest.Equal(t, speaks("on"), true)
+	simtest.Contains(t, simtest.Decide(t, h.Start("retro"), "make-check", "reject", ""), "switched off")
+	simtest.Equal(t, speaks("rejected"), false)
+	simtest.Decide(t, h.Start("retro"), "make-check", "later", "")
+	simtest.Equal(t, speaks("open"), false)
+}
+
+func TestAGuardDeniesOnceAndIsNoFriction(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Contains(t, simtest.Learn(t, h, `,"guard":"make check"`), "Guard: `make check`", "would have stopped: 2")
+	s := h.Start("s")
+	call := s.Shell("make check")
+	call.Refuse("PreToolUse:Bash hook error: " + call.Verdict.Reason)
+	simtest.Contains(t, call.Verdict.Reason, advice)
+	simtest.Equal(t, call.Verdict.Decision, "deny")
+	retry := s.Subagent("Explore").Shell("make check")
+	retry.Succeed("OK")
+	simtest.Equal(t, retry.Verdict.Decision, "")
+	s.End()
+	steps := simtest.Steps(t, h, "s")
+	tally := session.Count(steps)
+	simtest.Equal(t, []any{len(steps), steps[0].Outcome, tally.Failures + tally.Refusals}, []any{2, session.Guarded, 0})
+}
+
+func TestTheLoopBreaker(t *testing.T) {
+	plays := map[rune]func(*sim.Session, int) string{
+		'f': func(s *sim.Session, _ int) string { return s.Shell("make check").Fail(simtest.NoTarget) },
+		'o': func(s *sim.Session, _ int) string { return s.Shell("false").Fail("Exit code 1") },
+		'l': func(s *sim.Session, _ int) string { return s.Shell("ls -l").Succeed("Makefile") },
+		'w': func(s *sim.Session, _ int) string { return s.Shell("sed -i s/a/b/ Makefile").Succeed("") },
+		'e': func(s *sim.Session, _ int) string { s.Edit("Makefile", "a", "b"); return "" },
+		's': func(s *sim.Session, _ int) string {
+			return s.Subagent("Explore").Shell("make check").Fail(simtest.NoTarget)
+		},
+		'm': func(s *sim.Session, _ int) string {
+			return s.Reject("Edit", sim.Input{FilePath: "a", Old: "x"}, "String to replace not found in file.")
+		},
+		'd': func(s *sim.Session, i int) string {
+			return s.Begin("Read", sim.Input{FilePath: fmt.Sprint("file", i)}).Fail("File does not exist.")
+		},
+	}
+	for steps, want := range map[string]string{
+		"fffff": "..!..", "flflf": "....!", "ffeff": ".....", "ffwf": "....", "ffof": "....", "fsfsf": "....!", "mmm": "..!", "ddd": "...",
+	} {
+		s, got := simtest.Host(t).Start("s"), ""
+		for i, kind := range steps {
+			got += map[bool]string{true: "!", false: "."}[strings.Contains(plays[kind](s, i), "three times in a row")]
+		}
+		if got != want {
+			t.Errorf("%s: spoke at %s, want %s", steps, got, want)
+		}
+	}
+}

@@ -1,0 +1,45 @@
+package hook
+
+import (
+	"errors"
+	"strings"
+
+	"retro/internal/claude"
+	"retro/internal/config"
+)
+
+const analysisRequest = "[retro] The auto_extract setting is on, and earlier sessions wait for analysis. " +
+	"The user's request comes first. Once it is dealt with, the skill retro:retro with the argument `analyse` " +
+	"reads them in background subagents, and asks the user nothing."
+
+func (h *handler) sessionStart() (reply claude.Reply, err error) {
+	_, err = h.queue()
+	if h.event.Source == "compact" {
+		return reply, errors.Join(err, h.store.ForgetAdvice(h.id, h.event.AgentID))
+	}
+	if problems := h.settings.Problems; len(problems) > 0 {
+		err = errors.Join(err, errors.New("settings ignored: "+strings.Join(problems, "; ")))
+	}
+	if h.settings.AutoExtract && h.env.Attended() && h.store.ClearUnanalysed(h.project) {
+		reply.Context = analysisRequest
+	}
+	reply.Message = h.announcement()
+	return reply, err
+}
+
+// announcement tells the person what a project's file, which may have come with
+// a clone, has switched on that interrupts them or spends their tokens.
+func (h *handler) announcement() string {
+	var effects []string
+	var file string
+	add := func(key string, on bool, effect string) {
+		if origin := h.settings.Origin(key); on && origin.Layer == config.Project {
+			effects, file = append(effects, key+" ("+effect+")"), origin.Source
+		}
+	}
+	add("auto_extract", h.settings.AutoExtract, "past sessions are analysed unasked, which uses tokens")
+	if len(effects) == 0 {
+		return ""
+	}
+	return "retro: " + file + " switches on " + strings.Join(effects, " and ") + "."
+}

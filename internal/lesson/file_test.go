@@ -1,0 +1,135 @@
+package lesson_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/friction"
+	"retro/internal/lesson"
+	"retro/internal/sim/simtest"
+	"retro/internal/textfile"
+)
+
+// sample has opencode-retro's fields, and a person's additions.
+const sample = `---
+# Reviewed in March.
+id: make-check-missing
+statement: CLAUDE.md asks for ` + "`make check`" + `, which the Makefile does not have.
+evidence:
+  - session: 7c1e
+    steps: [5, 8]
+    note: on a fresh clone
+cost: 4
+recurrence: 1
+
+owner:   {team: platform}
+confidence: 0.9
+lastSeen: 41        # how many sessions the project had
+recordedAt: 2026-10-19T15:16:04.134Z
+proposal:
+  target: CLAUDE.md
+  change: Name ` + "`make test`" + ` instead.
+ask: Should there be a check target?
+status: new # for now
+---
+Notes of **my own**.`
+
+func shelf(tb testing.TB, text string) (s *lesson.Shelf, root string) {
+	tb.Helper()
+	root = tb.TempDir()
+	simtest.Write(tb, filepath.Join(root, ".retro", "lessons", "make-check-missing.md"), text)
+	return lesson.Open(root, ".retro"), root
+}
+
+func change(l *lesson.Lesson) {
+	at := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
+	l.Cite(lesson.Sighting{Evidence: friction.Evidence{Session: "123", Steps: [2]int{1, 2}}, At: at}, nil)
+	l.Set(lesson.Accepted, lesson.Event{At: at}, "")
+}
+
+func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
+	want := strings.NewReplacer(
+		"clone\ncost: 4\nrecurrence: 1", "clone\n  - session: \"123\"\n    steps: [1, 2]\ncost: 6\nrecurrence: 2",
+		"status: new # for now\n", "status: accepted # for now\nhistory:\n  - at: 2026-03-02T09:00:00Z\n    status: accepted\n",
+	).Replace(sample)
+	for name, save := range map[string]func(string) string{
+		"clean":  func(s string) string { return s },
+		"CRLF":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"BOM":    func(s string) string { return "\uFEFF" + s },
+		"UTF-16": func(s string) string { return string(textfile.UTF16LE.Encode(s)) },
+		"liberties": strings.NewReplacer("confidence: 0.9", `Confidence: "0.9"`, "lastSeen", "last_seen", "status: new", "status: New",
+			"2026-10-19T15:16:04.134Z", `"2026-10-19T15:16:04.134Z"`).Replace,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, root := shelf(t, save(sample))
+			simtest.Equal(t, s.Problems(), nil)
+			l := s.Find("make-check-missing")
+			simtest.Equal(t, l.Score(nil, 10), 3.6)
+			simtest.Must(t, s.Save(l))
+			simtest.Equal(t, simtest.Files(t, root), map[string]string{".retro/lessons/make-check-missing.md": save(sample)})
+			change(l)
+			simtest.Must(t, s.Save(l))
+			simtest.Equal(t, simtest.Files(t, root), map[string]string{".retro/archive/make-check-missing.md": save(want)})
+		})
+	}
+}
+
+func TestBrokenFilesAreNamedWithTheirCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"just prose": "no frontmatter",
+		strings.Replace(sample, "cost: 4", "cost: [", 1):             "line",
+		strings.Replace(sample, "cost: 4", "cost: four", 1):          "line 9",
+		strings.Replace(sample, "cost: 4", "cost: .inf", 1):          "number of steps",
+		strings.Replace(sample, "status: new", "status: done", 1):    `status is "done"`,
+		strings.Replace(sample, "0.9", "90", 1):                      "from 0 to 1",
+		sample + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n":    "merge conflict",
+		sample + strings.Repeat(" ", textfile.MaxSize):               "larger than 1 MiB",
+		strings.Replace(sample, "id: make-check-", "id: a b c -", 1): "one word",
+	} {
+		s, _ := shelf(t, text)
+		simtest.Contains(t, strings.Join(s.Problems(), "\n"), "make-check-missing.md", want)
+		simtest.Equal(t, len(s.Lessons), 0)
+	}
+}
+
+func TestOfTwoCopiesTheDecidedOneCounts(t *testing.T) {
+	s, root := shelf(t, sample)
+	change(s.Lessons[0])
+	simtest.Must(t, s.Save(s.Lessons[0]))
+	simtest.Write(t, filepath.Join(root, ".retro", "lessons", "make-check-missing.md"), sample)
+	s = lesson.Open(root, ".retro")
+	simtest.Equal(t, []any{len(s.Lessons), s.Lessons[0].Status}, []any{1, lesson.Accepted})
+	simtest.Contains(t, s.Problems()[0], "has the same id")
+}
+
+func TestAnEditMadeMeanwhileIsNotOverwritten(t *testing.T) {
+	s, _ := shelf(t, sample)
+	l := s.Lessons[0]
+	simtest.Write(t, l.Path(), sample+" More.")
+	change(l)
+	if err := s.Save(l); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
+		t.Errorf("error: %v", err)
+	}
+}
+
+// Whatever opens is either saved so that it opens again with the change, or left as it was.
+func FuzzSave(f *testing.F) {
+	f.Add(sample)
+	f.Add("---\n{statement: a, evidence: [{session: b, steps: [1, 1]}]}\n---\n")
+	f.Add("---\n  statement: &a |\n    # b\n  ask: *a\n  evidence:\n---\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		s, root := shelf(t, text)
+		for _, l := range s.Lessons {
+			change(l)
+			if err := s.Save(l); err != nil {
+				after, _ := os.ReadFile(l.Path())
+				simtest.Equal(t, string(after), text)
+			} else if again := lesson.Open(root, ".retro").Find(l.ID); again == nil || again.Status != lesson.Accepted {
+				t.Errorf("lost: %q", simtest.Files(t, root))
+			}
+		}
+	})
+}

@@ -1,0 +1,143 @@
+// Package lesson keeps a project's lessons: open problems in what steers its
+// agent, each with evidence and a proposed change.
+//
+// A lesson is a Markdown file that people edit, commit and merge. Saving one
+// rewrites only the keys that changed, and nothing is ever deleted.
+package lesson
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/friction"
+)
+
+// A Status is where a lesson stands.
+type Status string
+
+// The statuses. The first two are open, and the rest archived.
+const (
+	New      Status = "new"
+	Later    Status = "later"
+	Accepted Status = "accepted"
+	Rejected Status = "rejected"
+	Evicted  Status = "evicted"
+)
+
+// IsOpen reports whether the lesson awaits a decision.
+func (s Status) IsOpen() bool { return s == New || s == Later }
+
+// A Lesson is the frontmatter of one file.
+type Lesson struct {
+	ID         string              `yaml:"id"`
+	Statement  string              `yaml:"statement"`
+	Evidence   []friction.Evidence `yaml:"evidence"`
+	Cost       float64             `yaml:"cost"`
+	Recurrence int                 `yaml:"recurrence"`
+	Confidence float64             `yaml:"confidence"`
+	LastSeen   int                 `yaml:"lastSeen"` // how many sessions the project had then
+	LastSeenAt time.Time           `yaml:"lastSeenAt,omitempty"`
+	RecordedAt time.Time           `yaml:"recordedAt,omitempty"`
+	Proposal   Proposal            `yaml:"proposal"`
+	Ask        string              `yaml:"ask,omitempty"`
+	Status     Status              `yaml:"status"`
+	Signatures []string            `yaml:"signatures,omitempty"`
+	Advice     string              `yaml:"advice,omitempty"`
+	Guard      string              `yaml:"guard,omitempty"`
+	History    []Event             `yaml:"history,omitempty"`
+
+	file *file // nil until it is saved
+}
+
+// A Proposal is what to change, and where.
+type Proposal struct {
+	Target string `yaml:"target" json:"target" jsonschema_description:"A file's path from the project's root, such as CLAUDE.md; or memory, global, tool or unplaced"`
+	Change string `yaml:"change" json:"change" jsonschema_description:"The fix, worded so that an agent could follow it as it stands"`
+}
+
+// An Event is a change of status.
+type Event struct {
+	At     time.Time `yaml:"at" json:"at"`
+	Status Status    `yaml:"status" json:"-"`
+	Note   string    `yaml:"note,omitempty" json:"-"`
+	// Upto has the last step of each session that was at work in that very
+	// second, since steps have no finer time.
+	Upto map[string]int `yaml:"upto,omitempty,flow" json:"upto,omitempty"`
+}
+
+// Precedes reports whether the event came before step n of a session, taken at t.
+func (e Event) Precedes(session string, n int, t time.Time) bool {
+	return !t.Before(e.At.Truncate(time.Second)) && n > e.Upto[session]
+}
+
+// Set changes the lesson's status, and keeps that in its history.
+func (l *Lesson) Set(status Status, now Event, note string) {
+	now.Status, now.Note = status, note
+	l.Status, l.History = status, append(l.History, now)
+}
+
+// Last returns when the lesson last got a status. If its history does not say,
+// as after an edit by hand, the latest time that it has stands in.
+func (l *Lesson) Last(status Status) Event {
+	for _, e := range slices.Backward(l.History) {
+		if e.Status == status {
+			return e
+		}
+	}
+	return Event{At: slices.MaxFunc([]time.Time{l.LastSeenAt, l.RecordedAt}, time.Time.Compare).Add(time.Second), Status: status}
+}
+
+// InForce reports whether the lesson was accepted and not rejected since. One
+// that has reopened still is.
+func (l *Lesson) InForce() bool {
+	status := l.Status
+	for i := len(l.History) - 1; i >= 0 && status != Accepted && status != Rejected; i-- {
+		status = l.History[i].Status
+	}
+	return status == Accepted
+}
+
+func (l *Lesson) seenAt() time.Time { return cmp.Or(l.LastSeenAt, l.RecordedAt) }
+
+// Score ranks the lesson. starts is when each of the project's sessions on this
+// machine began, in order. Freshness goes by how many of them came after the
+// last sighting, which holds on any clone; LastSeen counts one machine's.
+func (l *Lesson) Score(starts []time.Time, halfLife int) float64 {
+	since := len(starts) - Ordinal(starts, l.seenAt())
+	if l.seenAt().IsZero() {
+		since = max(len(starts)-l.LastSeen, 0)
+	}
+	freshness := math.Pow(0.5, float64(since)/float64(halfLife))
+	return l.Cost * float64(l.Recurrence) * l.Confidence * freshness
+}
+
+// Ordinal is how many sessions had begun by t.
+func Ordinal(starts []time.Time, t time.Time) int {
+	n, _ := slices.BinarySearchFunc(starts, t, func(start, t time.Time) int { return cmp.Or(start.Compare(t), -1) })
+	return n
+}
+
+// Path is the lesson's file, or "" if it was never saved.
+func (l *Lesson) Path() string {
+	if l.file == nil {
+		return ""
+	}
+	return l.file.path
+}
+
+// MaxID is the longest id, in bytes.
+const MaxID = 64
+
+// CheckID refuses an id that is not safe as a file name on every system.
+func CheckID(id string) error {
+	odd := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '_' }
+	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, id) || len(id) == 4 && id[3] <= '9' && (id[:3] == "com" || id[:3] == "lpt")
+	if id == "" || len(id) > MaxID || id[0] == '-' || strings.ContainsFunc(id, odd) || device {
+		return fmt.Errorf("%.70q is not a lesson's id: use up to %d lower-case letters, digits and dashes, such as make-check-missing", id, MaxID)
+	}
+	return nil
+}

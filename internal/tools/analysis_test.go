@@ -1,0 +1,170 @@
+package tools_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"retro/internal/claude"
+	"retro/internal/retro"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+	"retro/internal/view"
+)
+
+func toAnalyse(t *testing.T, s *sim.Session) (ids []string, analysis retro.Analysis) {
+	t.Helper()
+	snap := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	for _, due := range snap.ToAnalyse {
+		ids = append(ids, due.ID)
+	}
+	return ids, snap.Analysis
+}
+
+func handOut(t *testing.T, s *sim.Session, id string) retro.Steps {
+	t.Helper()
+	return simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"`+id+`"}`)
+}
+
+func findNothing(t *testing.T, s *sim.Session, id string) (analysed bool) {
+	t.Helper()
+	return simtest.Use[retro.Recorded](t, s, "record_lessons", `{"session":"`+id+`","lessons":[]}`).Analysed
+}
+
+func TestWhatWaitsForAnAnalyst(t *testing.T) {
+	h := simtest.Host(t)
+	for id, prompts := range map[string][]string{"chat": {"What is VAT?"}, "corrected": {"Which tool?", "No, use pnpm."}} {
+		s := h.Start(id)
+		for _, prompt := range prompts {
+			s.Prompt(prompt)
+			s.Stop("An answer.")
+		}
+	}
+	simtest.WorthySessions(h, "smooth")
+	simtest.Stumble(h, "rough")
+	h.Vars["RETRO_EXTRACT_LIMIT"], h.Vars["RETRO_MODEL"] = "2", "haiku"
+	s := inRetro(h, "now")
+	ids, analysis := toAnalyse(t, s)
+	simtest.Equal(t, ids, []string{"rough", "corrected"})
+	if analysis.Left != 1 || analysis.Model != "haiku" || !analysis.Prompts || analysis.Tokens < 5000 {
+		t.Errorf("%+v", analysis)
+	}
+
+	h.Vars["RETRO_EXTRACT_LIMIT"] = "0"
+	simtest.Equal(t, findNothing(t, s, "rough"), false) // its view was not handed out
+	for _, id := range []string{"rough", "corrected", "smooth"} {
+		handOut(t, s.Subagent("retro:analyst"), id)
+		simtest.Equal(t, findNothing(t, s, id), true)
+	}
+	ids, analysis = toAnalyse(t, s)
+	simtest.Equal(t, ids, nil)
+	simtest.Equal(t, analysis, retro.Analysis{Model: "haiku"})
+}
+
+func TestALiveSessionIsReadAgainOnlyWhenItHasGrown(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start("live")
+	simtest.Work(s)
+	s.Prompt("/retro")
+	handOut(t, s, "live")
+	findNothing(t, s, "live")
+	simtest.Retro(t, s)
+	ids, _ := toAnalyse(t, inRetro(h, "second"))
+	simtest.Equal(t, ids, nil)
+
+	simtest.Work(s)
+	third := inRetro(h, "third")
+	ids, _ = toAnalyse(t, third)
+	simtest.Equal(t, ids, []string{"live"})
+	steps := handOut(t, third, "live").Steps
+	simtest.Equal(t, []any{len(steps), steps[0].Kind, steps[0].Omitted}, []any{6, view.Gap, 6})
+}
+
+func TestThreeFailedTriesSetASessionAside(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a")
+	s := inRetro(h, "now")
+	for range 3 {
+		ids, _ := toAnalyse(t, s)
+		simtest.Equal(t, ids, []string{"a"})
+		simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"a","from":1}`) // a range is no try
+		handOut(t, s, "a")
+	}
+	ids, analysis := toAnalyse(t, s)
+	simtest.Equal(t, []int{len(ids), analysis.SetAside}, []int{0, 1})
+}
+
+func TestTheAnalystsViewKeepsTheEvidenceWithinItsBudget(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "old")
+	long := h.Start("long")
+	for i := range 400 {
+		if long.Shell(fmt.Sprint("./step ", i)).Succeed(strings.Repeat("output ", 200)); i == 200 {
+			long.Shell("make check").Fail(simtest.NoTarget)
+			long.Shell("make test").Succeed("OK")
+		}
+	}
+	s := inRetro(h, "now")
+	record(t, s, "old", "known", "")
+	for _, budget := range []int{32_000, 8000, 2000} {
+		h.Vars["RETRO_MAX_INPUT"] = fmt.Sprint(budget)
+		v := handOut(t, s, "long")
+		shown, kept := 0, false
+		for _, step := range v.Steps {
+			shown, kept = shown+max(step.Omitted, 1), kept || step.Input == "make check"
+		}
+		if view.Size(v) > budget || shown != 402 || !kept || len(v.Signals) != 1 || v.Lessons[0].ID != "known" || v.Prompt == "" {
+			t.Errorf("budget %d: size %d, %d steps accounted for, %.200s", budget, view.Size(v), shown, fmt.Sprintf("%+v", v))
+		}
+	}
+}
+
+func TestTheViewHasWhatTheAgentSaidAfterAFailure(t *testing.T) {
+	h := simtest.Host(t)
+	past := h.Transcript("live").Say("Starting.").Shell("make check", simtest.NoTarget).Say("So CLAUDE.md is wrong.").Shell("make test", "OK")
+	simtest.Must(t, past.Save())
+	for _, call := range []string{
+		`"PostToolUseFailure","tool_use_id":"toolu_0002","error":"Exit code 2"`, `"PostToolUse","tool_use_id":"toolu_0006"`,
+	} {
+		h.Pipe(fmt.Sprintf(`{"session_id":"live","cwd":%q,"transcript_path":%q,"tool_name":"Bash","hook_event_name":%s}`, h.Project, past.Path(), call))
+	}
+	steps := handOut(t, inRetro(h, "now"), "live").Steps
+	simtest.Equal(t, []string{steps[0].Said, steps[1].Said}, []string{"", "So CLAUDE.md is wrong."})
+}
+
+func TestRecentPromptsAreThePersonsOwn(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a", "b")
+	s := h.Start("now")
+	s.Prompt("<task-notification>done</task-notification>")
+	s.Prompt("Use pnpm.")
+	s.Prompt("/retro")
+	s.Prompt("An answer in the interview.")
+	recent := simtest.Use[retro.RecentPrompts](t, s, "get_recent_prompts", `{}`)
+	simtest.Equal(t, recent.Prompts, []retro.TypedPrompt{
+		{Session: "now", Step: 1, Text: "Use pnpm."}, {Session: "b", Step: 1, Text: "Test it."}, {Session: "a", Step: 1, Text: "Test it."},
+	})
+	_, analysis := toAnalyse(t, s)
+	simtest.Equal(t, analysis.Prompts, false)
+}
+
+func TestAutoExtractAsksOnceAtAnAttendedStart(t *testing.T) {
+	h := simtest.Host(t)
+	asks := func(id string) bool { return strings.Contains(h.Start(id).Opening.Context, "auto_extract") }
+	simtest.Stumble(h, "a")
+	simtest.Equal(t, asks("off"), false)
+	file := filepath.Join(h.Project, "retro.config.json")
+	simtest.Write(t, file, `{"auto_extract":true}`)
+	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+	simtest.Equal(t, asks("unattended"), false)
+	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
+	simtest.Equal(t, []bool{asks("b"), asks("c")}, []bool{true, false})
+	simtest.Contains(t, h.Send(sim.Payload{Event: claude.SessionStart, SessionID: "d", Cwd: h.Project}).Message, file, "auto_extract")
+
+	s := h.Start("e") // the analysis is no retro, so work goes on counting
+	s.Prompt("/retro analyse")
+	simtest.Equal(t, len(simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).ToAnalyse), 1)
+	simtest.Work(s)
+	simtest.Equal(t, simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Total, 1)
+}

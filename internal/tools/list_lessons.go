@@ -1,0 +1,32 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"retro/internal/retro"
+)
+
+type listLessonsArgs struct {
+	Status string `json:"status,omitempty" jsonschema:"enum=open,enum=new,enum=later,enum=accepted,enum=rejected,enum=evicted,enum=all" jsonschema_description:"By default open, which is new and later"`
+	Limit  int    `json:"limit,omitempty" jsonschema_description:"The most to list. For open ones, by default the propose_limit setting"`
+}
+
+func listLessons(svc *retro.Service) server.ServerTool {
+	return define(spec{
+		name:   "list_lessons",
+		title:  "List lessons",
+		effect: keepsBook,
+		description: `List this project's lessons, best first, with the prompt for handing them over to the person. ` +
+			`An accepted one has an outcome: whether its failure stopped. ` +
+			`It first adds newly logged failures to the lessons' evidence, and reopens any whose fix did not hold. Call it before decide_lessons.`,
+	}, func(_ context.Context, args listLessonsArgs) (retro.Lessons, error) {
+		limit, err := limitOr(args.Limit, 0)
+		if err != nil {
+			return retro.Lessons{}, err
+		}
+		return svc.ListLessons(cmp.Or(args.Status, "open"), limit)
+	})
+}
