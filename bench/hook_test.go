@@ -70,18 +70,24 @@ func eventInTurn(b *testing.B, h *sim.Host, i int, sessionOf func(turn int) stri
 	}
 }
 
-// BenchmarkEvent compares each hook event with an empty Go program. A session
-// lasts ten turns, except that each SessionStart is a new session's.
-func BenchmarkEvent(b *testing.B) {
+// eachEvent compares each hook event with a yardstick that gets the same input.
+// A session lasts ten turns, except that each SessionStart is a new session's.
+func eachEvent(b *testing.B, h *sim.Host, unit string, yardstick func(input string) run) {
+	b.Helper()
 	for i, event := range events(0) {
 		b.Run(event.Event, func(b *testing.B) {
-			h := simtest.Host(b)
 			turns := 10
 			if event.Event == claude.SessionStart {
 				turns = 1
 			}
-			subject := eventInTurn(b, h, i, func(turn int) string { return fmt.Sprint("s", turn/turns) })
-			compare(b, "×empty", subject, process(b, h, payload(b, h, "s", event), binary(b, "./testdata/empty")))
+			subject := eventInTurn(b, h, i, func(turn int) string { return fmt.Sprint(event.Event, turn/turns) })
+			compare(b, unit, subject, yardstick(payload(b, h, "s", event)))
 		})
 	}
+}
+
+// BenchmarkEvent compares each hook event with an empty Go program.
+func BenchmarkEvent(b *testing.B) {
+	h := simtest.Host(b)
+	eachEvent(b, h, "×empty", func(input string) run { return process(b, h, input, binary(b, "./testdata/empty")) })
 }
