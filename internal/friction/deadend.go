@@ -64,6 +64,9 @@ func SkillOf(s session.Step) string {
 func (p prescription) ledTo(s *step) bool {
 	for c, wrapped := s.cause.Command, true; wrapped; c, wrapped = c.Unwrap() {
 		if len(c.Words) < len(p.words) || !slices.Equal(c.Words[:len(p.words)], p.words) {
+			if c.Program() == s.cause.Subject || strings.HasPrefix(s.cause.Signature, c.Program()+": ") {
+				return false // a wrapper that the agent added is at fault
+			}
 			continue
 		}
 		added := c.Words[len(p.words):]

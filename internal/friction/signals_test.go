@@ -78,6 +78,7 @@ func TestDeadEnd(t *testing.T) {
 		{"by a skill that was not used", "", steps{noTask}},
 		{"a test that does its job", "", steps{redTest}},
 		{"a flag that the agent added", "", steps{fails("pytest --cov", "pytest: error: unrecognized arguments: --cov")}},
+		{"a wrapper that the agent added", "", steps{fails("timeout 9 pytest", "zsh: command not found: timeout")}},
 		{"warned against", "", steps{fails("yarn install", "bash: yarn: command not found")}},
 		{"the repository's state", "", steps{fails("git push", "! [rejected] main -> main (fetch first)")}},
 	},
