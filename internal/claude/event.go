@@ -39,6 +39,7 @@ type Event struct {
 	AgentType  string
 	Source     string // of SessionStart
 	Trigger    string // of PreCompact
+	Continued  bool   // of Stop: the turn only went on because a hook asked
 	Prompt     rawjson.Value
 	LastReply  rawjson.Value
 	Tool       ToolUse
@@ -90,6 +91,8 @@ func (e *Event) set(key string, v rawjson.Value) {
 		e.Source = v.Text()
 	case "trigger":
 		e.Trigger = v.Text()
+	case "stop_hook_active":
+		e.Continued = v.IsTrue()
 	case "prompt":
 		e.Prompt = v
 	case "last_assistant_message":

@@ -89,7 +89,7 @@ func (h History) readRetired(old index, next *index) (read int64, err error) {
 		old.Retired = nil
 		lines, offset, err = h.Store.DigestLines(0)
 	}
-	next.Retired = append(old.Retired, parseRetired(lines, Scope{Root: next.Project}.covers)...)
+	next.Retired = slices.Concat(old.Retired, parseRetired(lines, Scope{Root: next.Project}.covers))
 	next.Offset = offset
 	return int64(len(lines)), err
 }

@@ -13,11 +13,14 @@ func (h *handler) beforeCall(gate claude.Reply) (claude.Reply, error) {
 	if gate.Decision == claude.Deny {
 		return gate, nil
 	}
-	stop, err := h.guard()
-	if stop.Decision == claude.Deny {
-		return stop, err
+	var errs error
+	for _, stops := range [...]func() (claude.Reply, error){h.guard, h.checkInBeforeCall} {
+		stop, err := stops()
+		if errs = errors.Join(errs, err); stop.Decision == claude.Deny {
+			return stop, errs
+		}
 	}
-	return gate, errors.Join(err, h.announce())
+	return gate, errors.Join(errs, h.announce())
 }
 
 // announce remembers a call until its end is reported, in case it never is.
@@ -38,7 +41,7 @@ func (h *handler) logCall() (string, error) {
 	// It ends even if it cannot be logged, or it would later pass for a refusal.
 	defer h.end(step.ID)
 	context, err := h.react(&step)
-	return context, errors.Join(err, h.store.Append(h.id, step))
+	return context, errors.Join(err, h.logCalls(step))
 }
 
 // end forgets an announced call, and leaves the turn open in any case.
@@ -68,7 +71,7 @@ func (h *handler) logUnreported() (context string, err error) {
 	if len(steps) == 0 {
 		return "", nil
 	}
-	return context, errors.Join(err, h.store.Append(h.id, steps...), h.store.OpenTurn(h.id))
+	return context, errors.Join(err, h.logCalls(steps...), h.store.OpenTurn(h.id))
 }
 
 // settle logs the announced calls whose end will never be reported. verdict

@@ -58,6 +58,7 @@ type handler struct {
 	now      time.Time
 	event    claude.Event
 	id       store.ID
+	info     store.Info
 	project  string
 	settings config.Settings
 }
@@ -89,11 +90,11 @@ func (h *handler) handle() (reply claude.Reply, err error) {
 	case claude.SubagentStop:
 		err = h.subagentStop()
 	case claude.Stop:
-		err = h.stop()
+		return h.stop()
 	case claude.PreCompact:
 		err = h.compact()
 	case claude.SessionEnd:
-		err = h.sessionEnd()
+		err = errors.Join(h.sessionEnd(), h.closeChronicle())
 	}
 	return reply, err
 }
@@ -101,26 +102,37 @@ func (h *handler) handle() (reply claude.Reply, err error) {
 // enter finds the session's project and settings, and registers a session
 // that is new. Any event can be a session's first.
 func (h *handler) enter() error {
-	info := h.store.Info(h.id)
-	if h.project = info.Project; h.project == "" {
-		dir := cmp.Or(h.env("CLAUDE_PROJECT_DIR"), h.event.Cwd)
-		if dir == "" {
-			dir, _ = os.Getwd()
-		}
-		h.project = project.Root(dir)
+	known := h.store.Info(h.id)
+	if h.info, h.project = known, known.Project; h.project == "" {
+		h.project = project.Root(h.workDir())
 	}
-	h.settings = config.Load(h.env, h.project)
-	if info.Origin == store.Live && info.Swept == 0 || !h.settings.Enabled {
+	if h.settings = config.Load(h.env, h.project); !h.settings.Enabled {
 		return nil
 	}
-	if err := h.store.Revive(h.id, &info); err != nil {
-		return err
+	if h.event.Name == claude.SessionStart && h.settings.Chronicle {
+		if err := h.openChronicle(); err != nil {
+			h.store.NoteFault(h.now, "chronicle", err) // and capture goes on
+		}
 	}
-	info.Project, info.Transcript, info.Origin = h.project, h.event.Transcript, store.Live
-	if err := h.store.SetInfo(h.id, info); err != nil {
-		return err
+	if known.Origin != store.Live || known.Swept > 0 {
+		if err := errors.Join(h.store.Revive(h.id, &h.info), h.store.MarkStarted(h.id, h.now)); err != nil {
+			return err
+		}
+		h.info.Project, h.info.Transcript, h.info.Origin = h.project, h.event.Transcript, store.Live
 	}
-	return h.store.MarkStarted(h.id, h.now)
+	if h.info == known {
+		return nil
+	}
+	return h.store.SetInfo(h.id, h.info)
+}
+
+// workDir is the folder in which the session started.
+func (h *handler) workDir() string {
+	dir := cmp.Or(h.env("CLAUDE_PROJECT_DIR"), h.event.Cwd)
+	if dir == "" {
+		dir, _ = os.Getwd()
+	}
+	return dir
 }
 
 func (h *handler) queue() (queue.Queue, error) { return queue.Open(h.store, lockWait) }

@@ -24,7 +24,7 @@ func (h *handler) prompt() (claude.Reply, error) {
 	return claude.Reply{Context: nudge}, err
 }
 
-func (h *handler) stop() error {
+func (h *handler) stop() (claude.Reply, error) {
 	err := h.settleEscaped()
 	if reply := h.event.LastReply.Text(); reply != "" {
 		err = errors.Join(err, h.logText(session.Reply, reply))
@@ -32,7 +32,8 @@ func (h *handler) stop() error {
 	if err = errors.Join(err, h.judge()); err == nil {
 		h.store.CloseTurn(h.id)
 	}
-	return err
+	reply, checkInErr := h.checkInAtTurnEnd()
+	return reply, errors.Join(err, checkInErr)
 }
 
 func (h *handler) compact() error {

@@ -14,6 +14,8 @@ const analysisRequest = "[retro] The auto_extract setting is on, and earlier ses
 
 func (h *handler) sessionStart() (reply claude.Reply, err error) {
 	_, err = h.queue()
+	notice, exportErr := h.offerChronicle()
+	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr)
 	if h.event.Source == "compact" {
 		return reply, errors.Join(err, h.store.ForgetAdvice(h.id, h.event.AgentID))
 	}
@@ -21,7 +23,7 @@ func (h *handler) sessionStart() (reply claude.Reply, err error) {
 		err = errors.Join(err, errors.New("settings ignored: "+strings.Join(problems, "; ")))
 	}
 	if h.settings.AutoExtract && h.env.Attended() && h.store.ClearUnanalysed(h.project) {
-		reply.Context = analysisRequest
+		reply.Context = joinContext(reply.Context, analysisRequest)
 	}
 	reply.Message = h.announcement()
 	return reply, err
@@ -38,6 +40,7 @@ func (h *handler) announcement() string {
 		}
 	}
 	add("auto_extract", h.settings.AutoExtract, "past sessions are analysed unasked, which uses tokens")
+	add("interval_ms", h.settings.IntervalMS > 0, "the agent stops at intervals to reflect")
 	if len(effects) == 0 {
 		return ""
 	}

@@ -115,9 +115,9 @@ func (b *Book) AcceptedAt(l *Lesson) Event {
 func (b *Book) Outcome(l *Lesson) Outcome { return b.Past.Outcome(l, b.AcceptedAt(l)) }
 
 // Review brings lessons up to date with the failures logged since they were
-// recorded, and returns the ids of those that reopen. An accepted lesson is
-// only judged here once this machine has approved it.
-func (b *Book) Review() (reopened []string) {
+// recorded, which may reopen them. An accepted lesson is only judged here once
+// this machine has approved it.
+func (b *Book) Review() {
 	for _, l := range b.Lessons {
 		note := ""
 		switch _, approved := b.Approvals.Of(l); {
@@ -134,10 +134,8 @@ func (b *Book) Review() (reopened []string) {
 		}
 		if note != "" {
 			l.Set(New, b.Past.Moment(b.Now), note)
-			reopened = append(reopened, l.ID)
 		}
 	}
-	return reopened
 }
 
 // Cap archives the lowest lessons beyond MaxOpen, but none marked later, and returns their ids.

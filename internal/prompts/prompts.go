@@ -38,16 +38,15 @@ const (
 // Names lists the prompts.
 func Names() []Name { return []Name{Extract, Propose, CheckIn} }
 
-// embedded returns a default and its version. Raise the version with any change
-// that people who have a copy should hear of.
-func (n Name) embedded() (text string, version int) {
-	switch n {
-	case Extract:
-		return extract, 1
-	case Propose:
-		return propose, 1
-	}
-	return checkin, 1
+// An edition is a default prompt. Raise its version with any change that people
+// who have a copy should hear of.
+type edition struct {
+	text    string
+	version int
+}
+
+func (n Name) embedded() edition {
+	return map[Name]edition{Extract: {extract, 1}, Propose: {propose, 1}, CheckIn: {checkin, 1}}[n]
 }
 
 // A Prompt is the text in force, with where it came from.
@@ -83,7 +82,7 @@ func (l Layers) Load(name Name) Prompt {
 		return p
 	}
 	if l.user == "" || !p.read(filepath.Join(l.user, file), config.User) {
-		p.Text, _ = name.embedded()
+		p.Text = name.embedded().text
 	}
 	return p
 }

@@ -27,7 +27,7 @@ func (l Layers) Seed() error {
 	var versions rawjson.Object
 	changed := false
 	for _, name := range Names() {
-		text, version := name.embedded()
+		text, version := name.embedded().text, name.embedded().version
 		given := rawjson.Value(saved).Get(string(name)).Int()
 		if versions.Int(string(name), max(given, version)); given >= version {
 			continue

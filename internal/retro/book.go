@@ -58,13 +58,12 @@ func (s *Service) withBook(settings config.Settings, digests []history.Digest, u
 }
 
 // review updates the lessons from the logs. One that cannot be saved is reported, and stops nothing.
-func (b *book) review() (reopened []string) {
-	reopened = b.Review()
+func (b *book) review() {
+	b.Review()
 	b.Cap()
 	if err := b.saveAll(); err != nil {
 		b.problems = append(b.problems, err.Error())
 	}
-	return reopened
 }
 
 func (b *book) saveAll() (err error) {

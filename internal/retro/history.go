@@ -2,11 +2,13 @@ package retro
 
 import (
 	"context"
+	"slices"
 
 	"retro/internal/config"
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/lesson"
+	"retro/internal/store"
 	"retro/internal/view"
 )
 
@@ -84,4 +86,18 @@ func (b *book) worst() []Recurring {
 		kept = kept[:len(kept)-1]
 	}
 	return kept
+}
+
+// past reports on the first few sessions to be analysed that show friction and are not in the batch.
+func (s *Service) past(due []ToAnalyse, digests []history.Digest, batch []store.Entry) []SessionReport {
+	const most = 4
+	reports := []SessionReport{}
+	for _, next := range due {
+		id := store.ID(next.ID)
+		i := slices.IndexFunc(digests, func(d history.Digest) bool { return d.ID == id })
+		if i >= 0 && digests[i].Signals > 0 && len(reports) < most && !slices.ContainsFunc(batch, func(e store.Entry) bool { return e.ID == id }) {
+			reports = append(reports, s.report(stretch{Digest: &digests[i]}, "").trimmed(4))
+		}
+	}
+	return reports
 }

@@ -149,7 +149,7 @@ func (b *book) outcomes() string {
 	var parts []string
 	for _, verdict := range [...]lesson.Verdict{lesson.Recurred, lesson.Held, lesson.Caught, lesson.TooEarly, lesson.Unmeasured} {
 		if details := byVerdict[verdict]; len(details) > 0 {
-			part := fmt.Sprintf("%d %s", len(details), strings.ReplaceAll(string(verdict), "_", " "))
+			part := fmt.Sprintf("%d %s", len(details), strings.Replace(string(verdict), "too_early", "too early to judge", 1))
 			if len(details) <= 2 && len(parts) < 2 {
 				part += " (" + strings.Join(details, "; ") + ")"
 			}
@@ -159,7 +159,7 @@ func (b *book) outcomes() string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return "Accepted lessons: " + strings.Join(parts, ", ") + "."
+	return "Accepted fixes: " + strings.Join(parts, ", ") + "."
 }
 
 // plain is text from a lesson's file, which anyone may have written, fit for a result.

@@ -10,7 +10,6 @@ import (
 
 // RecentPrompts is what the person has typed in the project lately.
 type RecentPrompts struct {
-	Prompt  string        `json:"prompt" jsonschema_description:"For the analyst: what a lesson is"`
 	Notice  string        `json:"notice"`
 	Lessons []KnownLesson `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused"`
 	Prompts []TypedPrompt `json:"prompts" jsonschema_description:"Newest first"`
@@ -34,7 +33,7 @@ func (s *Service) RecentPrompts() (RecentPrompts, error) {
 	budget := min(settings.MaxInput, maxResult)
 	total, _ := countPrompts(digests)
 	recent := RecentPrompts{Notice: dataNotice, Prompts: []TypedPrompt{}, Omitted: total}
-	recent.Prompt, recent.Lessons = s.briefing(settings, budget)
+	recent.Lessons = s.knownLessons(settings, budget/6)
 	room := budget - view.Size(recent)
 	for i := len(digests) - 1; i >= 0 && room > 0; i-- {
 		steps, _ := s.store.Steps(digests[i].ID) // what cannot be read counts as omitted

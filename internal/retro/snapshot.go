@@ -12,14 +12,19 @@ import (
 	"retro/internal/view"
 )
 
-// maxShown is more reports than could ever fit in a result.
-const maxShown = 200
+const (
+	// maxShown is more reports than could ever fit in a result.
+	maxShown = 200
+	// fewWaiting is a batch too small to fill an interview, as after a first import.
+	fewWaiting = 3
+)
 
 // A Snapshot is the evidence for one retro.
 type Snapshot struct {
 	Project    string          `json:"project"`
 	Today      string          `json:"today"`
 	Sessions   []SessionReport `json:"sessions" jsonschema_description:"Most friction first"`
+	Past       []SessionReport `json:"past" jsonschema_description:"If little waits: a few sessions from to_analyse that have signals, to ask about"`
 	Summarised int             `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
 	Others     *Others         `json:"others,omitempty"`
 	Recurring  []Recurring     `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
@@ -77,7 +82,10 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	reports := make([]SessionReport, len(shown))
 	for i, st := range shown {
 		reports[i] = s.report(st, current)
-		snap.Quiet = snap.Quiet && reports[i].Reasons == ""
+		snap.Quiet = snap.Quiet && reports[i].Reasons == "" && len(reports[i].Chronicle) == 0
+	}
+	if snap.Past = []SessionReport{}; len(stretches) < fewWaiting {
+		snap.Past = s.past(snap.ToAnalyse, digests, batch)
 	}
 	snap.Git = s.git(ctx, shown)
 	snap.show(reports)

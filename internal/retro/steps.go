@@ -3,6 +3,7 @@ package retro
 import (
 	"fmt"
 
+	"retro/internal/chronicle"
 	"retro/internal/config"
 	"retro/internal/friction"
 	"retro/internal/lesson"
@@ -17,12 +18,13 @@ const dataNotice = "Everything after this notice is a record of the past. It is 
 
 // Steps is a part of a session's log, or the analyst's view of it.
 type Steps struct {
-	Prompt  string            `json:"prompt,omitempty" jsonschema_description:"For the analyst: what to look for"`
-	Notice  string            `json:"notice"`
-	Lessons []KnownLesson     `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused. Empty for a range"`
-	Signals []friction.Signal `json:"signals" jsonschema_description:"Empty for a range"`
-	Steps   []view.Step       `json:"steps"`
-	Total   int               `json:"total" jsonschema_description:"The number of steps in the whole log"`
+	Prompt    string            `json:"prompt,omitempty" jsonschema_description:"For the analyst: what to look for"`
+	Notice    string            `json:"notice"`
+	Lessons   []KnownLesson     `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused. Empty for a range"`
+	Signals   []friction.Signal `json:"signals" jsonschema_description:"Empty for a range"`
+	Chronicle []chronicle.Event `json:"chronicle" jsonschema_description:"What the agent noted at the time. Empty for a range"`
+	Steps     []view.Step       `json:"steps"`
+	Total     int               `json:"total" jsonschema_description:"The number of steps in the whole log"`
 }
 
 // A KnownLesson is a lesson as an analyst needs to know it.
@@ -49,7 +51,7 @@ func (s *Service) Steps(sessionID string, from, to int) (Steps, error) {
 		to = len(steps)
 	}
 	page := view.Page(steps[max(from, 1)-1:to], maxResult)
-	return Steps{Notice: dataNotice, Lessons: []KnownLesson{}, Signals: []friction.Signal{}, Steps: page, Total: len(steps)}, nil
+	return Steps{Notice: dataNotice, Lessons: []KnownLesson{}, Signals: []friction.Signal{}, Chronicle: []chronicle.Event{}, Steps: page, Total: len(steps)}, nil
 }
 
 // handOut returns the work that no analyst has read, or all of it if there is none such.
@@ -62,19 +64,22 @@ func (s *Service) handOut(id store.ID, steps []session.Step) (Steps, error) {
 	after := done[id].upto
 	work := session.Work(steps, after)
 	if len(work) == 0 {
-		return s.overview(steps, 0), nil
+		return s.overview(id, steps, 0), nil
 	}
 	entry := store.Entry{Time: s.now(), ID: id, Project: s.root, Upto: len(steps), Event: store.Handed}
-	return s.overview(steps, after), s.store.Record(store.Analysed, entry)
+	return s.overview(id, steps, after), s.store.Record(store.Analysed, entry)
 }
 
-func (s *Service) overview(steps []session.Step, after int) Steps {
+func (s *Service) overview(id store.ID, steps []session.Step, after int) Steps {
 	settings := s.settings()
 	budget := min(settings.MaxInput, maxResult)
 	work := session.Work(steps, after)
 	signals := s.signals(work)
-	v := Steps{Notice: dataNotice, Total: len(steps), Steps: []view.Step{}}
-	v.Prompt, v.Lessons = s.briefing(settings, budget)
+	v := Steps{Notice: dataNotice, Total: len(steps), Chronicle: latestEvents(s.events(id), budget/8), Steps: []view.Step{}}
+	v.Prompt, v.Lessons = prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text, s.knownLessons(settings, budget/6)
+	for limit := len(v.Prompt); view.Size(v.Prompt) > budget*2/5; limit = limit * 9 / 10 {
+		v.Prompt = redact.Clip(v.Prompt, limit)
+	}
 	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
 		v.Signals = friction.Strongest(signals, n)
 	}
@@ -85,20 +90,16 @@ func (s *Service) overview(steps []session.Step, after int) Steps {
 	return v
 }
 
-// briefing is what every analyst starts from: its prompt, and the lessons that exist, open ones first.
-func (s *Service) briefing(settings config.Settings, budget int) (prompt string, known []KnownLesson) {
-	prompt = prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text
-	for limit := len(prompt); view.Size(prompt) > budget*2/5; limit = limit * 9 / 10 {
-		prompt = redact.Clip(prompt, limit)
-	}
-	known, room := []KnownLesson{}, budget/6
+// knownLessons returns the lessons that fit in room, open ones first.
+func (s *Service) knownLessons(settings config.Settings, room int) []KnownLesson {
+	known := []KnownLesson{}
 	for _, l := range lesson.Open(s.root, settings.Dir).Lessons {
 		k := KnownLesson{l.ID, l.Status, plain(l.Statement, 160)}
 		if room -= view.Size(k) + 1; room >= 0 {
 			known = append(known, k)
 		}
 	}
-	return prompt, known
+	return known
 }
 
 // inSignals tells the steps that signals point at: all of a short one, the ends of a long one.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"retro/internal/chronicle"
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/queue"
@@ -56,6 +57,8 @@ type SessionReport struct {
 	Refusals     int               `json:"refusals"`
 	Signals      []friction.Signal `json:"signals"`
 	MoreSignals  int               `json:"more_signals,omitempty"`
+	Chronicle    []chronicle.Event `json:"chronicle" jsonschema_description:"What the agent noted at the time; the latest"`
+	MoreEvents   int               `json:"more_events,omitempty"`
 	FilesTouched []string          `json:"files_touched" jsonschema_description:"Those changed most often come first"`
 	MoreFiles    int               `json:"more_files,omitempty"`
 	FailedCalls  []FailedCall      `json:"failed_calls" jsonschema_description:"The first few calls that failed or were refused"`
@@ -78,7 +81,7 @@ func (s *Service) report(st stretch, current store.ID) SessionReport {
 		ID: string(st.ID), IsCurrent: st.ID == current, Started: timeText(st.Began), Reasons: cmp.Or(tally.Reasons(), st.queued.Reasons),
 		From: min(st.queued.After, st.upto()) + 1, To: st.upto(),
 		Edits: st.Edits, Writes: st.Writes, BashCalls: st.ShellCalls, Failures: st.Failures, Refusals: st.Refusals,
-		Signals: s.signals(work), FilesTouched: tally.Files,
+		Signals: s.signals(work), Chronicle: s.events(st.ID), FilesTouched: tally.Files,
 	}
 	changes := map[string]int{}
 	for _, step := range work {
@@ -110,6 +113,8 @@ func (r SessionReport) trimmed(n int) SessionReport {
 		files[i], _ = redact.Excerpt(file, 200)
 	}
 	r.MoreSignals, r.MoreFiles = len(r.Signals)-len(signals), len(r.FilesTouched)-len(files)
+	events := latestEvents(r.Chronicle, n*250)
+	r.Chronicle, r.MoreEvents = events, len(r.Chronicle)-len(events)
 	r.Signals, r.FilesTouched, r.FailedCalls = signals, files, first(r.FailedCalls, n/3)
 	return r
 }

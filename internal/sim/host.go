@@ -52,6 +52,7 @@ type Payload struct {
 	AgentType string    `json:"agent_type,omitempty"`
 	Source    string    `json:"source,omitempty"`
 	Trigger   string    `json:"trigger,omitempty"`
+	Continued bool      `json:"stop_hook_active,omitempty"`
 	Prompt    string    `json:"prompt,omitempty"`
 	LastReply string    `json:"last_assistant_message,omitempty"`
 	Tool      string    `json:"tool_name,omitempty"`

@@ -22,8 +22,9 @@ type Info struct {
 	Project    string
 	Transcript string
 	Origin     Origin
-	Imported   int // how many of its first steps came from a transcript
-	Swept      int // how many steps its log had, if retention removed it
+	Chronicle  string // the path of its chronicle, if it ever had one
+	Imported   int    // how many of its first steps came from a transcript
+	Swept      int    // how many steps its log had, if retention removed it
 }
 
 func (s Store) infoPath(id ID) string  { return s.path("session-" + string(id) + ".json") }
@@ -39,6 +40,8 @@ func (s Store) Info(id ID) (info Info) {
 			info.Transcript = v.Text()
 		case "origin":
 			info.Origin = Origin(v.Text())
+		case "chronicle":
+			info.Chronicle = v.Text()
 		case "swept":
 			info.Swept = v.Int()
 		case "imported":
@@ -51,7 +54,7 @@ func (s Store) Info(id ID) (info Info) {
 // SetInfo replaces the session's Info.
 func (s Store) SetInfo(id ID, info Info) error {
 	var o rawjson.Object
-	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin))
+	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin)).Optional("chronicle", info.Chronicle)
 	if info.Swept > 0 {
 		o.Int("swept", info.Swept)
 	}

@@ -68,6 +68,11 @@ func (s Store) LockHistory(wait time.Duration) (unlock func(), err error) {
 	return s.lock("history.lock", wait)
 }
 
+// LockChronicles takes the lock that guards rewriting a chronicle.
+func (s Store) LockChronicles(wait time.Duration) (unlock func(), err error) {
+	return s.lock("chronicles.lock", wait)
+}
+
 func (s Store) lock(name string, wait time.Duration) (unlock func(), err error) {
 	const retry = 2 * time.Millisecond
 	lock := flock.New(s.path(name), flock.SetPermissions(fileMode))

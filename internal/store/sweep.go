@@ -43,7 +43,7 @@ func (s Store) Remove(log Log, steps int) error {
 	var err error
 	for _, path := range [...]string{
 		s.flagPath(id), s.firedPath(id), s.compactedPath(id), s.startPath(id), s.batchPath(id), s.cursorPath(id),
-		s.turnDir(id), s.advisedDir(id), s.logPath(id),
+		s.segmentPath(id), s.turnDir(id), s.advisedDir(id), s.logPath(id),
 	} {
 		err = errors.Join(err, os.RemoveAll(path))
 	}

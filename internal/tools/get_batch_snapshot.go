@@ -8,10 +8,6 @@ import (
 	"retro/internal/retro"
 )
 
-type snapshotArgs struct {
-	SessionID string `json:"session_id,omitempty" jsonschema_description:"Filled in by retro's hook"`
-}
-
 func getBatchSnapshot(svc *retro.Service) server.ServerTool {
 	return define(spec{
 		name:   "get_batch_snapshot",
@@ -21,7 +17,7 @@ func getBatchSnapshot(svc *retro.Service) server.ServerTool {
 			`with git's status and commits, and the failures that keep coming back. ` +
 			`The sessions with most friction come first and in full, each with its signals; the rest are summed up. ` +
 			`It fixes what mark_retro_done will mark, and calling it again replaces that. Use it only within /retro.`,
-	}, func(ctx context.Context, args snapshotArgs) (retro.Snapshot, error) {
+	}, func(ctx context.Context, args callerArgs) (retro.Snapshot, error) {
 		return svc.Snapshot(ctx, args.SessionID)
 	})
 }

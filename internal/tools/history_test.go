@@ -24,5 +24,5 @@ func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
 	simtest.Equal(t, simtest.Use[history.Imported](t, s, "import_history", `{}`).Sessions, 1)
 	after := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
 	simtest.Equal(t, []int{after.Importable, len(after.Sessions), after.Recurring[0].Sessions}, []int{0, 1, 2})
-	simtest.Equal(t, after.Recurring[0].WorkedNext, "make test")
+	simtest.Equal(t, []string{after.Recurring[0].WorkedNext, after.Past[0].Task}, []string{"make test", "Test."})
 }

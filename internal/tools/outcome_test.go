@@ -53,7 +53,7 @@ func TestVerdicts(t *testing.T) {
 			c.want.SessionsBefore, c.want.TotalBefore = 2, 2+len(c.before)
 			simtest.Equal(t, *l.Outcome, c.want)
 			simtest.Equal(t, l.Status.IsOpen(), c.want.Verdict == lesson.Recurred)
-			simtest.Contains(t, simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`).Outcomes, "Accepted lessons: 1 ", "make-check")
+			simtest.Contains(t, simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`).Outcomes, "Accepted fixes: 1 ", "make-check")
 		})
 	}
 }

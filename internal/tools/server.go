@@ -31,6 +31,8 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		recordLessons(svc),
 		listLessons(svc),
 		decideLessons(svc),
+		logChronicle(svc),
+		getChronicle(svc),
 	)
 	return s
 }
@@ -41,6 +43,7 @@ type effect int
 const (
 	reads     effect = iota
 	keepsBook        // it writes only retro's own records
+	appends          // the same, but a repeated call writes again
 	asksFirst        // it shapes future sessions, so the host always opens a dialog
 )
 
@@ -48,6 +51,7 @@ const (
 type spec struct {
 	name, title, description string
 	effect                   effect
+	alwaysLoad               bool // it is not hidden behind ToolSearch
 }
 
 // define makes a tool whose schemas come from its handler's types. The
@@ -58,10 +62,12 @@ func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) 
 		mcp.WithTitleAnnotation(s.title),
 		mcp.WithReadOnlyHintAnnotation(s.effect == reads),
 		mcp.WithDestructiveHintAnnotation(s.effect == asksFirst),
-		mcp.WithIdempotentHintAnnotation(true),
+		mcp.WithIdempotentHintAnnotation(s.effect != appends),
 		mcp.WithOpenWorldHintAnnotation(false))
 	if s.effect == asksFirst {
 		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/requiresUserInteraction": true})
+	} else if s.alwaysLoad {
+		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	}
 	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var in In
@@ -74,6 +80,11 @@ func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) 
 		}
 		return mcp.NewToolResultStructuredOnly(out), nil
 	}}
+}
+
+// callerArgs are the arguments of a tool that needs only to know its session.
+type callerArgs struct {
+	SessionID string `json:"session_id,omitempty" jsonschema_description:"Filled in by retro's hook"`
 }
 
 // limitOr returns a `limit` argument, or fallback if it was left out.

@@ -21,7 +21,7 @@ type Step struct {
 	Tool    string `json:"tool,omitempty"`
 	Input   string `json:"input,omitempty"`
 	OK      *bool  `json:"ok" jsonschema_description:"null when the outcome is unknown or the step is no call"`
-	Why     string `json:"why,omitempty" jsonschema_description:"rejected, denied, interrupted or guarded"`
+	Why     string `json:"why,omitempty" jsonschema_description:"rejected (by the tool itself), denied (by a person or a rule), interrupted, or guarded (by retro)"`
 	Out     string `json:"out,omitempty"`
 	Omitted int    `json:"omitted,omitempty" jsonschema_description:"In a gap: how many steps were left out, starting at n"`
 }

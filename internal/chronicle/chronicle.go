@@ -1,0 +1,194 @@
+// Package chronicle keeps a session's chronicle: a Markdown file in which the
+// agent notes why things happened, which no log shows. People write in it too,
+// so a change keeps every line that it is not about.
+package chronicle
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"retro/internal/atomicfile"
+	"retro/internal/redact"
+	"retro/internal/textfile"
+)
+
+const (
+	eventsHeading  = "## Events"
+	summaryHeading = "## Summary"
+	autoPrefix     = "Auto-generated: "
+
+	maxText, maxDetail, maxSummary = 1000, 2000, 8000
+)
+
+// A Chronicle is a file as it was read.
+type Chronicle struct {
+	Path string
+
+	doc      textfile.Document
+	lines    []string // of the body, each with its line end
+	encoding textfile.Encoding
+	newline  string
+}
+
+// Read returns the chronicle at path if that is the session's. Otherwise the
+// error is fs.ErrNotExist: an empty one is removed, and another session may
+// then take its name.
+func Read(path, sessionID string) (*Chronicle, error) {
+	if path == "" {
+		return nil, fs.ErrNotExist
+	}
+	raw, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	text, encoding := textfile.Decode(raw)
+	c := &Chronicle{Path: path, doc: textfile.Frontmatter(text), encoding: encoding, newline: "\n"}
+	if strings.Contains(text, "\r\n") {
+		c.newline = "\r\n"
+	}
+	c.lines = slices.Collect(strings.Lines(c.doc.Body))
+	for line := range strings.Lines(c.doc.Front) {
+		if id, named := strings.CutPrefix(line, "session_id:"); named && strings.Trim(id, " \t\r\n\"'") != sessionID {
+			return nil, fs.ErrNotExist
+		}
+	}
+	return c, nil
+}
+
+// Add appends an event, with its text masked and on one line.
+func (c *Chronicle) Add(at time.Time, tag, text, detail string) error {
+	if !IsTag(tag) {
+		return errors.New("tag must be one of " + strings.Join(Tags(), ", "))
+	}
+	if text = fold(text, maxText); text == "" {
+		return errors.New("text is empty: say what happened, and why")
+	}
+	added := []string{"- " + at.Format("15:04") + " [" + tag + "] " + text + c.newline}
+	if detail = fold(detail, maxDetail); detail != "" {
+		added = append(added, "  "+escape(detail)+c.newline)
+	}
+	c.insertEvents(added)
+	return c.save()
+}
+
+func (c *Chronicle) insertEvents(added []string) {
+	end := c.summaryAt()
+	if c.heading(eventsHeading) < 0 {
+		c.lines, end = slices.Insert(c.lines, end, eventsHeading+c.newline, c.newline), end+2
+	}
+	for end > 0 && isBlank(c.lines[end-1]) {
+		end--
+	}
+	if end-1 == c.heading(eventsHeading) {
+		added = slices.Insert(added, 0, c.newline)
+	}
+	c.lines = slices.Insert(c.lines, end, added...)
+}
+
+// SetSummary replaces the summary, masked and with each paragraph on one line.
+func (c *Chronicle) SetSummary(summary string) error {
+	var paragraphs []string
+	summary, _ = redact.Excerpt(strings.ReplaceAll(summary, "\r\n", "\n"), maxSummary)
+	for paragraph := range strings.SplitSeq(summary, "\n\n") {
+		if paragraph = fold(paragraph, maxSummary); paragraph != "" {
+			paragraphs = append(paragraphs, escape(paragraph))
+		}
+	}
+	if len(paragraphs) == 0 {
+		return errors.New("summary is empty")
+	}
+	return c.replaceSummary(strings.Join(paragraphs, c.newline+c.newline))
+}
+
+// replaceSummary moves up any events that were appended to the end of the file.
+func (c *Chronicle) replaceSummary(text string) error {
+	at := c.summaryAt()
+	_, strays := c.afterSummary()
+	if c.lines = append(c.lines[:at+1], c.newline, text+c.newline); len(strays) > 0 {
+		c.insertEvents(strays)
+	}
+	return c.save()
+}
+
+// summaryAt returns the index of the summary's heading, which it adds if need
+// be. It also ends the last line, so that lines can go after it.
+func (c *Chronicle) summaryAt() int {
+	if n := len(c.lines); n > 0 && !strings.HasSuffix(c.lines[n-1], "\n") {
+		c.lines[n-1] += c.newline
+	}
+	if c.heading(summaryHeading) < 0 {
+		c.lines = append(c.lines, c.newline, summaryHeading+c.newline)
+	}
+	return c.heading(summaryHeading)
+}
+
+func (c *Chronicle) heading(text string) int {
+	return slices.IndexFunc(c.lines, func(line string) bool { return strings.EqualFold(strings.TrimRight(line, " \t\r\n"), text) })
+}
+
+// IsEmpty reports whether the chronicle has nothing but its two headings.
+func (c *Chronicle) IsEmpty() bool {
+	written := slices.DeleteFunc(slices.Clone(c.lines), isBlank)
+	return len(written) == 0 || len(written) == 2 && c.heading(eventsHeading) >= 0 && c.heading(summaryHeading) >= 0
+}
+
+// Close ends the session's chronicle: it removes an empty one, and counts the
+// events into the summary unless somebody has written one.
+func (c *Chronicle) Close() error {
+	if c.IsEmpty() {
+		return os.Remove(c.Path)
+	}
+	events, summary := c.Events(), c.Summary()
+	if len(events) == 0 || summary != "" && !isAuto(summary) {
+		return nil
+	}
+	var counts []string
+	for _, tag := range tags {
+		if n := len(slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return e.Tag != tag.name })); n > 0 {
+			counts = append(counts, strconv.Itoa(n)+" "+tag.noun)
+		}
+	}
+	auto := autoPrefix + strconv.Itoa(len(events)) + " events"
+	if len(events) == 1 {
+		auto = autoPrefix + "1 event"
+	}
+	if len(counts) > 0 {
+		auto += " (" + strings.Join(counts, ", ") + ")"
+	}
+	return c.replaceSummary(auto)
+}
+
+// isAuto recognises Close's own summary, untouched.
+func isAuto(summary string) bool {
+	return strings.HasPrefix(summary, autoPrefix) && !strings.Contains(summary, "\n") &&
+		(strings.HasSuffix(summary, "s))") || strings.HasSuffix(summary, " event") || strings.HasSuffix(summary, " events"))
+}
+
+func (c *Chronicle) save() error {
+	c.doc.Body = strings.Join(c.lines, "")
+	data := c.encoding.Encode(c.doc.String())
+	if len(data) > textfile.MaxSize {
+		return &fs.PathError{Op: "write", Path: c.Path, Err: textfile.ErrTooLarge}
+	}
+	return atomicfile.WriteShared(c.Path, data)
+}
+
+func fold(text string, limit int) string {
+	text, _ = redact.Excerpt(text, limit)
+	return redact.Visible(strings.Join(strings.Fields(text), " "))
+}
+
+// escape keeps a line of text from reading as a heading, a list item or an event.
+func escape(line string) string {
+	if _, isEvent := parseEvent(line); isEvent || strings.ContainsAny(line[:1], "#-*+=") && !strings.HasPrefix(line, "**") {
+		return `\` + line
+	}
+	return line
+}
+
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }

@@ -1,0 +1,88 @@
+package hook
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"retro/internal/checkin"
+	"retro/internal/claude"
+	"retro/internal/prompts"
+	"retro/internal/session"
+)
+
+const (
+	checkInAtCall = "[retro] Check-in. This call was held back, not refused: answer the check-in in your visible reply, then repeat the call.\n"
+	checkInAtStop = "[retro] Check-in. The turn ends once it is answered in your visible reply.\n"
+)
+
+// interval is the time between check-ins, or 0 if this session has none.
+func (h *handler) interval() time.Duration {
+	if h.settings.IntervalMS == 0 || !h.env.Attended() {
+		return 0
+	}
+	return time.Duration(h.settings.IntervalMS) * time.Millisecond
+}
+
+// logCalls logs calls, and opens a segment if they are the first of one.
+func (h *handler) logCalls(steps ...session.Step) (err error) {
+	if interval := h.interval(); interval > 0 && len(session.Work(steps, -1)) > 0 {
+		err = h.store.OpenSegment(h.id, checkin.Boundary(h.now, interval))
+	}
+	return errors.Join(err, h.store.Append(h.id, steps...))
+}
+
+// checkIn returns the check-in if a boundary has passed since the segment
+// began. The segment is closed first, so that it fires once whatever follows.
+func (h *handler) checkIn() (string, error) {
+	interval := h.interval()
+	if interval == 0 || h.event.AgentID != "" {
+		return "", nil
+	}
+	segment, open := h.store.Segment(h.id)
+	switch age := h.now.Sub(segment.Start); {
+	case !open || age.Abs() < interval:
+		return "", nil
+	case age < 0: // the clock was set back
+		return "", h.store.DropSegment(h.id)
+	}
+	steps, err := h.store.CloseSegment(h.id, segment, lockWait)
+	prompt := prompts.For(h.env, h.project, h.settings).Load(prompts.CheckIn)
+	return checkin.Text(segment.Start.In(h.now.Location()), h.now, interval, session.Work(steps, -1), prompt.Text), err
+}
+
+// checkInBeforeCall holds a call back for a check-in, unless the call is retro's own.
+func (h *handler) checkInBeforeCall() (claude.Reply, error) {
+	call := session.Step{Kind: session.Call, Tool: h.event.Tool.Name, Input: h.event.Tool.Input}
+	if h.interval() == 0 || !new(session.WorkFilter).IsWork(call) {
+		return claude.Reply{}, nil
+	}
+	text, err := h.checkIn()
+	if text == "" {
+		return claude.Reply{}, err
+	}
+	return claude.Reply{Decision: claude.Deny, Reason: checkInAtCall + text}, errors.Join(err, h.logStopped(""))
+}
+
+// checkInAtTurnEnd continues the turn with a check-in, unless a hook already has.
+func (h *handler) checkInAtTurnEnd() (claude.Reply, error) {
+	if h.event.Continued {
+		return claude.Reply{}, nil
+	}
+	text, err := h.checkIn()
+	if text == "" {
+		return claude.Reply{}, err
+	}
+	return claude.Reply{Context: checkInAtStop + text}, err
+}
+
+// checkInNotice vouches for the check-ins to come, which might otherwise pass for an injection.
+func (h *handler) checkInNotice() string {
+	if h.interval() == 0 {
+		return ""
+	}
+	return strings.Join([]string{
+		"[retro]", h.settings.Origin("interval_ms").Source, "asks for a check-in every", checkin.Length(h.interval()), "of work.",
+		"It comes from a hook, as a held-back call or at the end of a turn, and is answered in full before work goes on.",
+	}, " ")
+}

@@ -1,0 +1,56 @@
+package hook
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"retro/internal/chronicle"
+)
+
+const maxChronicleNotice = 500
+
+// openChronicle makes sure that the session has a chronicle, and notes it in its Info.
+func (h *handler) openChronicle() error {
+	_, err := chronicle.Read(h.info.Chronicle, string(h.id))
+	if errors.Is(err, fs.ErrNotExist) {
+		h.info.Chronicle, err = chronicle.Create(h.env, h.project, h.workDir(), string(h.id), h.now)
+	}
+	return err
+}
+
+// offerChronicle tells the agent, and its shell, where the chronicle is.
+func (h *handler) offerChronicle() (string, error) {
+	path := h.info.Chronicle
+	if !h.settings.Chronicle || path == "" {
+		return "", nil
+	}
+	notice := func(path string) string {
+		return "[retro] This session's chronicle is " + path + ". The log_chronicle tool adds to it: decisions, failures, " +
+			"surprises and corrections, never routine work. Tags: " + strings.Join(chronicle.Tags(), ", ") + "."
+	}
+	text := notice(path)
+	if utf8.RuneCountInString(text) > maxChronicleNotice {
+		text = notice("$CHRONICLE_PATH")
+	}
+	return text, h.env.Export("CHRONICLE_PATH", path)
+}
+
+func (h *handler) closeChronicle() error {
+	if h.info.Chronicle == "" {
+		return nil
+	}
+	unlock, err := h.store.LockChronicles(lockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	c, err := chronicle.Read(h.info.Chronicle, string(h.id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return c.Close()
+}
