@@ -49,6 +49,9 @@ retro $version is installed, and works from your next Claude Code session.
   data    $data
 To use retro-mcp in a terminal, add this line to your shell's profile:
   export PATH="\$PATH:$plugin/bin"
+Then, in a project, "retro-mcp scan" shows what keeps failing there, and
+"retro-mcp doctor" checks that retro is recording. Or without the PATH:
+  "$plugin/bin/retro-mcp" doctor
 EOF
 }
 

@@ -28,6 +28,9 @@ fi
 scripts/test-client.sh fetch >/dev/null ||
 	leave_out "the end-to-end tests, which need Claude Code from npm"
 
+have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome ||
+	leave_out "the report's browser test, which needs Chromium (CHROMIUM=/path/to/it)"
+
 status=0
 go test "$@" ./... || status=$?
 printf '%s' "$left_out" >&2

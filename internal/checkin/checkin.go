@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/english"
 	"retro/internal/friction"
 	"retro/internal/redact"
 	"retro/internal/session"
@@ -75,11 +76,7 @@ func countCalls(calls []session.Step) string {
 	if len(tools) > maxTools {
 		tools = append(tools[:maxTools], "…")
 	}
-	noun := " calls ("
-	if len(calls) == 1 {
-		noun = " call ("
-	}
-	return strconv.Itoa(len(calls)) + noun + strings.Join(tools, ", ") + ")"
+	return english.Count(len(calls), "call") + " (" + strings.Join(tools, ", ") + ")"
 }
 
 func list(heading string, items []string) (lines []string) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"retro/internal/atomicfile"
+	"retro/internal/english"
 	"retro/internal/redact"
 	"retro/internal/textfile"
 )
@@ -153,10 +154,7 @@ func (c *Chronicle) Close() error {
 			counts = append(counts, strconv.Itoa(n)+" "+tag.noun)
 		}
 	}
-	auto := autoPrefix + strconv.Itoa(len(events)) + " events"
-	if len(events) == 1 {
-		auto = autoPrefix + "1 event"
-	}
+	auto := autoPrefix + english.Count(len(events), "event")
 	if len(counts) > 0 {
 		auto += " (" + strings.Join(counts, ", ") + ")"
 	}

@@ -28,6 +28,9 @@ const (
 	SessionEnd         = "SessionEnd"
 )
 
+// VersionQuery is an event that only retro itself sends, to ask a hook program its version.
+const VersionQuery = "RetroVersion"
+
 // An Event is a hook payload. Large values stay undecoded until they are used.
 type Event struct {
 	Name       string

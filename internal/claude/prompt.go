@@ -20,7 +20,7 @@ func ReadPrompt(message string) (session.Kind, string) {
 		return session.Context, strings.TrimSpace(name + " " + element(text, "command-args"))
 	case strings.HasPrefix(text, "<bash-input>"):
 		return session.Context, "!" + element(text, "bash-input")
-	case strings.HasPrefix(text, "Implement the following plan:"), isSlashCommand(text):
+	case strings.HasPrefix(text, session.PlanLead), isSlashCommand(text):
 		return session.Context, text
 	}
 	return session.Prompt, text

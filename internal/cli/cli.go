@@ -43,6 +43,8 @@ func (a App) commands() []command {
 	return []command{
 		{"scan", "Rank the failures that keep coming back in your sessions", a.scan},
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
+		{"report", "Write one HTML page of failures, lessons, sessions and memory", a.report},
+		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
 	}
 }
@@ -78,6 +80,7 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 		_, err := fmt.Fprintln(a.Stdout, "retro-mcp", version.Version)
 		return err
 	}
+	a.Env = a.Env.WithSettings()
 	commands := a.commands()
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
 	if i < 0 {

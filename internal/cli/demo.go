@@ -8,10 +8,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"retro/internal/demo"
+	"retro/internal/history"
 )
 
 func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
 	keep := flags.Bool("keep", false, "keep the scratch folder, to look at its files")
+	report := flags.String("report", "", "also write the report on the samples to `FILE`")
 	return func(ctx context.Context) error {
 		dir, err := os.MkdirTemp(a.Env("TMPDIR"), "retro-demo-")
 		if err != nil {
@@ -22,7 +24,18 @@ func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
 		} else {
 			defer os.RemoveAll(dir)
 		}
-		_, err = demo.Run(ctx, a.page(a.Stdout), dir, a.Now())
+		host, err := demo.Run(ctx, a.page(a.Stdout), dir, a.Now())
+		if err != nil || *report == "" {
+			return err
+		}
+		svc, err := host.Service()
+		if err != nil {
+			return err
+		}
+		path, _, err := svc.Report(ctx, svc.History(), history.Scope{Root: svc.Root()}, *report)
+		if err == nil {
+			fmt.Fprintln(a.Stderr, "The demo's report is", path)
+		}
 		return err
 	}
 }

@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode"
@@ -67,4 +68,16 @@ func TestImportSaysWhatItDid(t *testing.T) {
 	simtest.Equal(t, stdout, "Imported 6 steps (4 tool calls) from 2 sessions.\n")
 	stdout, _, _ = run(t, h, "", "import")
 	simtest.Contains(t, stdout, "2 sessions imported before")
+}
+
+func TestCommandsFindTheDataFolderThatClaudeCodesSettingsName(t *testing.T) {
+	h := simtest.Host(t)
+	elsewhere := filepath.Join(h.Home, "elsewhere")
+	delete(h.Vars, "CLAUDE_PLUGIN_DATA")
+	simtest.Write(t, filepath.Join(h.Home, ".claude", "settings.json"), `{"env":{"RETRO_DATA_DIR":"`+filepath.ToSlash(elsewhere)+`"}}`)
+	stdout, _, status := run(t, h, "", "report")
+	simtest.Equal(t, []any{stdout, status}, []any{filepath.Join(elsewhere, "report.html") + "\n", 0})
+	stdout, stderr, status := run(t, h, "", "doctor")
+	simtest.Contains(t, stdout+stderr, "1. The plugin is not installed", "Fix: Run make install", "doctor found 1 problem")
+	simtest.Equal(t, status, 1)
 }

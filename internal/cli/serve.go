@@ -36,18 +36,20 @@ func (a App) serve(ctx context.Context) error {
 // depend on what the store holds. The function that it returns waits for them.
 func upkeep(ctx context.Context, svc *retro.Service) (wait func()) {
 	const handshake = 50 * time.Millisecond
-	closing, finished := make(chan struct{}), make(chan struct{})
+	serving, stop := context.WithCancel(ctx)
+	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
 		select {
-		case <-closing:
+		case <-serving.Done():
 		case <-time.After(handshake):
 		}
 		svc.NoteFault("lessons", svc.SyncLessons())
 		svc.NoteFault("sweep", svc.Sweep(ctx))
+		svc.Beat(serving)
 	}()
 	return func() {
-		close(closing)
+		stop()
 		<-finished
 	}
 }

@@ -45,13 +45,9 @@ type Advised struct {
 // Summarise digests the work that follows step after in a session's log.
 func Summarise(id store.ID, steps []session.Step, after int) Digest {
 	work := session.Work(steps, after)
-	return summarise(id, len(steps), work, friction.Find(work, nil))
-}
-
-func summarise(id store.ID, steps int, work []session.Step, report friction.Report) Digest {
-	t := session.Count(work)
+	t, report := session.Count(work), friction.Find(work, nil)
 	d := Digest{
-		ID: id, Steps: steps, Calls: t.Calls, Edits: t.Edits, Writes: t.Writes, ShellCalls: t.ShellCalls,
+		ID: id, Steps: len(steps), Calls: t.Calls, Edits: t.Edits, Writes: t.Writes, ShellCalls: t.ShellCalls,
 		Failures: t.Failures, Refusals: t.Refusals, Committed: t.Committed, Signals: len(report.Signals), Incidents: report.Incidents,
 	}
 	for _, step := range work {

@@ -16,6 +16,7 @@ type Findings struct {
 	Failures  int                  `json:"failures"`
 	Masked    int                  `json:"masked_failures"`
 	Recurring []friction.Recurring `json:"recurring"`
+	Retired   []Digest             `json:"-"` // the sessions among those of which only a digest is left
 	Survey
 }
 
@@ -48,6 +49,7 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	lines, _, _ := h.Store.DigestLines(0) // Walk has reported a folder that cannot be read
 	for _, d := range joinRetired(parseRetired(lines, scope.covers), nil) {
 		if _, walked := transcripts[d.ID]; !walked {
+			found.Retired = append(found.Retired, d)
 			add(d.ID, d.Project, session.Tally{Calls: d.Calls, Failures: d.Failures}, d.Incidents)
 		}
 	}

@@ -21,7 +21,7 @@ func (h *handler) gate() claude.Reply {
 	}
 	input := h.event.Tool.Input
 	switch tool {
-	case "get_batch_snapshot", "mark_retro_done", "log_chronicle", "get_chronicle":
+	case "get_batch_snapshot", "mark_retro_done", "log_chronicle", "get_chronicle", "get_status":
 		return claude.Reply{Decision: claude.Allow, Input: withArgument(input, "session_id", string(h.id))}
 	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories", "import_history",
 		"get_recent_prompts", "record_lessons", "list_lessons":

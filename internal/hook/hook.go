@@ -17,6 +17,7 @@ import (
 	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
+	"retro/internal/version"
 )
 
 // lockWait is the longest that a hook waits for another process.
@@ -42,6 +43,10 @@ func Run(in io.Reader, out io.Writer, env claude.Env, now time.Time) {
 		return
 	}
 	if h.event, err = claude.ParseEvent(payload); err != nil {
+		return
+	}
+	if h.event.Name == claude.VersionQuery {
+		_, err = io.WriteString(out, "retro-hook "+version.Version+"\n")
 		return
 	}
 	reply, err := h.handle()

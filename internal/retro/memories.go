@@ -32,11 +32,7 @@ type PendingProposal struct {
 
 // Memories lists the memory folder, from its memory number offset.
 func (s *Service) Memories(offset int) (Memories, error) {
-	folder, problems, err := s.memoryFolder()
-	if err != nil {
-		return Memories{}, err
-	}
-	listing, err := folder.List()
+	listing, problems, err := s.MemoryListing()
 	if err != nil {
 		return Memories{}, err
 	}

@@ -64,6 +64,9 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 		snap.Warnings = append(snap.Warnings, "the enabled setting is off here, so no new work is being recorded")
 	}
 
+	if warning := s.captureWarning(current); warning != "" {
+		snap.Warnings = append(snap.Warnings, warning)
+	}
 	digests, err := s.History().Digests(s.root)
 	if err != nil {
 		return Snapshot{}, err

@@ -81,13 +81,11 @@ func (s *Service) report(st stretch, current store.ID) SessionReport {
 		ID: string(st.ID), IsCurrent: st.ID == current, Started: timeText(st.Began), Reasons: cmp.Or(tally.Reasons(), st.queued.Reasons),
 		From: min(st.queued.After, st.upto()) + 1, To: st.upto(),
 		Edits: st.Edits, Writes: st.Writes, BashCalls: st.ShellCalls, Failures: st.Failures, Refusals: st.Refusals,
-		Signals: s.signals(work), Chronicle: s.events(st.ID), FilesTouched: tally.Files,
+		Task: session.Task(work), Signals: s.signals(work), Chronicle: s.events(st.ID), FilesTouched: tally.Files,
 	}
 	changes := map[string]int{}
 	for _, step := range work {
 		switch {
-		case step.Kind == session.Prompt && r.Task == "":
-			r.Task = session.Brief(step.Text, 200)
 		case step.ChangedFile():
 			changes[step.Path()]++
 		case (step.Outcome.IsFailure() || step.Outcome.IsRefusal()) && len(r.FailedCalls) < maxFailed:

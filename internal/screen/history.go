@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"retro/internal/english"
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/session"
@@ -13,7 +14,7 @@ import (
 // noise of work a line each.
 func (p *Page) Findings(f history.Findings) {
 	const maxFull, maxNoise = 7, 3
-	total := fmt.Sprintf("%s, %s, %s", Count(f.Sessions, "session"), Count(f.ToolCalls, "tool call"), Count(f.Failures, "failure"))
+	total := fmt.Sprintf("%s, %s, %s", english.Count(f.Sessions, "session"), english.Count(f.ToolCalls, "tool call"), english.Count(f.Failures, "failure"))
 	if f.Masked > 0 {
 		total += fmt.Sprintf(", and %d more that passed for a success", f.Masked)
 	}
@@ -34,7 +35,7 @@ func (p *Page) Findings(f history.Findings) {
 	if len(noise) > 0 {
 		p.Text(Dim, "The ordinary noise of work:")
 		for _, r := range noise[:min(len(noise), maxNoise)] {
-			p.Field(Dim, "   ", fmt.Sprintf("%s (%s)", r.Signature, Count(r.Sessions, "session")))
+			p.Field(Dim, "   ", fmt.Sprintf("%s (%s)", r.Signature, english.Count(r.Sessions, "session")))
 		}
 		p.Blank()
 	}
@@ -45,11 +46,11 @@ func (p *Page) Findings(f history.Findings) {
 
 func (p *Page) recurring(rank int, r friction.Recurring) {
 	p.Field(Bold, fmt.Sprintf("%d. ", rank), r.Signature)
-	sessions := Count(r.Sessions, "session")
+	sessions := english.Count(r.Sessions, "session")
 	if r.Masked > 0 {
 		sessions += fmt.Sprintf(" (hidden in %d)", r.Masked)
 	}
-	p.Hang(Plain, "   ", fmt.Sprintf("%s, %s lost, last on %s", sessions, Count(r.StepsLost, "step"), session.ParseTime(r.LastSeen).Format("2 Jan 2006")))
+	p.Hang(Plain, "   ", fmt.Sprintf("%s, %s lost, last on %s", sessions, english.Count(r.StepsLost, "step"), session.ParseTime(r.LastSeen).Format("2 Jan 2006")))
 	p.Field(Plain, "   project ", r.Project)
 	p.Field(Plain, "   ran     ", r.Example)
 	p.Field(Red, "   error   ", r.Error)
@@ -75,7 +76,7 @@ func (p *Page) NoHistory(scope history.Scope, survey history.Survey) {
 		p.Hang(Plain, "   ", dir)
 	}
 	if survey.Elsewhere > 0 && !scope.All {
-		p.Text(Plain, "Other projects have %s: try --all, or --project DIR.", Count(survey.Elsewhere, "transcript"))
+		p.Text(Plain, "Other projects have %s: try --all, or --project DIR.", english.Count(survey.Elsewhere, "transcript"))
 	} else if scope.Transcripts == "" {
 		p.Text(Plain, "If your transcripts are elsewhere, pass --transcripts DIR.")
 	}
@@ -83,7 +84,7 @@ func (p *Page) NoHistory(scope history.Scope, survey history.Survey) {
 
 // Imported prints what an import did.
 func (p *Page) Imported(done history.Imported) {
-	p.Text(Plain, "Imported %s (%s) from %s.", Count(done.Steps, "step"), Count(done.ToolCalls, "tool call"), Count(done.Sessions, "session"))
+	p.Text(Plain, "Imported %s (%s) from %s.", english.Count(done.Steps, "step"), english.Count(done.ToolCalls, "tool call"), english.Count(done.Sessions, "session"))
 	for _, left := range [...]struct {
 		n   int
 		why string
@@ -94,7 +95,7 @@ func (p *Page) Imported(done history.Imported) {
 		{done.Disabled, "left out, as retro is switched off there"},
 	} {
 		if left.n > 0 {
-			p.Text(Plain, "%s %s.", Count(left.n, "session"), left.why)
+			p.Text(Plain, "%s %s.", english.Count(left.n, "session"), left.why)
 		}
 	}
 }

@@ -5,7 +5,6 @@ package screen
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -136,12 +135,4 @@ func head(text string, room int) string {
 		}
 	}
 	return text
-}
-
-// Count is a number with its noun: "1 session", "2 sessions".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	"retro/internal/session"
@@ -22,4 +23,11 @@ func (s Store) NoteFault(at time.Time, source string, fault error) {
 		_ = os.Rename(path, path+".1")
 	}
 	_ = appendLines(path, session.FormatTime(at)+" "+session.Brief(source+": "+fault.Error(), maxFault))
+}
+
+// Faults returns the last n lines of plugin.log.
+func (s Store) Faults(n int) []string {
+	text, _, _ := readRange(s.path(pluginLog), func(size int64) int64 { return max(size-int64(2*n*maxFault), 0) }) // or there are none
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	return append([]string{}, lines[max(len(lines)-n, 0):]...)
 }

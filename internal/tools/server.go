@@ -33,6 +33,7 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		decideLessons(svc),
 		logChronicle(svc),
 		getChronicle(svc),
+		getStatus(svc),
 	)
 	return s
 }

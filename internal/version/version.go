@@ -1,6 +1,8 @@
 // Package version holds the release that a binary was built from.
 package version
 
-// Version is set by the build from .claude-plugin/plugin.json. A plain
-// `go build` leaves it at "dev".
-var Version = "dev"
+// Dev is the version of a plain `go build`.
+const Dev = "dev"
+
+// Version is set by the build from .claude-plugin/plugin.json.
+var Version = Dev

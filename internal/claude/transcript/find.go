@@ -87,7 +87,7 @@ func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(p
 
 // peek reads a file as far as its first record with a folder. Read reports its faults.
 func peek(path string) (s Source) {
-	readRecords(path, 8<<10, func(r *record) bool {
+	readRecords(path, 8<<10, 0, func(r *record) bool {
 		s.ID, s.Cwd, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)
 		return s.Cwd == ""
 	})

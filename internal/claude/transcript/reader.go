@@ -15,6 +15,7 @@ import (
 type reader struct {
 	Depth
 	agent   string // the subagent's type, in a subagent's file
+	version string
 	entries []entry
 	now     time.Time // of the latest record that has a time
 
@@ -46,6 +47,9 @@ func newReader(depth Depth) *reader {
 func (r *reader) take(rec *record) (more bool) {
 	if at := session.ParseTime(rec.time); !at.IsZero() {
 		r.now = at
+	}
+	if rec.version != "" && rec.version != r.version {
+		r.version = strings.Clone(rec.version)
 	}
 	if r.agent != "" {
 		rec.sidechain = true

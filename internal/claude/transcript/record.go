@@ -18,6 +18,7 @@ import (
 type record struct {
 	kind, subtype, uuid, time string
 	sessionID, cwd, agentID   string
+	version                   string
 	message, attachment       rawjson.Value
 	compaction                rawjson.Value
 	sidechain                 bool
@@ -37,6 +38,8 @@ func (r *record) set(key string, v rawjson.Value) {
 		r.time = v.Text()
 	case "sessionId":
 		r.sessionID = v.Text()
+	case "version":
+		r.version = v.Text()
 	case "cwd":
 		r.cwd = v.Text()
 	case "agentId":
@@ -85,13 +88,19 @@ func SkipFile(path string, err error) Skip {
 var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", claude.MaxRecord>>20)
 
 // readRecords calls visit with each record of a file until it returns false.
-func readRecords(path string, bufferSize int, visit func(*record) bool) (skipped []Skip) {
+// With a tail, it starts at the first whole line within that many bytes of the end.
+func readRecords(path string, bufferSize int, tail int64, visit func(*record) bool) (skipped []Skip) {
 	f, err := os.Open(path)
 	if err != nil {
 		return []Skip{SkipFile(path, err)}
 	}
 	defer f.Close()
 	in := bufio.NewReaderSize(f, bufferSize)
+	if tail > 0 {
+		if _, err := f.Seek(-tail, io.SeekEnd); err == nil { // otherwise the file is shorter
+			_, _ = readLine(in)
+		}
+	}
 	for n, more := 1, true; more; n++ {
 		line, err := readLine(in)
 		switch {

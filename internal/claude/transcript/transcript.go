@@ -20,6 +20,7 @@ import (
 type Transcript struct {
 	Steps   []session.Step // not numbered
 	Running int            // how many of the last steps are calls that may yet get a result
+	Version string         // of the host that last wrote to it
 	Skipped []Skip
 }
 
@@ -31,6 +32,7 @@ type Depth struct {
 	// That is most of a transcript, and masking it is most of the work.
 	// The paths that remain are not masked, so such steps are never stored.
 	Skim bool
+	Tail int64 // if set, only about so many bytes from the end of each file
 }
 
 // Read reads a session's files. Its memory grows with the steps, which are
@@ -42,7 +44,8 @@ func Read(source Source, depth Depth) (t Transcript) {
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}
-		t.Skipped = append(t.Skipped, readRecords(path, 128<<10, r.take)...)
+		t.Skipped = append(t.Skipped, readRecords(path, 128<<10, depth.Tail, r.take)...)
+		t.Version = cmp.Or(t.Version, r.version)
 		entries = append(entries, r.finish()...)
 	}
 	// A hook logs a call when it ends, so a subagent's calls precede the one that started it.

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"retro/internal/english"
+	"retro/internal/friction"
+	"retro/internal/recall"
+	"retro/internal/redact"
+	"retro/internal/session"
+)
+
+var (
+	//go:embed page.html
+	pageHTML string
+	//go:embed page.css
+	pageCSS string
+	//go:embed page.js
+	pageJS string
+)
+
+// Write writes the page. Its policy lets only its own script run, and nothing load.
+func (p *Page) Write(out io.Writer) error {
+	hash := sha256.Sum256([]byte(pageJS))
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"css":     func() template.CSS { return template.CSS(pageCSS) },
+		"js":      func() template.JS { return template.JS(pageJS) },
+		"jsHash":  func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
+		"count":   english.Count,
+		"seen":    recall.Seen,
+		"base":    filepath.Base,
+		"text":    func(text string) string { return redact.Clip(recall.Plain(text), 600) },
+		"split":   strings.Split,
+		"odd":     func(n int) bool { return n%2 == 1 },
+		"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
+		"day":     func(t time.Time) string { return t.In(p.Made.Location()).Format("2 Jan 2006") },
+		"parse":   session.ParseTime,
+		"percent": func(n, of int) int { return min(100*n/max(of, 1), 100) },
+		"minus":   func(a, b int) int { return a - b },
+		"rowOf":   func(e friction.Evidence) *row { return p.rows[e.Session] },
+	}).Parse(pageHTML)
+	if err != nil {
+		return err
+	}
+	return page.Execute(out, p)
+}
+
+// excerpt masks and clips logged text, keeps its lines, and spells out what could hide in them.
+func excerpt(text string, limit int) string {
+	text, _ = redact.Excerpt(text, limit)
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i := range lines {
+		lines[i] = redact.Visible(lines[i])
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,192 @@
+// Package selfcheck tells whether retro is alive. A registered hook proves
+// nothing, so it compares what the host did with what the hooks logged.
+package selfcheck
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/claude"
+	"retro/internal/config"
+	"retro/internal/english"
+	"retro/internal/memory"
+	"retro/internal/prompts"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// A Status is the self-check.
+type Status struct {
+	OK        bool             `json:"ok"`
+	Checked   string           `json:"checked"`
+	Problems  []Problem        `json:"problems"`
+	Capture   Capture          `json:"capture"`
+	Heartbeat Heartbeat        `json:"heartbeat"`
+	Versions  Versions         `json:"versions"`
+	Folders   Folders          `json:"folders"`
+	Settings  []config.Setting `json:"settings"`
+	Prompts   []prompts.Prompt `json:"prompts"`
+	Waiting   Waiting          `json:"waiting"`
+	Disk      store.Usage      `json:"disk"`
+	Errors    []string         `json:"errors" jsonschema_description:"The last lines of plugin.log"`
+}
+
+// A Problem is a fault, with what to do about it.
+type Problem struct {
+	Kind string `json:"kind"`
+	What string `json:"what"`
+	Fix  string `json:"fix"`
+}
+
+// A Heartbeat is the last sign of life from a hook.
+type Heartbeat struct {
+	Last string `json:"last" jsonschema_description:"Empty if no hook has ever logged a step in this project"`
+	Rule string `json:"rule"`
+}
+
+const heartbeatRule = "The heartbeat is when a hook last logged a step in this project. It stands still while you are idle, " +
+	"which is no fault. If it is older than your last prompt or tool call here, the hooks are not firing."
+
+// Folders are the places in use.
+type Folders struct {
+	Project    string `json:"project"`
+	Data       string `json:"data"`
+	Plugin     string `json:"plugin"`
+	Memory     string `json:"memory"`
+	Lessons    string `json:"lessons"`
+	Chronicles string `json:"chronicles"`
+}
+
+// Waiting is what has not been dealt with yet.
+type Waiting struct {
+	Retro       int        `json:"retro" jsonschema_description:"Sessions that wait for a retro"`
+	Analysis    int        `json:"analysis" jsonschema_description:"Sessions that wait for an analyst"`
+	SetAside    []SetAside `json:"set_aside" jsonschema_description:"The first 20"`
+	OpenLessons int        `json:"open_lessons"`
+	Unapproved  int        `json:"unapproved" jsonschema_description:"Accepted lessons that are off until approved on this machine"`
+}
+
+// SetAside is a session that is no longer offered to an analyst.
+type SetAside struct {
+	Session string `json:"session"`
+	Why     string `json:"why"`
+}
+
+// A Subject is the installation to check, with what the use cases know of it.
+type Subject struct {
+	Env           claude.Env
+	Store         store.Store
+	Root, WorkDir string
+	Settings      config.Settings
+	Session       store.ID // the caller's; if empty, the project's latest is checked
+	Setup         Setup
+
+	Waiting    Waiting
+	LastStep   time.Time
+	Memory     memory.Listing
+	BadFiles   []string // lessons, and anything else that could not be read
+	HostFaults []string // settings of the host's that have no effect
+}
+
+// Check runs the self-check. It changes nothing.
+func Check(s Subject, now time.Time) Status {
+	status := Status{
+		Checked: session.FormatTime(now), Problems: slices.Clone(s.Setup.Problems), Heartbeat: Heartbeat{Rule: heartbeatRule},
+		Versions: s.Setup.Versions, Settings: s.Settings.All(), Waiting: s.Waiting, Disk: s.Store.Usage(), Errors: s.Store.Faults(5),
+		Folders: Folders{
+			Project: s.Root, Data: s.Store.Dir(), Plugin: s.Setup.Dir, Memory: s.Memory.Dir,
+			Lessons: filepath.Join(s.Root, s.Settings.Dir), Chronicles: filepath.Join(s.Env.ProjectDir(s.Root), "chronicle"),
+		},
+	}
+	if filepath.IsAbs(s.Settings.Dir) {
+		status.Folders.Lessons = s.Settings.Dir
+	}
+	if !s.LastStep.IsZero() {
+		status.Heartbeat.Last = session.FormatTime(s.LastStep)
+	}
+	status.Capture = s.Capture()
+	status.checkCapture(s)
+	status.checkData(s)
+	status.checkFiles(s)
+	status.checkMemory(s.Memory)
+	const maxProblems = 25
+	status.Problems = append([]Problem{}, status.Problems[:min(len(status.Problems), maxProblems)]...)
+	status.OK = len(status.Problems) == 0
+	return status
+}
+
+func (st *Status) add(kind, what, fix string) {
+	st.Problems = append(st.Problems, Problem{kind, session.Brief(what, 600), fix})
+}
+
+func (st *Status) checkData(s Subject) {
+	if err := canWrite(s.Store.Dir()); err != nil {
+		st.add("data_unwritable", fmt.Sprintf("The data folder %s cannot be written: %v.", s.Store.Dir(), err),
+			"Make it a folder that you own and can write, free some disk space, or set RETRO_DATA_DIR to another.")
+	}
+	ours, _ := os.Stat(s.Store.Dir())
+	for _, dir := range s.Env.DataDirs() {
+		other := store.At(dir)
+		info, _ := os.Stat(dir)
+		if logs, _ := other.Logs(); len(logs) > 0 && !os.SameFile(info, ours) {
+			st.add("data_split", fmt.Sprintf("The data is split: %s, from another way of loading retro, has %s that %s lacks.",
+				dir, english.Count(len(logs), "session"), s.Store.Dir()),
+				"Load retro one way only, or set RETRO_DATA_DIR under env in Claude Code's settings.json, so that every route uses one folder. "+
+					"To keep the other's sessions, move its events-* and session-* files across.")
+		}
+	}
+}
+
+// canWrite tries the folder, or the one that it would be made in.
+func canWrite(dir string) error {
+	for _, err := os.Lstat(dir); os.IsNotExist(err) && dir != filepath.Dir(dir); _, err = os.Lstat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	f, err := os.CreateTemp(dir, "probe-")
+	if err == nil {
+		_, err = f.WriteString("?")
+		err = cmp.Or(err, f.Close())
+		_ = os.Remove(f.Name())
+	}
+	return cmp.Or(errors.Unwrap(err), err)
+}
+
+func (st *Status) checkFiles(s Subject) {
+	if origin := s.Settings.Origin("enabled"); !s.Settings.Enabled {
+		st.add("disabled", "Retro is disabled here by "+origin.Source+", so nothing is recorded.", "If that is not what you want, remove the enabled setting there.")
+	}
+	for _, problem := range s.Settings.Problems {
+		st.add("bad_settings", "A setting is ignored. "+problem+".", "Correct or remove it. Until then the default holds, and no log is swept.")
+	}
+	for _, problem := range s.HostFaults {
+		st.add("bad_settings", problem+".", "Correct that file of Claude Code's.")
+	}
+	layers := prompts.For(s.Env, s.Root, s.Settings)
+	bad := slices.Clone(s.BadFiles)
+	if slices.ContainsFunc(st.Problems, func(p Problem) bool { return p.Kind == "data_unwritable" }) {
+		bad = slices.DeleteFunc(bad, func(problem string) bool { return strings.Contains(problem, s.Store.Dir()) }) // one cause, one problem
+	}
+	for _, name := range prompts.Names() {
+		prompt := layers.Load(name)
+		st.Prompts, bad = append(st.Prompts, prompt), append(bad, prompt.Problems...)
+	}
+	for _, problem := range bad[:min(len(bad), 10)] {
+		st.add("bad_file", problem+".", "Correct or remove the file. Everything else goes on without it.")
+	}
+}
+
+func (st *Status) checkMemory(m memory.Listing) {
+	if m.Off != "" {
+		st.add("memory_off", "Auto memory is off, so no memory is loaded: "+m.Off+".", "Remove that setting, or switch auto memory on with /memory in Claude Code.")
+	}
+	if x := m.Index; x.OverLimit {
+		st.add("index_over_limit", fmt.Sprintf("%s is over its limit, with %d of %d lines and %d of %d characters, so its end never loads.",
+			filepath.Join(m.Dir, "MEMORY.md"), x.Lines, x.MaxLines, x.Chars, x.MaxChars), "Shorten it by hand, or run /retro and accept its offer to trim it.")
+	}
+}

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"time"
+)
+
+const selfCheckFile = "selfcheck.md"
+
+// Usage is the size of a data folder.
+type Usage struct {
+	Bytes int64 `json:"bytes"`
+	Logs  int   `json:"logs"`
+}
+
+// Usage measures as much of the folder as can be read.
+func (s Store) Usage() (u Usage) {
+	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil {
+			u.Bytes += info.Size()
+		}
+		if _, isLog := idIn(entry.Name(), "events-", ".jsonl"); isLog {
+			u.Logs++
+		}
+		return nil
+	})
+	return u
+}
+
+// SaveSelfCheck replaces selfcheck.md.
+func (s Store) SaveSelfCheck(text string) error { return replace(s.path(selfCheckFile), text) }
+
+// SelfChecked is when selfcheck.md was last written, or the zero time.
+func (s Store) SelfChecked() time.Time { return modified(s.path(selfCheckFile)) }
+
+// Active is roughly when a hook last ran, in any project. It reads no log.
+func (s Store) Active() time.Time {
+	latest := modified(s.path("running"))
+	turns, _ := s.OpenTurns() // without them it is only rougher
+	for _, turn := range turns {
+		if turn.Changed.After(latest) {
+			latest = turn.Changed
+		}
+	}
+	return latest
+}
+
+// ReportPath is where the report goes by default.
+func (s Store) ReportPath() string { return s.path("report.html") }
+
+func modified(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
