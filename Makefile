@@ -1,4 +1,4 @@
-.PHONY: help build install uninstall scan demo test lint bench need-go
+.PHONY: help build install uninstall dist scan demo test lint bench stress need-go
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -11,6 +11,9 @@ install: ## Build the plugin and add it to Claude Code (CLAUDE=/path/to/claude p
 
 uninstall: ## Remove the plugin from Claude Code, keeping its data
 	@scripts/install.sh uninstall
+
+dist: need-go ## Build the release zips into dist/ (TARGETS=linux/amd64 picks which)
+	@GOOS= GOARCH= go run ./scripts/dist $(TARGETS)
 
 scan: build ## Rank the failures that recur in all your Claude Code history
 	@build/retro-mcp scan --all
@@ -25,7 +28,11 @@ lint: ## Run go vet and golangci-lint, and check what the hook links
 	@scripts/lint.sh
 
 bench: need-go ## Measure what the hooks cost
-	go test -run '^$$' -bench . ./bench/
+	go test -timeout 60m -run '^$$' -bench . ./bench/
+
+stress: need-go ## Run the fault tests at full length, then the fuzzers
+	go test -count=1 -timeout 60m ./stress -long
+	scripts/fuzz.sh
 
 need-go:
 	@. scripts/lib.sh && need_go

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Usage: build.sh FOLDER
+# Usage: build.sh FOLDER [OS/ARCH]
 #
-# Builds retro-hook and retro-mcp into FOLDER, for this machine.
+# Builds retro-hook and retro-mcp into FOLDER, for a target or else this machine.
 set -eu
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
@@ -14,6 +14,10 @@ out=$(CDPATH='' cd -- "$1" && pwd)
 
 # A launcher builds in the environment of whatever project is open.
 export CGO_ENABLED=0 GOWORK=off GOOS='' GOARCH='' GOFLAGS=-mod=readonly
+if [ -n "${2-}" ]; then
+	# The programs will run on other processors than the builder's.
+	export GOOS="${2%/*}" GOARCH="${2#*/}" GOAMD64=v1 GOARM64=v8.0
+fi
 
 exec go build -C "$root" -trimpath -buildvcs=false \
 	-ldflags "-s -w -X retro/internal/version.Version=$version" \

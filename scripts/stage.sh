@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: stage.sh FOLDER
+# Usage: stage.sh FOLDER [OS/ARCH]
 #
 # Makes a complete plugin, with real programs and no source, in a new FOLDER.
 set -eu
@@ -7,7 +7,7 @@ set -eu
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 
 mkdir "$1"
-"$root/scripts/build.sh" "$1/bin"
-for part in .claude-plugin .mcp.json hooks skills agents README.md LICENSE; do
+"$root/scripts/build.sh" "$1/bin" "${2-}"
+for part in .claude-plugin .mcp.json hooks skills agents docs README.md CONTRIBUTING.md LICENSE; do
 	[ ! -e "$root/$part" ] || cp -R "$root/$part" "$1/"
 done

@@ -32,6 +32,7 @@ have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome ||
 	leave_out "the report's browser test, which needs Chromium (CHROMIUM=/path/to/it)"
 
 status=0
-go test "$@" ./... || status=$?
+# With two cores and a cold cache, a package can outlast the default ten minutes.
+go test -timeout 60m "$@" ./... || status=$?
 printf '%s' "$left_out" >&2
 exit $status
