@@ -108,6 +108,8 @@ func TestMakeSaysWhatIsMissing(t *testing.T) {
 		{[]string{"test"}, "Go is needed"},
 		{[]string{"lint"}, "Go is needed"},
 		{[]string{"bench"}, "Go is needed"},
+		{[]string{"stress"}, "Go is needed"},
+		{[]string{"dist"}, "Go is needed"},
 		{[]string{"install", "CLAUDE=true"}, "Go is needed"},
 		{[]string{"install"}, "Claude Code is needed"},
 		{[]string{"uninstall"}, "Claude Code is needed"},

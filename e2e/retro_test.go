@@ -146,8 +146,12 @@ func remembers(home *rig.Home, dir string) bool {
 func TestLoop(t *testing.T) {
 	t.Parallel()
 	home := rig.Installed(t)
-	shop := home.NewRepo("shop")
+	wantLoop(t, home, home.NewRepo("shop"))
+}
 
+// wantLoop goes from worthy sessions, by a nudge and a retro, to a memory that the next session loads.
+func wantLoop(t *testing.T, home *rig.Home, shop string) {
+	t.Helper()
 	var worthy []string
 	for range 3 {
 		s := home.Start(shop)

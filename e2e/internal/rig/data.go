@@ -22,8 +22,12 @@ type Step struct {
 	Agent string `json:"agent"`
 }
 
-// DataDir returns the data folder of the installed plugin.
+// DataDir returns the data folder of the installed plugin, or of the one that
+// LoadPlugin named.
 func (h *Home) DataDir() string {
+	if h.loaded != "" {
+		return filepath.Join(h.Dir, ".claude", "plugins", "data", "retro-inline")
+	}
 	return filepath.Join(h.Dir, ".claude", "plugins", "data", "retro-retro")
 }
 

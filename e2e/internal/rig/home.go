@@ -23,8 +23,9 @@ type Home struct {
 	// Env is the whole environment of later commands and sessions.
 	Env map[string]string
 
-	t     *testing.T
-	tools string // the first folder on the PATH
+	t      *testing.T
+	tools  string // the first folder on the PATH
+	loaded string // what sessions get as --plugin-dir
 }
 
 var homes atomic.Int64
@@ -131,6 +132,11 @@ func (h *Home) AddPlugin(dir string) {
 	h.t.Helper()
 	h.Run(dir, "claude", "plugin", "marketplace", "add", dir)
 	h.Run(dir, "claude", "plugin", "install", "retro@retro")
+}
+
+// LoadPlugin has later sessions load a folder or a zip, without installing it.
+func (h *Home) LoadPlugin(path string) {
+	h.loaded = path
 }
 
 // NewRepo returns a new git repository with one commit, inside the home folder.

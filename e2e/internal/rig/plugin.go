@@ -12,8 +12,8 @@ import (
 
 // sources are the parts of the checkout that building and installing read.
 var sources = []string{
-	".claude-plugin", ".mcp.json", "Makefile", "go.mod", "go.sum",
-	"agents", "bin", "cmd", "hooks", "internal", "scripts", "skills",
+	".claude-plugin", ".gitattributes", ".gitignore", ".mcp.json", "Makefile", "README.md", "go.mod", "go.sum",
+	"agents", "bin", "cmd", "docs", "hooks", "internal", "scripts", "skills",
 }
 
 // snapshot copies the sources once. Reading them in this process is also what

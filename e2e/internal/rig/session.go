@@ -61,6 +61,9 @@ func (h *Home) start(dir string, args []string, env ...string) *Session {
 	api := httptest.NewServer(s.questions)
 	h.t.Cleanup(api.Close)
 
+	if h.loaded != "" {
+		args = append([]string{"--plugin-dir=" + h.loaded}, args...)
+	}
 	s.cmd = h.Command(dir, "claude", append([]string{
 		"--print", "--verbose", "--input-format=stream-json", "--output-format=stream-json",
 		"--permission-mode=default", "--permission-prompt-tool=stdio",
