@@ -24,7 +24,7 @@ demo: build ## Run the retro loop on sample sessions, without Claude Code
 test: ## Run all tests; the end-to-end ones fetch Claude Code with npm
 	@scripts/test.sh $(TESTFLAGS)
 
-lint: ## Run go vet and golangci-lint, and check what the hook links
+lint: ## Run go vet and golangci-lint, cross-compile, and check what the hook links
 	@scripts/lint.sh
 
 bench: need-go ## Measure what the hooks cost

@@ -11,6 +11,12 @@ cd "$root"
 
 go vet ./...
 
+# No test runs on these systems, so at least the programs must compile. Unlike
+# go vet, this leaves out the tests, and shares its cache with make dist.
+for system in darwin windows; do
+	CGO_ENABLED=0 GOOS=$system GOARCH=amd64 go build -trimpath -buildvcs=false ./cmd/...
+done
+
 if [ -n "${GOLANGCI_LINT-}" ]; then
 	"$GOLANGCI_LINT" run --allow-parallel-runners ./...
 else
