@@ -61,7 +61,7 @@ func responseText(use ToolUse) string {
 		case "stdout", "stderr", "content", "result", "output":
 			text = blockText(v)
 		case "file":
-			text = v.Get("content").Text()
+			text = session.OutputText(v.Get("content"))
 		case "filenames":
 			text = strings.Join(v.Texts(), "\n")
 		default:
@@ -83,11 +83,11 @@ func blockText(content rawjson.Value) string {
 	case content.IsObject():
 		return string(content)
 	case !content.IsArray():
-		return content.Text()
+		return session.OutputText(content)
 	}
 	var parts []string
 	for block := range content.Items() {
-		if text := block.Get("text").Text(); text != "" {
+		if text := session.OutputText(block.Get("text")); text != "" {
 			parts = append(parts, text)
 		}
 	}

@@ -36,6 +36,7 @@ func NewCall(raw RawCall, maxOutput int) Step {
 		Time: raw.Time.UTC().Truncate(time.Second), Kind: Call, Outcome: raw.Outcome, Input: "{}",
 		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
 	}
+	raw.Input = abridged(raw.Input)
 	if s.IsRetroCall() {
 		// Only the fact of the call is evidence, and its results repeat the logs.
 		raw.Input, raw.Said = "{}", ""
@@ -88,6 +89,31 @@ func NewText(raw RawText) Step {
 func (s Step) Ended(outcome Outcome) Step {
 	s.Outcome = outcome
 	return s
+}
+
+// abridged shortens the very long arguments, of which only the ends are kept in
+// any case. A command is judged whole.
+func abridged(input rawjson.Value) rawjson.Value {
+	if !input.IsLong() || !input.IsObject() {
+		return input
+	}
+	var short rawjson.Object
+	input.Each(func(key string, v rawjson.Value) {
+		if key != "command" {
+			v = v.Abridged()
+		}
+		short.Raw(key, v)
+	})
+	return short.Value()
+}
+
+// OutputText decodes a string of a call's output, or the ends of a very long
+// one. A patch is decoded whole, since any part may name a secret file.
+func OutputText(v rawjson.Value) string {
+	if v.IsLong() && !strings.Contains(string(v), patchHeader) {
+		v = v.Abridged()
+	}
+	return v.Text()
 }
 
 func errorStart(output string) string {

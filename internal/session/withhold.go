@@ -13,7 +13,8 @@ import (
 // anything. So what goes into or comes out of such a file is not kept at all.
 
 const (
-	masked = "[REDACTED]"
+	masked      = "[REDACTED]"
+	patchHeader = "diff --git "
 	// Withheld stands in for the contents of a .env or key file.
 	Withheld = "[contents withheld]"
 )
@@ -52,6 +53,9 @@ func withholdFromShell(raw *RawCall, command string, script shell.Script) {
 		raw.Output = Withheld
 	}
 }
+
+// NamesSecretFile reports whether a command mentions a file whose contents are withheld.
+func NamesSecretFile(command string) bool { return secretFileIn(command) != "" }
 
 // secretFileIn returns the first path in text that names a secret file.
 func secretFileIn(text string) string {
@@ -117,7 +121,7 @@ func printsVariables(c shell.Command) bool {
 // showsSecretDiff reports whether output holds a patch to a secret file.
 func showsSecretDiff(output string) bool {
 	for {
-		_, after, found := strings.Cut(output, "diff --git ")
+		_, after, found := strings.Cut(output, patchHeader)
 		if !found {
 			return false
 		}
