@@ -2,38 +2,40 @@ package failure
 
 import "strings"
 
-// setup recognises errors that say the surroundings are not as assumed. Each
-// has one signature, since programs and their versions word it differently.
+// setupErrors have one signature each, since programs and their versions word them differently.
+var setupErrors = [...]struct {
+	as      string
+	kind    Kind
+	phrases []string
+}{
+	{"git: no upstream branch", Habit, []string{"has no upstream branch", "no upstream configured", "no tracking information"}},
+	{"git: not a repository", Habit, []string{"not a git repository"}},
+	{"git: path is ignored", Habit, []string{"ignored by one of your .gitignore"}},
+	{"git: pull needs --rebase or --no-rebase", Habit, []string{"fatal: need to specify how to reconcile"}},
+	{"git: the index is locked", Setup, []string{"index.lock': file exists"}},
+	{"git: no identity", Setup, []string{"author identity unknown", "unable to auto-detect email"}},
+	{"git: dubious ownership", Setup, []string{"detected dubious ownership"}},
+	{"git: the remote is ahead", Other, []string{"(fetch first)", "(non-fast-forward)"}},
+	{"git: local changes are in the way", Other, []string{"would be overwritten by", "you have unstaged changes"}},
+	{"git: branch already exists", Other, []string{"fatal: a branch named"}},
+	{"git: merge conflict", Routine, []string{"automatic merge failed", "error: could not apply"}},
+	{"pip: externally managed environment", Habit, []string{"externally-managed-environment"}},
+	{"npm: conflicting peer dependencies", Setup, []string{"code eresolve"}},
+	{"the lock file is out of date", Setup, []string{"outdated_lockfile", "package-lock.json are in sync", "npm-shrinkwrap.json are in sync",
+		"lockfile needs to be updated", "missing go.sum entry", "updates to go.mod needed", "changed significantly since poetry.lock"}},
+	{"not a terminal", Habit, []string{"not a tty", "a terminal is required", "not a terminal"}},
+	{"powershell: && is not supported", Habit, []string{"is not a valid statement separator"}},
+	{"powershell: scripts are disabled", Setup, []string{"running scripts is disabled"}},
+	{"python: output is not UTF-8", Habit, []string{"codec can't encode character"}},
+	{"java: no runtime", Setup, []string{"unable to locate a java runtime", "java_home is not set", "java_home is set to an invalid"}},
+	{"docker: cannot reach the daemon", Setup, []string{"connect to the docker daemon", "connect to the docker api"}},
+	{"port already in use", Setup, []string{"address already in use", "eaddrinuse", "port is already allocated"}},
+	{"no space left on device", Setup, []string{"no space left on device"}},
+}
+
+// setup recognises errors that say the surroundings are not as assumed.
 func (c shellCall) setup(l line) (Cause, bool) {
-	for _, rule := range [...]struct {
-		as      string
-		kind    Kind
-		phrases []string
-	}{
-		{"git: no upstream branch", Habit, []string{"has no upstream branch", "no upstream configured", "no tracking information"}},
-		{"git: not a repository", Habit, []string{"not a git repository"}},
-		{"git: path is ignored", Habit, []string{"ignored by one of your .gitignore"}},
-		{"git: pull needs --rebase or --no-rebase", Habit, []string{"fatal: need to specify how to reconcile"}},
-		{"git: the index is locked", Setup, []string{"index.lock': file exists"}},
-		{"git: no identity", Setup, []string{"author identity unknown", "unable to auto-detect email"}},
-		{"git: dubious ownership", Setup, []string{"detected dubious ownership"}},
-		{"git: the remote is ahead", Other, []string{"(fetch first)", "(non-fast-forward)"}},
-		{"git: local changes are in the way", Other, []string{"would be overwritten by", "you have unstaged changes"}},
-		{"git: branch already exists", Other, []string{"fatal: a branch named"}},
-		{"git: merge conflict", Routine, []string{"automatic merge failed", "error: could not apply"}},
-		{"pip: externally managed environment", Habit, []string{"externally-managed-environment"}},
-		{"npm: conflicting peer dependencies", Setup, []string{"code eresolve"}},
-		{"the lock file is out of date", Setup, []string{"outdated_lockfile", "package-lock.json are in sync", "npm-shrinkwrap.json are in sync",
-			"lockfile needs to be updated", "missing go.sum entry", "updates to go.mod needed", "changed significantly since poetry.lock"}},
-		{"not a terminal", Habit, []string{"not a tty", "a terminal is required", "not a terminal"}},
-		{"powershell: && is not supported", Habit, []string{"is not a valid statement separator"}},
-		{"powershell: scripts are disabled", Setup, []string{"running scripts is disabled"}},
-		{"python: output is not UTF-8", Habit, []string{"codec can't encode character"}},
-		{"java: no runtime", Setup, []string{"unable to locate a java runtime", "java_home is not set", "java_home is set to an invalid"}},
-		{"docker: cannot reach the daemon", Setup, []string{"connect to the docker daemon", "connect to the docker api"}},
-		{"port already in use", Setup, []string{"address already in use", "eaddrinuse", "port is already allocated"}},
-		{"no space left on device", Setup, []string{"no space left on device"}},
-	} {
+	for _, rule := range &setupErrors {
 		if l.has(rule.phrases...) {
 			return Cause{Signature: rule.as, Kind: rule.kind}, false
 		}

@@ -10,7 +10,10 @@ import (
 const maxLine = 400
 
 // A line is a line of output, beside a lower-case copy with the same offsets.
-type line struct{ text, low string }
+type line struct {
+	text, low string
+	pairs     *pairSet // of low; nil for a line that is asked little
+}
 
 // readLines returns the lines of output that say something and are wanted,
 // without colours or labels.
@@ -21,7 +24,7 @@ func readLines(output string, wanted func(text string) bool) (lines []line) {
 	for text := range strings.Lines(output) {
 		text = prefixOf(strings.TrimSpace(withoutLabel(text)), maxLine)
 		if text != "" && wanted(text) && !hasAnyPrefix(text, "Exit code", "$ ", "> ", session.Withheld) {
-			lines = append(lines, line{text, lower(text)})
+			lines = append(lines, newLine(text))
 		}
 	}
 	return lines
@@ -80,17 +83,23 @@ func withoutColours(s string) string {
 	}
 }
 
-func (l line) has(phrases ...string) bool { return containsAny(l.low, phrases...) }
+func (l line) has(phrases ...string) bool {
+	for _, phrase := range phrases {
+		if l.pairs.mayHave(phrase) && strings.Contains(l.low, phrase) {
+			return true
+		}
+	}
+	return false
+}
 
 func (l line) starts(prefixes ...string) bool { return hasAnyPrefix(l.low, prefixes...) }
 
 // after returns what follows a phrase, or "" if the line lacks it.
 func (l line) after(phrase string) string {
-	i := strings.Index(l.low, phrase)
-	if i < 0 {
+	if !l.has(phrase) {
 		return ""
 	}
-	return strings.TrimLeft(l.text[i+len(phrase):], ": ")
+	return strings.TrimLeft(l.text[strings.Index(l.low, phrase)+len(phrase):], ": ")
 }
 
 // wordAfter returns the word after a phrase, without its quotes.

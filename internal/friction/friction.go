@@ -46,6 +46,9 @@ type Report struct {
 // Find reads a session's work. Without instructions it finds no dead ends.
 func Find(work []session.Step, instructions []Instruction) Report {
 	steps := read(work)
+	for i := range steps {
+		steps[i].parse()
+	}
 	fixes := recoveries(steps)
 	signals := slices.Concat(
 		refusals(steps), corrections(steps), deadEnds(steps, instructions), bypasses(steps), undoneEdits(steps),
@@ -97,12 +100,17 @@ func read(work []session.Step) []step {
 	for i, s := range work {
 		steps[i].Step = s
 		steps[i].cause, steps[i].failed = failure.Of(s)
-		if s.IsShell() {
-			steps[i].script = shell.Parse(s.Command())
-			steps[i].work = steps[i].script.Work()
-		}
 	}
 	return steps
+}
+
+// parse fills in script and work. Incidents needs them only after a failure.
+func (s *step) parse() *step {
+	if s.IsShell() && s.script == nil {
+		s.script = shell.Parse(s.Command())
+		s.work = s.script.Work()
+	}
+	return s
 }
 
 // worked reports whether the call succeeded, and hid no failure.

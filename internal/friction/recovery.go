@@ -39,7 +39,7 @@ func recoveries(steps []step) map[int]recovery {
 }
 
 func recoveryFrom(steps []step, from int) recovery {
-	failed := &steps[from]
+	failed := steps[from].parse()
 	reach := lookAhead
 	if failed.IsRead() || failed.cause.Command.OnlyLooks() {
 		reach = lookAgain
@@ -50,6 +50,7 @@ func recoveryFrom(steps []step, from int) recovery {
 		if !isEffort(failed, s) {
 			continue
 		}
+		s.parse()
 		switch calls++; {
 		case s.failed && s.cause.Signature == failed.cause.Signature:
 			prepared, limit = -1, min(calls+reach, maxRecovery)

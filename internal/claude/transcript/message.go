@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"retro/internal/rawjson"
+	"retro/internal/session"
 )
 
 // A block is a part of a message's content: text, a call or a result.
@@ -61,8 +62,9 @@ func blocks(content rawjson.Value) iter.Seq[block] {
 	}
 }
 
-// withoutReminder cuts off what the host adds to a result for the model.
-func withoutReminder(output string) string {
+// resultText is a call's result, without what the host adds to it for the model.
+func resultText(content rawjson.Value) string {
+	output := textOf(content)
 	for strings.HasSuffix(strings.TrimSpace(output), "</system-reminder>") {
 		output = output[:max(strings.LastIndex(output, "<system-reminder>"), 0)]
 	}
@@ -73,7 +75,7 @@ func textOf(content rawjson.Value) string {
 	var parts []string
 	for b := range blocks(content) {
 		if b.kind == "text" {
-			parts = append(parts, b.text.Text())
+			parts = append(parts, session.OutputText(b.text))
 		}
 	}
 	return strings.Join(parts, "\n")

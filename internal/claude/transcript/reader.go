@@ -100,10 +100,10 @@ func (r *reader) assistant(rec *record) {
 	for b := range blocks(content) {
 		switch b.kind {
 		case "text":
+			if r.Skim && b.text.IsString() {
+				b.text = `"…"`
+			}
 			if text := b.text.Text(); strings.TrimSpace(text) != "" {
-				if r.Skim {
-					text = "…"
-				}
 				*words = r.text(rec, session.Reply, text)
 			}
 		case "tool_use":
@@ -138,25 +138,21 @@ func (r *reader) end(id string, res result) {
 		return
 	}
 	delete(r.calls, id)
-	step := session.Step{Kind: session.Call, Tool: call.Tool, Input: call.Input}
+	call.Outcome = session.Succeeded
 	switch {
 	case res.isError:
-		call.Outcome, call.Output = claude.ReadError(strings.Clone(withoutReminder(textOf(res.output))), session.Failed)
+		call.Outcome, call.Output = claude.ReadError(strings.Clone(resultText(res.output)), session.Failed)
 		if res.denied && call.Outcome.IsFailure() {
 			call.Outcome = session.Denied
 		}
-	case r.Skim && (step.IsEdit() || step.IsWrite() || step.Tool == "Read"):
-		step.Time, step.ID, step.Agent, step.AgentID = call.Time.Truncate(time.Second), call.ID, call.Agent, call.AgentID
-		step.Outcome, step.Input = session.Succeeded, new(rawjson.Object).Text("file_path", step.Path()).Value()
-		r.entries[call.entry] = entry{step: step, ended: res.at}
-		return
-	case r.Skim && !step.IsShell():
-		call.Outcome = session.Succeeded
-	default:
-		call.Outcome, call.Output = session.Succeeded, withoutReminder(textOf(res.output))
+	case !r.Skim || (session.Step{Tool: call.Tool}).IsShell():
+		call.Output = resultText(res.output)
 	}
-	step = session.NewCall(call.RawCall, r.MaxOutput)
-	step.Out = strings.Clone(step.Out)
+	step, skimmed := r.skim(call.RawCall)
+	if !skimmed {
+		step = session.NewCall(call.RawCall, r.MaxOutput)
+		step.Out = strings.Clone(step.Out)
+	}
 	r.entries[call.entry] = entry{step: step, ended: res.at}
 }
 

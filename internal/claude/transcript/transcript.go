@@ -27,10 +27,8 @@ type Transcript struct {
 // A Depth is how much of each step to keep.
 type Depth struct {
 	MaxOutput int
-	// Skim leaves out what cannot show a failure or its remedy: what the agent
-	// wrote, and what went through tools other than the shell without a fault.
-	// That is most of a transcript, and masking it is most of the work.
-	// The paths that remain are not masked, so such steps are never stored.
+	// Skim keeps whole only the calls that failed. The rest is most of a
+	// transcript, and masking it most of the work. Never store skimmed steps.
 	Skim bool
 	Tail int64 // if set, only about so many bytes from the end of each file
 }

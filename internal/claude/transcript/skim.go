@@ -1,0 +1,36 @@
+package transcript
+
+import (
+	"strings"
+	"time"
+
+	"retro/internal/failure"
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+	"retro/internal/session"
+)
+
+// skim returns the bare step of a call that went well, if that will do: no
+// output, and of the input only the command or the path. Neither is masked.
+// Step.Describe masks what it shows, but could not withhold a secret file's
+// contents, so such a call is not skimmed.
+func (r *reader) skim(call session.RawCall) (step session.Step, ok bool) {
+	if !r.Skim || call.Outcome != session.Succeeded {
+		return step, false
+	}
+	step = session.Step{
+		Time: call.Time.Truncate(time.Second), Kind: session.Call, Outcome: call.Outcome,
+		Tool: call.Tool, ID: call.ID, Agent: call.Agent, AgentID: call.AgentID, Input: call.Input,
+	}
+	switch {
+	case step.IsEdit() || step.IsWrite() || step.Tool == "Read":
+		step.Input = new(rawjson.Object).Text("file_path", step.Path()).Value()
+		return step, true
+	case !step.IsShell() || len(call.Input) > session.MaxLine/2 || session.NamesSecretFile(step.Command()):
+		return step, false
+	}
+	step.Out = redact.Clip(strings.TrimSpace(call.Output), r.MaxOutput)
+	_, failed := failure.Of(step)
+	step.Out = ""
+	return step, !failed
+}

@@ -1,0 +1,28 @@
+package failure
+
+// A pairSet has a bit for each pair of neighbouring bytes in a text, some shared.
+// The rules look for some hundred phrases in every line, and it rules most out.
+type pairSet [8]uint64
+
+func pairBit(a, b byte) (word int, bit uint64) {
+	n := (uint(a)*37 + uint(b)) % 512
+	return int(n / 64), 1 << (n % 64)
+}
+
+func newLine(text string) line {
+	l := line{text, lower(text), new(pairSet)}
+	for i := 1; i < len(text); i++ {
+		word, bit := pairBit(l.low[i-1], l.low[i])
+		l.pairs[word] |= bit
+	}
+	return l
+}
+
+func (p *pairSet) mayHave(phrase string) bool {
+	for i := 1; i < len(phrase) && p != nil; i++ {
+		if word, bit := pairBit(phrase[i-1], phrase[i]); p[word]&bit == 0 {
+			return false
+		}
+	}
+	return true
+}
