@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -68,7 +69,15 @@ func Summarise(id store.ID, steps []session.Step, after int) Digest {
 
 // Friction orders sessions by how much went wrong in them. A signal counts
 // double, since a failure alone may be no more than a red test.
-func (d Digest) Friction() int { return d.Failures + d.Refusals + 2*d.Signals }
+func (d *Digest) Friction() int { return d.Failures + d.Refusals + 2*d.Signals }
+
+// MostFriction orders sessions by their friction, and the newer first on a tie.
+func MostFriction(a, b *Digest) int {
+	if order := cmp.Or(b.Friction()-a.Friction(), b.Ended.Compare(a.Ended)); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
 
 // Recurring ranks the failures that two or more of the sessions show.
 func Recurring(digests []Digest) []friction.Recurring {

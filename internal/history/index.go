@@ -3,7 +3,9 @@ package history
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"encoding/gob"
+	"hash/crc32"
 	"slices"
 
 	"retro/internal/store"
@@ -12,7 +14,7 @@ import (
 
 // rulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const rulesVersion = "1"
+const rulesVersion = "2"
 
 // What it costs to open a log and to save an index entry, in bytes of log read.
 const openCost, entryCost = 4 << 10, 100
@@ -21,92 +23,121 @@ const openCost, entryCost = 4 << 10, 100
 type index struct {
 	Version string
 	Project string
-	Digests []Digest
-	Sizes   []int64    // of each digest's log, when it was read
+	Entries []entry    // oldest first
 	Others  []store.ID // logs of other projects
 	Retired []Digest
 	Offset  int64 // how far the ledger of retired digests has been read
+}
+
+type entry struct {
+	Digest
+	Size int64 // of its log, when it was read
 }
 
 // Digests returns the digest of each session that the project has logged,
 // oldest first. It reads only the logs that changed since the last call. One
 // that cannot be read is left out.
 func (h History) Digests(root string) ([]Digest, error) {
-	ids, err := h.Store.Logs()
+	loaded := make(chan index, 1)
+	go func() { loaded <- h.loadIndex(root) }()
+	logs, err := h.Store.ListLogs() // before reading any, so that a step added meanwhile is seen next time
+	x := <-loaded
 	if err != nil {
 		return nil, err
 	}
-	old := h.loadIndex(root)
-	const other = -1
-	known := make(map[store.ID]int, len(ids))
-	for _, id := range old.Others {
-		known[id] = other
-	}
-	for i := range old.Digests {
-		known[old.Digests[i].ID] = i
-	}
-
-	next := index{Version: old.Version, Project: root, Digests: make([]Digest, 0, len(old.Digests)+1)}
-	reread, err := h.readRetired(old, &next)
+	cached := len(x.Entries) + len(x.Others)
+	stale := x.dropStale(logs)
+	reread, err := h.readRetired(&x)
 	if err != nil {
 		return nil, err
 	}
-	for _, id := range ids {
-		at, cached := known[id]
-		if cached && at == other {
-			next.Others = append(next.Others, id)
-			continue
-		}
-		size := h.Store.LogSize(id) // before reading, so that a step added meanwhile is seen next time
-		if cached && old.Sizes[at] == size {
-			next.Digests, next.Sizes = append(next.Digests, old.Digests[at]), append(next.Sizes, size)
-			continue
-		}
+	for id, size := range stale {
 		reread += size + openCost
-		if info := h.Store.Info(id); info.Project != root {
-			if info.Project != "" { // one without a project gets one if it is resumed
-				next.Others = append(next.Others, id)
-			}
-		} else if steps, err := h.Store.Steps(id); err == nil {
-			d := Summarise(id, steps, 0)
-			d.Project, d.Imported = root, info.Imported
-			next.Digests, next.Sizes = append(next.Digests, d), append(next.Sizes, size)
+		h.addLog(&x, id, size)
+	}
+	slices.SortFunc(x.Entries, func(a, b entry) int { return byStart(&a.Digest, &b.Digest) })
+	// The current session changes with every call, and must not cost a large project a rewrite each time.
+	if reread > int64(len(logs))*entryCost || len(logs) < cached {
+		h.saveIndex(x)
+	}
+	digests := make([]Digest, 0, len(x.Entries))
+	for i := range x.Entries {
+		if x.Entries[i].LastWork > 0 {
+			digests = append(digests, x.Entries[i].Digest)
 		}
 	}
-	// The current session changes with every call, and must not cost a large project a rewrite each time.
-	if reread > int64(len(ids))*entryCost || len(ids) < len(known) {
-		h.saveIndex(next)
-	}
-	digests := joinRetired(next.Retired, slices.DeleteFunc(next.Digests, func(d Digest) bool { return d.LastWork == 0 }))
-	slices.SortFunc(digests, func(a, b Digest) int { return cmp.Or(a.Began.Compare(b.Began), cmp.Compare(a.ID, b.ID)) })
-	return digests, nil
+	return joinRetired(x.Retired, digests), nil
 }
 
-// readRetired carries the retired digests over, and returns how many bytes it took to add the new ones.
-func (h History) readRetired(old index, next *index) (read int64, err error) {
-	lines, offset, err := h.Store.DigestLines(old.Offset)
-	if offset < old.Offset {
-		old.Retired = nil
+func byStart(a, b *Digest) int {
+	if order := a.Began.Compare(b.Began); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
+
+// dropStale forgets the logs that have changed or gone, and returns the sizes of those that it does not know.
+func (x *index) dropStale(logs []store.Log) map[store.ID]int64 {
+	unknown := make(map[store.ID]int64, len(logs))
+	for _, log := range logs {
+		unknown[log.ID] = log.Size
+	}
+	x.Others = slices.DeleteFunc(x.Others, func(id store.ID) bool {
+		_, exists := unknown[id]
+		delete(unknown, id)
+		return !exists
+	})
+	x.Entries = slices.DeleteFunc(x.Entries, func(e entry) bool {
+		size, exists := unknown[e.ID]
+		if exists && size == e.Size {
+			delete(unknown, e.ID)
+		}
+		return !exists || size != e.Size
+	})
+	return unknown
+}
+
+func (h History) addLog(x *index, id store.ID, size int64) {
+	switch info := h.Store.Info(id); info.Project {
+	case "": // it gets a project if it is resumed, so it is looked at again
+	case x.Project:
+		if steps, err := h.Store.Steps(id); err == nil {
+			d := Summarise(id, steps, 0)
+			d.Project, d.Imported = x.Project, info.Imported
+			x.Entries = append(x.Entries, entry{d, size})
+		}
+	default:
+		x.Others = append(x.Others, id)
+	}
+}
+
+// readRetired adds the newly retired digests, and returns how many bytes that took.
+func (h History) readRetired(x *index) (read int64, err error) {
+	lines, offset, err := h.Store.DigestLines(x.Offset)
+	if offset < x.Offset {
+		x.Retired = nil
 		lines, offset, err = h.Store.DigestLines(0)
 	}
-	next.Retired = slices.Concat(old.Retired, parseRetired(lines, Scope{Root: next.Project}.covers))
-	next.Offset = offset
+	x.Retired, x.Offset = append(x.Retired, parseRetired(lines, Scope{Root: x.Project}.covers)...), offset
 	return int64(len(lines)), err
 }
 
 func (h History) loadIndex(root string) index {
 	current := version.Version + "/" + rulesVersion
 	var saved index
-	err := gob.NewDecoder(bytes.NewReader(h.Store.DigestCache(root))).Decode(&saved)
-	if err != nil || saved.Version != current || saved.Project != root || len(saved.Sizes) != len(saved.Digests) {
-		return index{Version: current}
+	data := h.Store.DigestCache(root)
+	// Damage can leave a gob that still decodes, to wrong figures.
+	intact := len(data) > crc32.Size && binary.BigEndian.Uint32(data) == crc32.ChecksumIEEE(data[crc32.Size:])
+	if !intact || gob.NewDecoder(bytes.NewReader(data[crc32.Size:])).Decode(&saved) != nil || saved.Version != current || saved.Project != root {
+		return index{Version: current, Project: root}
 	}
 	return saved
 }
 
 func (h History) saveIndex(x index) {
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(x) == nil {
+	data := bytes.NewBuffer(make([]byte, crc32.Size))
+	if gob.NewEncoder(data).Encode(x) == nil {
+		binary.BigEndian.PutUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes()[crc32.Size:]))
 		_ = h.Store.SaveDigestCache(x.Project, data.Bytes()) // only a cache
 	}
 }

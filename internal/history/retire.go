@@ -62,10 +62,11 @@ func joinRetired(retired, logged []Digest) []Digest {
 			all[i] = all[i].followedBy(d)
 		}
 	}
+	slices.SortFunc(all, func(a, b Digest) int { return byStart(&a, &b) })
 	return all
 }
 
-func (d Digest) followedBy(later Digest) Digest {
+func (d *Digest) followedBy(later Digest) Digest {
 	later.Began, later.FirstWork = d.Began, d.FirstWork
 	later.Prompts += d.Prompts
 	later.Calls += d.Calls

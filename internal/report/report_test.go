@@ -72,5 +72,6 @@ func TestAThousandSessionsFitTenMegabytes(t *testing.T) {
 	if len(html) > 10e6 || strings.Count(html, `"timeline":`) != 1000 {
 		t.Errorf("%d bytes, %d sessions", len(html), strings.Count(html, `"timeline":`))
 	}
-	simtest.Contains(t, html[strings.Index(html, "<footer>"):][:1000], "Left out to keep this file small", "steps beside the evidence")
+	_, footer, _ := strings.Cut(html, "<footer>")
+	simtest.Contains(t, footer[:1000], "Left out to keep this file small", "steps beside the evidence")
 }

@@ -91,9 +91,7 @@ func (s *Service) backlog(settings config.Settings, digests []history.Digest, ad
 		}
 		return !p.isDue(d)
 	})
-	slices.SortFunc(due, func(a, b *history.Digest) int {
-		return cmp.Or(b.Friction()-a.Friction(), b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(due, history.MostFriction)
 	chars := func(n int) int { return analystTokens*charsPerToken + min(n, settings.MaxInput, maxResult) }
 	total := 0
 	for _, d := range first(due, min(cmp.Or(settings.ExtractLimit, maxListed), maxListed)) {

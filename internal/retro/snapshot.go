@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"retro/internal/history"
 	"retro/internal/queue"
@@ -54,7 +55,7 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	if err != nil {
 		return Snapshot{}, err
 	}
-	members, err := s.members(current)
+	members, digests, err := s.withDigests(func() ([]queue.Session, error) { return s.members(current) })
 	if err != nil {
 		return Snapshot{}, err
 	}
@@ -67,10 +68,6 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	if warning := s.captureWarning(current); warning != "" {
 		snap.Warnings = append(snap.Warnings, warning)
 	}
-	digests, err := s.History().Digests(s.root)
-	if err != nil {
-		return Snapshot{}, err
-	}
 	stretches := s.stretches(members, digests, &snap)
 	if err := s.addHistory(&snap, settings, digests, stretches); err != nil {
 		return Snapshot{}, err
@@ -79,7 +76,7 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	for i, st := range stretches {
 		batch[i] = store.Entry{ID: st.ID, Project: st.queued.Project, Upto: st.upto()}
 	}
-	slices.SortStableFunc(stretches, func(a, b stretch) int { return cmp.Or(b.Friction()-a.Friction(), b.Ended.Compare(a.Ended)) })
+	slices.SortFunc(stretches, func(a, b stretch) int { return history.MostFriction(a.Digest, b.Digest) })
 	snap.Quiet = !slices.ContainsFunc(stretches, stretch.eventful)
 	shown := stretches[:min(settings.BatchMaxSessions, len(stretches), maxShown)]
 	reports := make([]SessionReport, len(shown))
@@ -111,6 +108,16 @@ func (s *Service) stretches(members []queue.Session, digests []history.Digest, s
 		}
 	}
 	return stretches
+}
+
+// withDigests reads the queue and the project's digests at once, since each is slow in a large store.
+func (s *Service) withDigests(readQueue func() ([]queue.Session, error)) (waiting []queue.Session, digests []history.Digest, err error) {
+	var reading sync.WaitGroup
+	var queueErr error
+	reading.Go(func() { waiting, queueErr = readQueue() })
+	digests, err = s.History().Digests(s.root)
+	reading.Wait()
+	return waiting, digests, cmp.Or(queueErr, err)
 }
 
 // members returns the project's waiting sessions and the current one.

@@ -25,21 +25,19 @@ type WaitingSession struct {
 
 // Unprocessed lists at most limit of the sessions that wait.
 func (s *Service) Unprocessed(allProjects bool, limit int) (Unprocessed, error) {
-	q, err := s.queue("")
-	if err != nil {
-		return Unprocessed{}, err
-	}
-	waiting, err := q.Waiting()
+	waiting, digests, err := s.withDigests(func() ([]queue.Session, error) {
+		q, err := s.queue("")
+		if err != nil {
+			return nil, err
+		}
+		return q.Waiting()
+	})
 	if err != nil {
 		return Unprocessed{}, err
 	}
 	waiting = slices.DeleteFunc(waiting, func(w queue.Session) bool { return !allProjects && !w.In(s.root) })
 	slices.Reverse(waiting)
 
-	digests, err := s.History().Digests(s.root)
-	if err != nil {
-		return Unprocessed{}, err
-	}
 	list := Unprocessed{Sessions: []WaitingSession{}, Total: len(waiting)}
 	if list.Backlog, err = s.backlog(s.settings(), digests); err != nil {
 		return Unprocessed{}, err

@@ -30,17 +30,6 @@ func (s Store) LogStart(id ID, n int) string {
 	return text[:min(len(text), max(n, 0))]
 }
 
-// Logs returns the sessions that have a log, in no order.
-func (s Store) Logs() (ids []ID, err error) {
-	files, err := names(s.dir)
-	for _, name := range files {
-		if id, ok := idIn(name, "events-", ".jsonl"); ok {
-			ids = append(ids, id)
-		}
-	}
-	return ids, err
-}
-
 // Steps returns a session's steps, numbered by line. No log gives none.
 func (s Store) Steps(id ID) ([]session.Step, error) {
 	text, err := readFrom(s.logPath(id), 0)

@@ -17,18 +17,21 @@ type Usage struct {
 // Usage measures as much of the folder as can be read.
 func (s Store) Usage() (u Usage) {
 	_ = fs.WalkDir(os.DirFS(s.dir), ".", func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
-			u.Bytes += info.Size()
-		}
-		if _, isLog := idIn(entry.Name(), "events-", ".jsonl"); isLog {
-			u.Logs++
+		if err == nil && !entry.IsDir() {
+			u.add(entry)
 		}
 		return nil
 	})
 	return u
+}
+
+func (u *Usage) add(file fs.DirEntry) {
+	if info, err := file.Info(); err == nil {
+		u.Bytes += info.Size()
+	}
+	if _, isLog := idIn(file.Name(), "events-", ".jsonl"); isLog {
+		u.Logs++
+	}
 }
 
 // SaveSelfCheck replaces selfcheck.md.

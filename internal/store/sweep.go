@@ -4,35 +4,24 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
 const digestsFile = "retro-digests.jsonl"
 
-// A Log is a session's log as it stood when it was listed.
-type Log struct {
-	ID      ID
-	Written time.Time
-	size    int64
-}
-
 // LogsUnchangedSince returns the logs that were last written before t.
 func (s Store) LogsUnchangedSince(t time.Time) (logs []Log, err error) {
-	ids, err := s.Logs()
-	for _, id := range ids {
-		if info, err := os.Stat(s.logPath(id)); err == nil && info.ModTime().Before(t) {
-			logs = append(logs, Log{id, info.ModTime(), info.Size()})
-		}
-	}
-	return logs, err
+	logs, err = s.ListLogs()
+	return slices.DeleteFunc(logs, func(log Log) bool { return !log.Written.Before(t) }), err
 }
 
 // Remove deletes a log of so many steps with its flags, unless it has grown
 // since it was listed. The session's Info stays, so that no import brings it back.
 func (s Store) Remove(log Log, steps int) error {
 	id := log.ID
-	if s.LogSize(id) != log.size {
+	if s.LogSize(id) != log.Size {
 		return nil
 	}
 	info := s.Info(id)

@@ -1,0 +1,53 @@
+package store
+
+import (
+	"os"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Logs returns the sessions that have a log, in no order.
+func (s Store) Logs() (ids []ID, err error) {
+	files, err := names(s.dir)
+	for _, name := range files {
+		if id, ok := idIn(name, "events-", ".jsonl"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// A Log is a session's log as it stood when it was listed.
+type Log struct {
+	ID      ID
+	Written time.Time
+	Size    int64
+}
+
+// ListLogs is Logs with each one's time and size.
+func (s Store) ListLogs() ([]Log, error) {
+	const perWorker = 1000
+	ids, err := s.Logs()
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	dir, err := os.OpenRoot(s.dir) // spares the system a walk down the whole path for each
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	logs := make([]Log, len(ids))
+	var workers sync.WaitGroup
+	for from := 0; from < len(ids); from += perWorker {
+		workers.Go(func() {
+			for i := from; i < min(from+perWorker, len(ids)); i++ {
+				if info, err := dir.Stat("events-" + string(ids[i]) + ".jsonl"); err == nil {
+					logs[i] = Log{ids[i], info.ModTime(), info.Size()}
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return slices.DeleteFunc(logs, func(log Log) bool { return log.ID == "" }), nil
+}
