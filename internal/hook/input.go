@@ -5,64 +5,60 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync"
 	"time"
 
 	"retro/internal/claude"
 )
 
-// inputWait is how long the input may stay silent without ending.
-const inputWait = time.Second
+// inputWait is how long the input may stay silent without ending, and
+// inputLimit how long it may take in all.
+const inputWait, inputLimit = time.Second, 5 * time.Second
+
+var errSilent = errors.New("the input fell silent")
 
 // readPayload reads in to its end. If it falls silent instead, what has come
 // so far is the payload.
 func readPayload(in io.Reader) (string, error) {
-	var (
-		mu      sync.Mutex
-		payload strings.Builder
-		done    = make(chan error, 1)
-	)
+	var payload strings.Builder
+	chunk, began := make([]byte, 64<<10), time.Now()
+	for time.Since(began) < inputLimit {
+		n, err := readSoon(in, chunk)
+		switch size := payload.Len() + n; {
+		case size > claude.MaxRecord:
+			return "", fmt.Errorf("the payload is over the limit of %d MiB", claude.MaxRecord>>20)
+		case size > len(chunk):
+			// Untouched memory costs nothing, and growing step by step would copy.
+			payload.Grow(claude.MaxRecord - payload.Len())
+		}
+		if payload.Write(chunk[:n]); errors.Is(err, io.EOF) || errors.Is(err, errSilent) {
+			break
+		} else if err != nil {
+			return "", err
+		}
+	}
+	return payload.String(), nil
+}
+
+// readAside is readSoon for any reader. After errSilent, chunk may still be written to.
+func readAside(in io.Reader, chunk []byte) (int, error) {
+	type result struct {
+		n   int
+		err error
+	}
+	done := make(chan result, 1)
 	go func() {
 		defer func() {
 			if p := recover(); p != nil {
-				done <- fmt.Errorf("panic: %v", p)
+				done <- result{0, fmt.Errorf("panic: %v", p)}
 			}
 		}()
-		chunk := make([]byte, 64<<10)
-		for {
-			n, err := in.Read(chunk)
-			if payload.Len()+n > claude.MaxRecord {
-				done <- fmt.Errorf("the payload is over the limit of %d MiB", claude.MaxRecord>>20)
-				return
-			}
-			mu.Lock()
-			if payload.Len()+n > len(chunk) {
-				// Untouched memory costs nothing, and growing step by step would copy.
-				payload.Grow(claude.MaxRecord - payload.Len())
-			}
-			payload.Write(chunk[:n])
-			mu.Unlock()
-			if err != nil {
-				done <- err
-				return
-			}
-		}
+		n, err := in.Read(chunk)
+		done <- result{n, err}
 	}()
-	for seen := 0; ; {
-		select {
-		case err := <-done:
-			if !errors.Is(err, io.EOF) {
-				return "", err
-			}
-			return payload.String(), nil
-		case <-time.After(inputWait):
-			mu.Lock()
-			text := payload.String()
-			mu.Unlock()
-			if len(text) == seen || strings.HasSuffix(strings.TrimSpace(text), "}") {
-				return text, nil
-			}
-			seen = len(text)
-		}
+	select {
+	case r := <-done:
+		return r.n, r.err
+	case <-time.After(inputWait):
+		return 0, errSilent
 	}
 }
