@@ -3,6 +3,8 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -53,9 +55,14 @@ func payload(b *testing.B, h *sim.Host, id string, p sim.Payload) string {
 
 // eventInTurn returns a run that plays a whole turn, and times only its event
 // number i, as a process. So each event meets the files that it really would.
-func eventInTurn(b *testing.B, h *sim.Host, i int, sessionOf func(turn int) string) run {
+// A session lasts ten turns, except that each SessionStart is a new session's.
+func eventInTurn(b *testing.B, h *sim.Host, i int) run {
 	b.Helper()
-	hook, turn := binary(b, "retro/cmd/retro-hook"), 0
+	hook, turn, turns := binary(b, "retro/cmd/retro-hook"), 0, 10
+	if i == 0 {
+		turns = 1
+	}
+	sessionOf := func(turn int) string { return fmt.Sprint("event", i, "-", turn/turns) }
 	return func() (took time.Duration) {
 		turn++
 		h.Now = time.Now()
@@ -71,17 +78,11 @@ func eventInTurn(b *testing.B, h *sim.Host, i int, sessionOf func(turn int) stri
 }
 
 // eachEvent compares each hook event with a yardstick that gets the same input.
-// A session lasts ten turns, except that each SessionStart is a new session's.
 func eachEvent(b *testing.B, h *sim.Host, unit string, yardstick func(input string) run) {
 	b.Helper()
 	for i, event := range events(0) {
 		b.Run(event.Event, func(b *testing.B) {
-			turns := 10
-			if event.Event == claude.SessionStart {
-				turns = 1
-			}
-			subject := eventInTurn(b, h, i, func(turn int) string { return fmt.Sprint(event.Event, turn/turns) })
-			compare(b, unit, subject, yardstick(payload(b, h, "s", event)))
+			compare(b, unit, eventInTurn(b, h, i), yardstick(payload(b, h, "s", event)))
 		})
 	}
 }
@@ -90,4 +91,51 @@ func eachEvent(b *testing.B, h *sim.Host, unit string, yardstick func(input stri
 func BenchmarkEvent(b *testing.B) {
 	h := simtest.Host(b)
 	eachEvent(b, h, "×empty", func(input string) run { return process(b, h, input, binary(b, "./testdata/empty")) })
+}
+
+// BenchmarkAgainstNode compares each hook event with a minimal hook in Node.
+func BenchmarkAgainstNode(b *testing.B) {
+	h, node := simtest.Host(b), tool(b, "node")
+	eachEvent(b, h, "×node", func(input string) run { return process(b, h, input, node, "testdata/hook.js") })
+}
+
+// BenchmarkLauncher compares the hook behind the repository's launcher with the hook alone.
+func BenchmarkLauncher(b *testing.B) {
+	h, hook, root := simtest.Host(b), binary(b, "retro/cmd/retro-hook"), simtest.Checkout()
+	built := filepath.Join(h.Home, ".cache", "retro", "builds", root, "retro-hook")
+	simtest.Must(b, os.MkdirAll(filepath.Dir(built), 0o700))
+	simtest.Must(b, os.Symlink(hook, built))
+	input := payload(b, h, "s", events(0)[3])
+	compare(b, "×direct", process(b, h, input, filepath.Join(root, "bin", "retro-hook")), process(b, h, input, hook))
+}
+
+// BenchmarkLargePayload compares events of 5 MB with a program that only reads them.
+func BenchmarkLargePayload(b *testing.B) {
+	h, large := simtest.Host(b), filler(5<<20)
+	type response struct {
+		Stdout   string `json:"stdout,omitempty"`
+		Original string `json:"originalFile,omitempty"`
+	}
+	for _, event := range []sim.Payload{
+		{Tool: "Edit", Input: sim.Input{FilePath: "a.go", Old: "a", New: "b"}, Response: response{Original: large}},
+		{Tool: "Bash", Input: sim.Input{Command: "make test"}, Response: response{Stdout: large}},
+		{Tool: "Write", Input: sim.Input{FilePath: "a.go", Content: large}},
+	} {
+		b.Run(event.Tool, func(b *testing.B) {
+			event.Event = claude.PostToolUse
+			input := payload(b, h, "s", event)
+			compare(b, "×reading", process(b, h, input, binary(b, "retro/cmd/retro-hook")), process(b, h, input, binary(b, "./testdata/reader")))
+		})
+	}
+}
+
+// BenchmarkHookMemory reports the most that any event of a turn has resident.
+func BenchmarkHookMemory(b *testing.B) {
+	h, hook, peak := simtest.Host(b), binary(b, "retro/cmd/retro-hook"), 0.0
+	for b.Loop() {
+		for _, event := range events(0) {
+			peak = max(peak, peakMB(b, h, payload(b, h, "s", event), hook))
+		}
+	}
+	b.ReportMetric(peak, "MB")
 }

@@ -44,16 +44,31 @@ func binary(b *testing.B, pkg string) string {
 // A run is one process, timed from its start to its exit.
 type run func() time.Duration
 
+func command(h *sim.Host, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = []string{"CLAUDE_PROJECT_DIR=" + h.Project, "PATH=" + os.Getenv("PATH")}
+	for key, value := range h.Vars {
+		cmd.Env = append(cmd.Env, key+"="+value)
+	}
+	return cmd
+}
+
+// tool finds a yardstick that is not written in Go, or skips the benchmark.
+func tool(b *testing.B, name string) string {
+	b.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		b.Skip(err)
+	}
+	return path
+}
+
 // process returns a run of a program in the host's environment, with input on a pipe.
 func process(b *testing.B, h *sim.Host, input string, program string, args ...string) run {
 	b.Helper()
-	env := []string{"CLAUDE_PROJECT_DIR=" + h.Project}
-	for key, value := range h.Vars {
-		env = append(env, key+"="+value)
-	}
 	return func() time.Duration {
-		cmd := exec.Command(program, args...)
-		cmd.Env, cmd.Stdin = env, strings.NewReader(input)
+		cmd := command(h, program, args...)
+		cmd.Stdin = strings.NewReader(input)
 		start := time.Now()
 		simtest.Must(b, cmd.Run())
 		return time.Since(start)

@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -37,11 +36,7 @@ func BenchmarkScan(b *testing.B) {
 	dir, files := corpus(b, size)
 	scan := process(b, h, "", server, "scan", "--transcripts", dir)
 	b.Run("jq", func(b *testing.B) {
-		jq, err := exec.LookPath("jq")
-		if err != nil {
-			b.Skip(err)
-		}
-		compare(b, "×jq", scan, process(b, h, "", jq, append([]string{"-c", ".type"}, files...)...))
+		compare(b, "×jq", scan, process(b, h, "", tool(b, "jq"), append([]string{"-c", ".type"}, files...)...))
 	})
 	b.Run("2GB", func(b *testing.B) {
 		large, _ := corpus(b, 10*size)
