@@ -28,12 +28,12 @@ func parseFront(text string) front { return slices.Collect(strings.Lines(text)) 
 
 func (f front) String() string { return strings.Join(f, "") }
 
-// find returns the field at a path of keys.
+// find returns the field at a path of keys, in any letter case.
 func (f front) find(keys ...string) (field, bool) {
 	found := field{from: -1, to: len(f)}
 	for _, key := range keys {
 		fields := f.fields(found.from+1, found.to)
-		i := slices.IndexFunc(fields, func(at field) bool { return keyHead.FindStringSubmatch(at.head)[1] == key })
+		i := slices.IndexFunc(fields, func(at field) bool { return strings.EqualFold(keyHead.FindStringSubmatch(at.head)[1], key) })
 		if i < 0 {
 			return field{}, false
 		}
@@ -93,7 +93,7 @@ func (f front) get(keys ...string) string {
 func (f front) memoryType() string {
 	for _, value := range []string{f.get("metadata", "type"), f.flowType(), f.get("type")} {
 		if word, _, _ := strings.Cut(value, " #"); word != "" {
-			return word
+			return strings.ToLower(word)
 		}
 	}
 	return ""
