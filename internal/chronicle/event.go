@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// noBreakSpace stands for a space in text pasted from a web page.
+const noBreakSpace = "\u00a0"
+
 var tags = [...]struct{ name, noun string }{
 	{"DECISION", "decision(s)"}, {"PIVOT", "pivot(s)"}, {"ERROR", "error(s)"}, {"BLOCKED", "blocker(s)"}, {"INSIGHT", "insight(s)"},
 	{"USER-CORRECTION", "correction(s)"}, {"MEMORY-HIT", "memory hit(s)"}, {"MEMORY-MISS", "memory miss(es)"},
@@ -75,8 +78,8 @@ func (c *Chronicle) afterSummary() (text, events []string) {
 
 // parseEvent reads "- 14:05 [TAG] text", of which any one of the first three parts will do.
 func parseEvent(line string) (e Event, ok bool) {
-	rest := strings.TrimSpace(line)
-	if len(rest) > 2 && strings.Contains("-*+", rest[:1]) && rest[1] == ' ' {
+	rest := strings.TrimSpace(strings.ReplaceAll(line, noBreakSpace, " "))
+	if len(rest) > 2 && strings.ContainsAny(rest[:1], "-*+") && rest[1] == ' ' {
 		rest, ok = strings.TrimSpace(rest[2:]), true
 	}
 	if word, after, _ := strings.Cut(rest, " "); isTime(word) {
@@ -94,4 +97,6 @@ func isTime(word string) bool {
 	return len(hours) > 0 && len(hours) <= 2 && len(minutes) == 2 && strings.Trim(hours+minutes, "0123456789") == ""
 }
 
-func isIndented(line string) bool { return !isBlank(line) && (line[0] == ' ' || line[0] == '\t') }
+func isIndented(line string) bool {
+	return !isBlank(line) && (line[0] == ' ' || line[0] == '\t' || strings.HasPrefix(line, noBreakSpace))
+}
