@@ -127,11 +127,12 @@ func (s *Shelf) Cites(session string) bool {
 	return slices.ContainsFunc(s.Broken, func(b Broken) bool { return strings.Contains(b.text, session) })
 }
 
-// Save writes the lesson if it changed, in the folder for its status. The status
-// in the file is what counts, so a kill between writing and moving loses nothing.
+// Save writes the lesson if it changed, and moves it to the folder for its status.
+// The status in the file is what counts, so a kill between writing and moving
+// loses nothing, and the next Save makes the move.
 func (s *Shelf) Save(l *Lesson) error {
 	now := new(yaml.Node)
-	if err := now.Encode(l); err != nil || l.file != nil && same(l.file.meant, now) {
+	if err := now.Encode(l); err != nil {
 		return err
 	}
 	name := l.ID + ".md"
@@ -142,6 +143,10 @@ func (s *Shelf) Save(l *Lesson) error {
 	if l.Status.IsOpen() {
 		folder = openDir
 	}
+	changed := l.file == nil || !same(l.file.meant, now)
+	if !changed && filepath.Base(filepath.Dir(l.file.path)) == folder {
+		return nil
+	}
 	home, err := project.Inside(s.root, filepath.Join(s.dir, folder, name))
 	if err != nil {
 		return err
@@ -150,8 +155,10 @@ func (s *Shelf) Save(l *Lesson) error {
 	if l.file != nil {
 		path = l.file.path
 	}
-	if err := s.write(l, now, path); err != nil {
-		return fmt.Errorf("saving lesson %s: %w", l.ID, err)
+	if changed {
+		if err := s.write(l, now, path); err != nil {
+			return fmt.Errorf("saving lesson %s: %w", l.ID, err)
+		}
 	}
 	if _, err := os.Lstat(home); err == nil { // it is there, or a file that Broken names is
 		return nil
