@@ -1,0 +1,90 @@
+package queue_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"retro/internal/queue"
+	"retro/internal/session"
+	"retro/internal/sim/simtest"
+	"retro/internal/store"
+)
+
+// A model is what the ledgers should say of one session.
+type model struct {
+	steps, lastCommit, covered int
+	waits                      bool
+}
+
+func (m *model) judge() { m.waits = m.lastCommit > m.covered }
+
+func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T) {
+	simtest.FixSeed(t)
+	ids := []store.ID{"a", "b", "c"}
+	rapid.Check(t, func(rt *rapid.T) {
+		must := func(err error) {
+			if err != nil {
+				rt.Fatal(err)
+			}
+		}
+		st := store.At(t.TempDir())
+		q, err := queue.Open(st, time.Second)
+		must(err)
+		models := map[store.ID]*model{"a": {}, "b": {}, "c": {}}
+		snapshots := map[store.ID][]store.Entry{}
+		anyTime := func(rt *rapid.T) time.Time { return time.Unix(rapid.Int64Range(1e9, 2e9).Draw(rt, "time"), 0) }
+		retros := rapid.SampledFrom([]store.ID{"retro-1", "retro-2"})
+
+		rt.Repeat(map[string]func(*rapid.T){
+			"turn": func(rt *rapid.T) {
+				id, commits := rapid.SampledFrom(ids).Draw(rt, "session"), rapid.Bool().Draw(rt, "commits")
+				m := models[id]
+				must(st.Append(id, session.Step{Kind: session.Call, Tool: "Bash", Input: "{}", Outcome: session.Succeeded, Committed: commits}))
+				if m.steps++; commits {
+					m.lastCommit = m.steps
+				}
+				must(q.Judge(id, "/p", anyTime(rt)))
+				m.judge()
+			},
+			"snapshot": func(rt *rapid.T) {
+				var batch []store.Entry
+				for _, id := range ids {
+					if models[id].waits {
+						batch = append(batch, store.Entry{ID: id, Project: "/p", Upto: models[id].steps})
+					}
+				}
+				retro := retros.Draw(rt, "retro")
+				snapshots[retro] = batch
+				must(st.OpenBatch(retro, anyTime(rt), batch))
+			},
+			"finish": func(rt *rapid.T) {
+				retro := retros.Draw(rt, "retro")
+				_, err := q.Finish(retro, "/p", false, anyTime(rt))
+				must(err)
+				for _, e := range snapshots[retro] {
+					if m := models[e.ID]; e.Upto > m.covered {
+						m.covered = e.Upto
+						m.judge()
+					}
+				}
+				delete(snapshots, retro)
+			},
+			"delete the caches": func(*rapid.T) { must(os.RemoveAll(filepath.Join(st.Dir(), "cache"))) },
+			"": func(rt *rapid.T) {
+				waiting, err := q.Waiting()
+				must(err)
+				for id, m := range models {
+					at := slices.IndexFunc(waiting, func(s queue.Session) bool { return s.ID == id })
+					if at >= 0 != m.waits || m.waits && waiting[at].After != m.covered {
+						rt.Fatalf("%s should be %+v, but these wait: %+v", id, *m, waiting)
+					}
+				}
+			},
+		})
+	})
+}
