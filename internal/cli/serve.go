@@ -42,11 +42,16 @@ func upkeep(ctx context.Context, svc *retro.Service) (wait func()) {
 		defer close(finished)
 		select {
 		case <-serving.Done():
+			if svc.HasLargeStore() {
+				return // the chores would hold up the exit, and the next start will do them
+			}
 		case <-time.After(handshake):
 		}
 		svc.NoteFault("lessons", svc.SyncLessons())
 		svc.NoteFault("sweep", svc.Sweep(ctx))
-		svc.Beat(serving)
+		if serving.Err() == nil {
+			svc.Beat(serving)
+		}
 	}()
 	return func() {
 		stop()

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,9 +30,9 @@ const (
 
 var (
 	// Before an entry's reference: a list marker, and perhaps "Label: see".
-	entryLead = regexp.MustCompile(`^\s*(?:(?:[-*+]|\d+[.)])\s+((?:[^:.]|\.\S){1,160}:\**\s+(?i:see\s+)?)?)?[*_]{0,2}$`)
+	entryLead = lazyPattern(`^\s*(?:(?:[-*+]|\d+[.)])\s+((?:[^:.]|\.\S){1,160}:\**\s+(?i:see\s+)?)?)?[*_]{0,2}$`)
 	// After it: the end of the line, or a dash or a colon and then the hook.
-	entryTail = regexp.MustCompile(`^([*_]{0,2})(?:(\s*[—–:：]\s*|\s+--?\s+)|\.?\s*$)`)
+	entryTail = lazyPattern(`^([*_]{0,2})(?:(\s*[—–:：]\s*|\s+--?\s+)|\.?\s*$)`)
 )
 
 // pointers returns the index's references, by the name that they point to.
@@ -74,9 +73,9 @@ func (ix *index) roleOf(r ref, at int) (role, string) {
 	if strings.HasPrefix(text, "|") && strings.HasSuffix(strings.TrimSpace(before), "|") && strings.HasPrefix(strings.TrimSpace(after), "|") {
 		return roleRow, ""
 	}
-	tail := entryTail.FindStringSubmatch(after)
+	tail := entryTail().FindStringSubmatch(after)
 	switch {
-	case tail == nil || !entryLead.MatchString(before):
+	case tail == nil || !entryLead().MatchString(before):
 		return roleProse, ""
 	case tail[2] == "":
 		return roleEntry, text[:r.end] + tail[1] + " — "

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,8 +19,8 @@ type field struct {
 }
 
 var (
-	keyHead  = regexp.MustCompile(`^[ \t]*["']?([\w-]+)["']?[ \t]*:`)
-	flowType = regexp.MustCompile(`([{,]\s*["']?type["']?\s*:\s*)["']?[\w-]*["']?`)
+	keyHead  = lazyPattern(`^[ \t]*["']?([\w-]+)["']?[ \t]*:`)
+	flowType = lazyPattern(`([{,]\s*["']?type["']?\s*:\s*)["']?[\w-]*["']?`)
 )
 
 func parseFront(text string) front { return slices.Collect(strings.Lines(text)) }
@@ -33,7 +32,7 @@ func (f front) find(keys ...string) (field, bool) {
 	found := field{from: -1, to: len(f)}
 	for _, key := range keys {
 		fields := f.fields(found.from+1, found.to)
-		i := slices.IndexFunc(fields, func(at field) bool { return strings.EqualFold(keyHead.FindStringSubmatch(at.head)[1], key) })
+		i := slices.IndexFunc(fields, func(at field) bool { return strings.EqualFold(keyHead().FindStringSubmatch(at.head)[1], key) })
 		if i < 0 {
 			return field{}, false
 		}
@@ -46,7 +45,7 @@ func (f front) find(keys ...string) (field, bool) {
 func (f front) fields(from, to int) []field {
 	var fields []field
 	for i := from; i < to; i++ {
-		head := keyHead.FindString(f[i])
+		head := keyHead().FindString(f[i])
 		if head == "" {
 			continue
 		}
@@ -101,7 +100,7 @@ func (f front) memoryType() string {
 
 // flowType returns the type in `metadata: {type: user}`.
 func (f front) flowType() string {
-	m := flowType.FindStringSubmatch(f.get("metadata"))
+	m := flowType().FindStringSubmatch(f.get("metadata"))
 	if m == nil {
 		return ""
 	}
@@ -152,7 +151,7 @@ func (f front) withType(kind, eol string) front {
 	}
 	meta, hasMeta := f.find("metadata")
 	if f.flowType() != "" {
-		text := flowType.ReplaceAllString(f[meta.from:meta.to].String(), "${1}"+kind)
+		text := flowType().ReplaceAllString(f[meta.from:meta.to].String(), "${1}"+kind)
 		return slices.Replace(f, meta.from, meta.to, parseFront(text)...)
 	}
 	for _, keys := range [][]string{{"metadata", "type"}, {"type"}} {

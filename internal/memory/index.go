@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -178,8 +177,8 @@ func (ix *index) end() int {
 }
 
 var (
-	heading  = regexp.MustCompile(`^#{1,6}\s+(.*?)[\s#]*$`)
-	listItem = regexp.MustCompile(`^\s*([-*+]|\d+[.)])\s+`)
+	heading  = lazyPattern(`^#{1,6}\s+(.*?)[\s#]*$`)
+	listItem = lazyPattern(`^\s*([-*+]|\d+[.)])\s+`)
 )
 
 // place returns where a new entry goes: at the end of the list under a heading
@@ -193,13 +192,13 @@ func (ix *index) place(kind string) int {
 			continue
 		}
 		inCode := code.covers(l.text)
-		title := heading.FindStringSubmatch(l.text)
+		title := heading().FindStringSubmatch(l.text)
 		switch {
 		case at < 0:
 			if !inCode && title != nil && kind != "" && strings.TrimSuffix(strings.ToLower(title[1]), "s") == kind {
 				at = i + 1
 			}
-		case !inCode && (listItem.MatchString(l.text) || indentOf(l.text) > 0):
+		case !inCode && (listItem().MatchString(l.text) || indentOf(l.text) > 0):
 			at = i + 1
 		case !inCode && title != nil:
 			return at

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 
@@ -52,7 +51,7 @@ func (n *note) checkFrontmatter() error {
 	if n.doc.HasFront() {
 		return parseFront(n.doc.Front).check()
 	}
-	if first, rest, _ := strings.Cut(n.doc.Body, "\n"); strings.TrimSpace(first) == "---" && keyHead.MatchString(rest) {
+	if first, rest, _ := strings.Cut(n.doc.Body, "\n"); strings.TrimSpace(first) == "---" && keyHead().MatchString(rest) {
 		return errors.New("it has no closing ---")
 	}
 	return nil
@@ -91,17 +90,17 @@ func (n *note) rewritten(req Request) string {
 // index line, which Claude may act on without opening the file.
 const staleSuffix = " (possibly stale)"
 
-var staleMark = regexp.MustCompile(`^> \*\*Possibly stale \([\d-]+\):\*\* .*(\n\r?\n|\n|$)`)
+var staleMark = lazyPattern(`^> \*\*Possibly stale \([\d-]+\):\*\* .*(\n\r?\n|\n|$)`)
 
 // body returns the text after the frontmatter and any stale mark.
 func (n *note) body() string {
 	_, text := cutBlankLines(n.doc.Body)
-	return text[len(staleMark.FindString(text)):]
+	return text[len(staleMark().FindString(text)):]
 }
 
 func (n *note) stale() bool {
 	_, text := cutBlankLines(n.doc.Body)
-	return staleMark.MatchString(text)
+	return staleMark().MatchString(text)
 }
 
 // markedStale returns the note's text with a stale mark in place of any older one.

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,9 +9,9 @@ import (
 
 var (
 	// A file with an extension or a folder with its slash, and perhaps a line number.
-	projectPath = regexp.MustCompile(`^(?:\./)?((?:\.?[\w@-][\w.@-]*/)+(?:[\w.-]*\w\.[A-Za-z]\w*)?)(?::[\d:-]+)?$`)
+	projectPath = lazyPattern(`^(?:\./)?((?:\.?[\w@-][\w.@-]*/)+(?:[\w.-]*\w\.[A-Za-z]\w*)?)(?::[\d:-]+)?$`)
 	// A line that says so itself, or speaks of what is yet to be made.
-	knownAbsent = regexp.MustCompile(`(?i)\b(deleted|removed|renamed|moved|no longer|formerly|creates?|planned|e\.g|example|(git)?ignored)\b`)
+	knownAbsent = lazyPattern(`(?i)\b(deleted|removed|renamed|moved|no longer|formerly|creates?|planned|e\.g|example|(git)?ignored)\b`)
 
 	// Folders that come and go without anything having changed.
 	transient = set(".git .cache bin build coverage dist node_modules out target temp tmp vendor")
@@ -34,7 +33,7 @@ func missingPaths(root, text string) []string {
 			continue
 		}
 		for _, word := range strings.FieldsFunc(strings.ReplaceAll(line, filepath.ToSlash(root)+"/", ""), endsPath) {
-			m := projectPath.FindStringSubmatch(strings.TrimRight(word, ".:"))
+			m := projectPath().FindStringSubmatch(strings.TrimRight(word, ".:"))
 			if m == nil || slices.Contains(missing, m[1]) {
 				continue
 			}
@@ -42,7 +41,7 @@ func missingPaths(root, text string) []string {
 			if artifacts[filepath.Ext(m[1])] || slices.ContainsFunc(parts, func(part string) bool { return transient[part] }) {
 				continue
 			}
-			if exists(filepath.Join(root, parts[0])) && !exists(filepath.Join(root, m[1])) && !knownAbsent.MatchString(strings.ReplaceAll(line, word, "")) {
+			if exists(filepath.Join(root, parts[0])) && !exists(filepath.Join(root, m[1])) && !knownAbsent().MatchString(strings.ReplaceAll(line, word, "")) {
 				missing = append(missing, m[1])
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -24,7 +23,7 @@ const (
 	mentionRef                // `name.md`, or the same in plain words
 )
 
-var refPattern = regexp.MustCompile(strings.Join([]string{
+var refPattern = lazyPattern(strings.Join([]string{
 	`\[(?:[^\[\]]|\[[^\[\]]*\])*\]\(\s*(?:<([^<>]*)>|((?:[^()"]|\([^()]*\))*?))(?:\s+"[^"]*")?\s*\)`,
 	`\[\[([^\[\]|#]+)[^\[\]]*\]\]`,
 	"`([^`]+)`",
@@ -37,7 +36,7 @@ func findRefs(line string) []ref {
 		return nil
 	}
 	var refs []ref
-	for _, m := range refPattern.FindAllStringSubmatchIndex(line, -1) {
+	for _, m := range refPattern().FindAllStringSubmatchIndex(line, -1) {
 		for group, form := range []refForm{linkRef, linkRef, wikiRef, mentionRef, mentionRef} {
 			from, to := m[2*group+2], m[2*group+3]
 			if from < 0 {

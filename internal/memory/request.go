@@ -3,7 +3,6 @@ package memory
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -37,8 +36,8 @@ const (
 var (
 	memoryTypes = []string{"user", "feedback", "project", "reference"}
 
-	newName    = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN_-]*(\.[\pL\pM\pN_-]+)*$`)
-	deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+	newName    = lazyPattern(`^[\pL\pN][\pL\pM\pN_-]*(\.[\pL\pM\pN_-]+)*$`)
+	deviceName = lazyPattern(`(?i)^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 )
 
 // checked returns r without the fields that its action ignores and without
@@ -86,9 +85,9 @@ func (r Request) checkName() error {
 		return nil
 	case strings.HasSuffix(strings.ToLower(r.Name), extension):
 		return fmt.Errorf("name %q ends in .md: leave that off", name)
-	case len(r.Name) > maxName || !newName.MatchString(r.Name):
+	case len(r.Name) > maxName || !newName().MatchString(r.Name):
 		return fmt.Errorf("name %q is not a plain file name: use up to %d letters, digits, - and _, as in use-pnpm", name, maxName)
-	case deviceName.MatchString(r.Name):
+	case deviceName().MatchString(r.Name):
 		return fmt.Errorf("name %q is reserved on Windows: choose another", name)
 	}
 	return checkText("name", r.Name)

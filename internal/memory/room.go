@@ -64,7 +64,7 @@ func (s *snapshot) largestSections(pointers map[string][]pointer) []string {
 	}
 	var sections []ranked
 	for at, l := range s.index.lines {
-		if title := heading.FindStringSubmatch(l.text); title != nil {
+		if title := heading().FindStringSubmatch(l.text); title != nil {
 			sections = append(sections, ranked{label: fmt.Sprintf("%q", brief(title[1], 40))})
 		} else if len(sections) > 0 && !pointing[at] && !isBlank(l.text) {
 			sections[len(sections)-1].size++

@@ -2,7 +2,9 @@ package memory
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"retro/internal/redact"
 )
@@ -73,4 +75,9 @@ func (f *fence) covers(line string) bool {
 		}
 	}
 	return *f != ""
+}
+
+// lazyPattern compiles on first use, which keeps it out of the server's start.
+func lazyPattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }

@@ -43,6 +43,9 @@ func New(env claude.Env, workDir string, now func() time.Time) (*Service, error)
 	return &Service{env: env, now: now, store: store.At(dir), workDir: workDir, root: project.Root(workDir)}, nil
 }
 
+// HasLargeStore reports, at once, whether going through the data folder takes noticeable time.
+func (s *Service) HasLargeStore() bool { return s.store.HasFiles(200) }
+
 // NoteFault records a fault that has no caller to be reported to.
 func (s *Service) NoteFault(source string, err error) {
 	if err != nil {

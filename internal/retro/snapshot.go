@@ -69,9 +69,6 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 		snap.Warnings = append(snap.Warnings, warning)
 	}
 	stretches := s.stretches(members, digests, &snap)
-	if err := s.addHistory(&snap, settings, digests, stretches); err != nil {
-		return Snapshot{}, err
-	}
 	batch := make([]store.Entry, len(stretches))
 	for i, st := range stretches {
 		batch[i] = store.Entry{ID: st.ID, Project: st.queued.Project, Upto: st.upto()}
@@ -79,6 +76,11 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	slices.SortFunc(stretches, func(a, b stretch) int { return history.MostFriction(a.Digest, b.Digest) })
 	snap.Quiet = !slices.ContainsFunc(stretches, stretch.eventful)
 	shown := stretches[:min(settings.BatchMaxSessions, len(stretches), maxShown)]
+	git := make(chan Git, 1)
+	go func() { git <- s.git(ctx, shown) }()
+	if err := s.addHistory(&snap, settings, digests, stretches); err != nil {
+		return Snapshot{}, err
+	}
 	reports := make([]SessionReport, len(shown))
 	for i, st := range shown {
 		reports[i] = s.report(st, current)
@@ -87,7 +89,7 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	if snap.Past = []SessionReport{}; len(stretches) < fewWaiting {
 		snap.Past = s.past(snap.ToAnalyse, digests, batch)
 	}
-	snap.Git = s.git(ctx, shown)
+	snap.Git = <-git
 	snap.show(reports)
 	snap.summarise(stretches[len(snap.Sessions):])
 	return snap, s.store.OpenBatch(current, s.now(), batch)

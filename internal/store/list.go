@@ -51,3 +51,14 @@ func (s Store) ListLogs() ([]Log, error) {
 	workers.Wait()
 	return slices.DeleteFunc(logs, func(log Log) bool { return log.ID == "" }), nil
 }
+
+// HasFiles reports whether the folder holds at least n files, without listing the rest.
+func (s Store) HasFiles(n int) bool {
+	f, err := os.Open(s.dir)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	found, _ := f.Readdirnames(n) // an error leaves it short
+	return len(found) == n
+}

@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/memory"
 	"retro/internal/retro"
 )
@@ -18,7 +16,7 @@ type applyResult struct {
 	Applied []memory.Applied `json:"applied"`
 }
 
-func applyMemory(svc *retro.Service) server.ServerTool {
+func applyMemory(svc *retro.Service) tool {
 	return define(spec{
 		name:   "apply_memory",
 		title:  "Save to memory",

@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/recall"
 	"retro/internal/retro"
 )
@@ -14,7 +12,7 @@ type decideArgs struct {
 	Diff      string            `json:"diff,omitempty" jsonschema_description:"Leave out: retro's hook fills it in for the dialog"`
 }
 
-func decideLessons(svc *retro.Service) server.ServerTool {
+func decideLessons(svc *retro.Service) tool {
 	return define(spec{
 		name:   "decide_lessons",
 		title:  "Decide on lessons",

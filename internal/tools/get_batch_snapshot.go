@@ -3,12 +3,10 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
-func getBatchSnapshot(svc *retro.Service) server.ServerTool {
+func getBatchSnapshot(svc *retro.Service) tool {
 	return define(spec{
 		name:   "get_batch_snapshot",
 		title:  "Start a retro",

@@ -3,12 +3,10 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
-func getChronicle(svc *retro.Service) server.ServerTool {
+func getChronicle(svc *retro.Service) tool {
 	return define(spec{
 		name:        "get_chronicle",
 		title:       "Read this session's chronicle",

@@ -3,12 +3,10 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
-func getRecentPrompts(svc *retro.Service) server.ServerTool {
+func getRecentPrompts(svc *retro.Service) tool {
 	return define(spec{
 		name:   "get_recent_prompts",
 		title:  "Read recent prompts",

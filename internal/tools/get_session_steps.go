@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -14,7 +12,7 @@ type stepsArgs struct {
 	To      int    `json:"to,omitempty" jsonschema_description:"The last step, inclusive"`
 }
 
-func getSessionSteps(svc *retro.Service) server.ServerTool {
+func getSessionSteps(svc *retro.Service) tool {
 	return define(spec{
 		name:   "get_session_steps",
 		title:  "Read a session's steps",

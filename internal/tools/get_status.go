@@ -3,13 +3,11 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 	"retro/internal/selfcheck"
 )
 
-func getStatus(svc *retro.Service) server.ServerTool {
+func getStatus(svc *retro.Service) tool {
 	return define(spec{
 		name:   "get_status",
 		title:  "Check that retro is working",

@@ -3,13 +3,11 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/history"
 	"retro/internal/retro"
 )
 
-func importHistory(svc *retro.Service) server.ServerTool {
+func importHistory(svc *retro.Service) tool {
 	return define(spec{
 		name:   "import_history",
 		title:  "Import past sessions",

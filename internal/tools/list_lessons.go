@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -14,7 +12,7 @@ type listLessonsArgs struct {
 	Limit  int    `json:"limit,omitempty" jsonschema_description:"The most to list. For open ones, by default the propose_limit setting"`
 }
 
-func listLessons(svc *retro.Service) server.ServerTool {
+func listLessons(svc *retro.Service) tool {
 	return define(spec{
 		name:   "list_lessons",
 		title:  "List lessons",

@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -12,7 +10,7 @@ type listMemoriesArgs struct {
 	Offset int `json:"offset,omitempty" jsonschema_description:"The next of an earlier result, for a folder too large for one"`
 }
 
-func listMemories(svc *retro.Service) server.ServerTool {
+func listMemories(svc *retro.Service) tool {
 	return define(spec{
 		name:  "list_memories",
 		title: "List memories and their problems",

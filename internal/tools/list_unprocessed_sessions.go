@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -13,7 +11,7 @@ type listUnprocessedArgs struct {
 	Limit       int  `json:"limit,omitempty" jsonschema_description:"The most sessions to list (default 50)"`
 }
 
-func listUnprocessedSessions(svc *retro.Service) server.ServerTool {
+func listUnprocessedSessions(svc *retro.Service) tool {
 	return define(spec{
 		name:  "list_unprocessed_sessions",
 		title: "List sessions waiting for a retro",

@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -22,7 +20,7 @@ type logChronicleResult struct {
 	Path string `json:"path"`
 }
 
-func logChronicle(svc *retro.Service) server.ServerTool {
+func logChronicle(svc *retro.Service) tool {
 	return define(spec{
 		name:       "log_chronicle",
 		title:      "Note in the chronicle",

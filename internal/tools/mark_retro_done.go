@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -13,7 +11,7 @@ type doneArgs struct {
 	Skipped   bool   `json:"skipped,omitempty" jsonschema_description:"The person agreed to skip the interview"`
 }
 
-func markRetroDone(svc *retro.Service) server.ServerTool {
+func markRetroDone(svc *retro.Service) tool {
 	return define(spec{
 		name:   "mark_retro_done",
 		title:  "Finish a retro",

@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/memory"
 	"retro/internal/retro"
 )
@@ -18,7 +16,7 @@ type proposeArgs struct {
 	Evidence    string `json:"evidence,omitempty" jsonschema_description:"One line on where this comes from, such as a session and its steps"`
 }
 
-func proposeMemory(svc *retro.Service) server.ServerTool {
+func proposeMemory(svc *retro.Service) tool {
 	return define(spec{
 		name:   "propose_memory",
 		title:  "Draft a change to memory",

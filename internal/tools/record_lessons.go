@@ -3,8 +3,6 @@ package tools
 import (
 	"context"
 
-	"github.com/mark3labs/mcp-go/server"
-
 	"retro/internal/retro"
 )
 
@@ -13,7 +11,7 @@ type recordArgs struct {
 	Lessons []retro.LessonReport `json:"lessons" jsonschema_description:"Empty if the session teaches nothing"`
 }
 
-func recordLessons(svc *retro.Service) server.ServerTool {
+func recordLessons(svc *retro.Service) tool {
 	return define(spec{
 		name:   "record_lessons",
 		title:  "Record lessons",

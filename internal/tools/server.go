@@ -3,22 +3,48 @@
 package tools
 
 import (
-	"context"
-	"fmt"
+	"embed"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"retro/internal/rawjson"
 	"retro/internal/retro"
 	"retro/internal/version"
 )
+
+// schemas has each tool's definition as its types give it. Deriving them takes
+// longer than all the rest of the server's start, so a test does that, and
+// keeps these files in step.
+//
+//go:embed schemas/*.json
+var schemas embed.FS
 
 // NewServer returns the server with every tool, validating both ways.
 func NewServer(svc *retro.Service) *server.MCPServer {
 	s := server.NewMCPServer("retro", version.Version,
 		server.WithToolCapabilities(false), server.WithRecovery(),
 		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	s.AddTools(
+	for _, t := range all(svc) {
+		data, _ := schemas.ReadFile("schemas/" + t.name + ".json") // missing only until the test has written it
+		saved := rawjson.Value(data)
+		s.AddTool(t.definition(
+			mcp.WithRawInputSchema([]byte(saved.Get("inputSchema"))), mcp.WithRawOutputSchema([]byte(saved.Get("outputSchema"))),
+		), t.handle)
+	}
+	return s
+}
+
+// Definitions derives the tools' definitions from their types.
+func Definitions() (definitions []mcp.Tool) {
+	for _, t := range all(nil) {
+		definitions = append(definitions, t.definition(t.input, t.output))
+	}
+	return definitions
+}
+
+func all(svc *retro.Service) []tool {
+	return []tool{
 		listUnprocessedSessions(svc),
 		getBatchSnapshot(svc),
 		getSessionSteps(svc),
@@ -34,67 +60,5 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		logChronicle(svc),
 		getChronicle(svc),
 		getStatus(svc),
-	)
-	return s
-}
-
-// An effect is what a tool does to the world.
-type effect int
-
-const (
-	reads     effect = iota
-	keepsBook        // it writes only retro's own records
-	appends          // the same, but a repeated call writes again
-	asksFirst        // it shapes future sessions, so the host always opens a dialog
-)
-
-// A spec is a tool's definition, less its schemas.
-type spec struct {
-	name, title, description string
-	effect                   effect
-	alwaysLoad               bool // it is not hidden behind ToolSearch
-}
-
-// define makes a tool whose schemas come from its handler's types. The
-// handler's error goes to the model as it is, as the tool's result.
-func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) server.ServerTool {
-	tool := mcp.NewTool(s.name,
-		mcp.WithDescription(s.description), mcp.WithInputSchema[In](), mcp.WithOutputSchema[Out](),
-		mcp.WithTitleAnnotation(s.title),
-		mcp.WithReadOnlyHintAnnotation(s.effect == reads),
-		mcp.WithDestructiveHintAnnotation(s.effect == asksFirst),
-		mcp.WithIdempotentHintAnnotation(s.effect != appends),
-		mcp.WithOpenWorldHintAnnotation(false))
-	if s.effect == asksFirst {
-		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/requiresUserInteraction": true})
-	} else if s.alwaysLoad {
-		tool.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
 	}
-	return server.ServerTool{Tool: tool, Handler: func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		var in In
-		if err := req.BindArguments(&in); err != nil {
-			return mcp.NewToolResultError(fmt.Sprintf("bad arguments: %v", err)), nil
-		}
-		out, err := handle(ctx, in)
-		if err != nil {
-			return mcp.NewToolResultErrorf("%v", err), nil
-		}
-		return mcp.NewToolResultStructuredOnly(out), nil
-	}}
-}
-
-// callerArgs are the arguments of a tool that needs only to know its session.
-type callerArgs struct {
-	SessionID string `json:"session_id,omitempty" jsonschema_description:"Filled in by retro's hook"`
-}
-
-// limitOr returns a `limit` argument, or fallback if it was left out.
-func limitOr(limit, fallback int) (int, error) {
-	switch {
-	case limit < 0:
-		return 0, fmt.Errorf("limit is %d, but cannot be negative", limit)
-	case limit == 0:
-		return fallback, nil
-	}
-	return limit, nil
 }

@@ -14,9 +14,10 @@ import (
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/tools"
 )
 
-var update = flag.Bool("update", false, "rewrite the snapshots in testdata")
+var update = flag.Bool("update", false, "rewrite the files in schemas/")
 
 func listTools(t *testing.T, h *sim.Host) []mcp.Tool {
 	t.Helper()
@@ -29,12 +30,12 @@ func listTools(t *testing.T, h *sim.Host) []mcp.Tool {
 }
 
 // The definitions are a public contract, and a mistyped tag silently empties a schema.
-func TestDefinitionsMatchTheirSnapshots(t *testing.T) {
-	tools := listTools(t, simtest.Host(t))
-	for _, tool := range tools {
+func TestTheEmbeddedSchemasAreThoseOfTheTypes(t *testing.T) {
+	definitions := tools.Definitions()
+	for _, tool := range definitions {
 		got, err := json.MarshalIndent(tool, "", " ")
 		simtest.Must(t, err)
-		path := filepath.Join("testdata", tool.Name+".json")
+		path := filepath.Join("schemas", tool.Name+".json")
 		if *update {
 			simtest.Write(t, path, string(got)+"\n")
 		}
@@ -42,12 +43,12 @@ func TestDefinitionsMatchTheirSnapshots(t *testing.T) {
 		if diff := cmp.Diff(string(want), string(got)+"\n"); diff != "" {
 			t.Errorf("%s changed; if on purpose, run with -update:\n%s", tool.Name, diff)
 		}
-		if len(tool.Description) > 2000 || len(tool.OutputSchema.Properties) == 0 {
-			t.Errorf("%s has too long a description or no output schema", tool.Name)
+		if len(tool.Description) > 2000 || len(tool.OutputSchema.Properties) == 0 || len(tool.RawInputSchema) == 0 {
+			t.Errorf("%s has too long a description, or lacks a schema", tool.Name)
 		}
 	}
-	if snapshots, _ := filepath.Glob("testdata/*.json"); len(snapshots) != len(tools) {
-		t.Errorf("%d tools for %d snapshots: a tool was removed", len(tools), len(snapshots))
+	if files, _ := filepath.Glob("schemas/*.json"); len(files) != len(definitions) {
+		t.Errorf("%d tools for %d files: a tool was removed", len(definitions), len(files))
 	}
 }
 

@@ -1,0 +1,81 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+)
+
+// An effect is what a tool does to the world.
+type effect int
+
+const (
+	reads     effect = iota
+	keepsBook        // it writes only retro's own records
+	appends          // the same, but a repeated call writes again
+	asksFirst        // it shapes future sessions, so the host always opens a dialog
+)
+
+// A spec is a tool's definition, less its schemas.
+type spec struct {
+	name, title, description string
+	effect                   effect
+	alwaysLoad               bool // it is not hidden behind ToolSearch
+}
+
+type tool struct {
+	spec
+	input, output mcp.ToolOption // derive its schemas
+	handle        server.ToolHandlerFunc
+}
+
+func (s spec) definition(input, output mcp.ToolOption) mcp.Tool {
+	t := mcp.NewTool(s.name,
+		mcp.WithDescription(s.description), input, output,
+		mcp.WithTitleAnnotation(s.title),
+		mcp.WithReadOnlyHintAnnotation(s.effect == reads),
+		mcp.WithDestructiveHintAnnotation(s.effect == asksFirst),
+		mcp.WithIdempotentHintAnnotation(s.effect != appends),
+		mcp.WithOpenWorldHintAnnotation(false))
+	t.InputSchema.Type = "" // or it would be at odds with the raw schema
+	if s.effect == asksFirst {
+		t.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/requiresUserInteraction": true})
+	} else if s.alwaysLoad {
+		t.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	}
+	return t
+}
+
+// define makes a tool whose schemas come from its handler's types. The
+// handler's error goes to the model as it is, as the tool's result.
+func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) tool {
+	return tool{s, mcp.WithInputSchema[In](), mcp.WithOutputSchema[Out](), func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		var in In
+		if err := req.BindArguments(&in); err != nil {
+			return mcp.NewToolResultError(fmt.Sprintf("bad arguments: %v", err)), nil
+		}
+		out, err := handle(ctx, in)
+		if err != nil {
+			return mcp.NewToolResultErrorf("%v", err), nil
+		}
+		return mcp.NewToolResultStructuredOnly(out), nil
+	}}
+}
+
+// callerArgs are the arguments of a tool that needs only to know its session.
+type callerArgs struct {
+	SessionID string `json:"session_id,omitempty" jsonschema_description:"Filled in by retro's hook"`
+}
+
+// limitOr returns a `limit` argument, or fallback if it was left out.
+func limitOr(limit, fallback int) (int, error) {
+	switch {
+	case limit < 0:
+		return 0, fmt.Errorf("limit is %d, but cannot be negative", limit)
+	case limit == 0:
+		return fallback, nil
+	}
+	return limit, nil
+}
