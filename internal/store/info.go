@@ -69,6 +69,5 @@ func (s Store) Started(id ID) time.Time { return readTime(s.startPath(id)) }
 
 // MarkStarted records the session's start, unless it has started before.
 func (s Store) MarkStarted(id ID, at time.Time) error {
-	_, err := create(s.startPath(id), session.FormatTime(at))
-	return err
+	return ensure(s.startPath(id), session.FormatTime(at))
 }

@@ -19,8 +19,7 @@ func (s Store) segmentPath(id ID) string { return s.path("segment-" + string(id)
 
 // OpenSegment begins a segment with the next step to be logged, unless one is open.
 func (s Store) OpenSegment(id ID, start time.Time) error {
-	_, err := create(s.segmentPath(id), strconv.FormatInt(start.UnixMilli(), 10)+" "+strconv.FormatInt(s.LogSize(id), 10))
-	return err
+	return ensure(s.segmentPath(id), strconv.FormatInt(start.UnixMilli(), 10)+" "+strconv.FormatInt(s.LogSize(id), 10))
 }
 
 // Segment returns the session's open segment. A damaged one began long ago.

@@ -134,6 +134,18 @@ func create(path, text string) (created bool, err error) {
 	return err == nil, err
 }
 
+// ensure is create for a file that must not be empty, as a kill or a full disk can leave it.
+func ensure(path, text string) error {
+	if size(path) > 0 {
+		return nil
+	}
+	created, err := create(path, text)
+	if !created && err == nil && size(path) == 0 {
+		return replace(path, text)
+	}
+	return err
+}
+
 // readSmall returns a small file's text, or "" if it cannot be read.
 func readSmall(path string) string {
 	data, _ := os.ReadFile(path)
