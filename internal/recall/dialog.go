@@ -165,7 +165,7 @@ func (d Deck) describe(c Card, verdict string, logs store.Store) (string, error)
 	}
 	guard, err := ParseGuard(rule.Guard)
 	stopped := strconv.Itoa(d.wouldStop(guard, logs))
-	return text + "  Guard: `" + rule.Guard + "` is stopped once a session. Logged calls that it would have stopped: " + stopped + "\n", err
+	return text + "  Guard: `" + rule.Guard + "` is stopped once a session.\n  Logged calls that it would have stopped: " + stopped + "\n", err
 }
 
 func (d Deck) wouldStop(guard Guard, logs store.Store) (calls int) {
