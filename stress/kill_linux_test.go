@@ -66,6 +66,7 @@ func TestAKilledImportIsFinishedByTheNext(t *testing.T) {
 		w.run("import")
 		w.wantImported(history)
 		for id := range history {
+			simtest.Equal(w.t, w.Store().Started(store.ID(id)).IsZero(), false)
 			simtest.Equal(w.t, w.Store().Info(store.ID(id)).Imported, len(simtest.Steps(w.t, w.Host, id)))
 		}
 		simtest.Equal(w.t, w.serve("retro").waiting(), nil)

@@ -106,11 +106,17 @@ func (c *Chronicle) SetSummary(summary string) error {
 	return c.replaceSummary(strings.Join(paragraphs, c.newline+c.newline))
 }
 
-// replaceSummary moves up any events that were appended to the end of the file.
+// replaceSummary moves any list items up among the events. No summary of ours
+// has one, so they were written by hand.
 func (c *Chronicle) replaceSummary(text string) error {
-	at := c.summaryAt()
-	_, strays := c.afterSummary()
-	if c.lines = append(c.lines[:at+1], c.newline, text+c.newline); len(strays) > 0 {
+	c.summaryAt()
+	_, strays := c.afterSummary(func(Event) bool { return true })
+	from, to := c.summaryLines()
+	summary := []string{c.newline, text + c.newline}
+	if to < len(c.lines) {
+		summary = append(summary, c.newline)
+	}
+	if c.lines = slices.Replace(c.lines, from, to, summary...); len(strays) > 0 {
 		c.insertEvents(strays)
 	}
 	return c.save()

@@ -106,3 +106,9 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestANewSummaryKeepsWhatWasAppendedByHand(t *testing.T) {
+	c := open(t, front+"## Events\n\n## Summary\nOld.\n- 14:05 Asked about v1.\n- A note.\n## Follow-ups\n- Later.\n")
+	simtest.Must(t, c.SetSummary("New."))
+	simtest.Equal(t, text(c), front+"## Events\n\n- 14:05 Asked about v1.\n- A note.\n\n## Summary\n\nNew.\n\n## Follow-ups\n- Later.\n")
+}

@@ -38,7 +38,7 @@ func (c *Chronicle) Events() (events []Event) {
 	if end < 0 {
 		end = len(c.lines)
 	}
-	_, strays := c.afterSummary()
+	_, strays := c.afterSummary(isMarked)
 	for _, line := range slices.Concat(c.lines[:end], strays) {
 		if e, ok := parseEvent(line); isIndented(line) && len(events) > 0 && (!ok || e.Tag == "") {
 			last := &events[len(events)-1]
@@ -53,27 +53,37 @@ func (c *Chronicle) Events() (events []Event) {
 
 // Summary returns the text under the summary's heading.
 func (c *Chronicle) Summary() string {
-	text, _ := c.afterSummary()
+	text, _ := c.afterSummary(isMarked)
 	return strings.TrimSpace(strings.ReplaceAll(strings.Join(text, ""), "\r\n", "\n"))
 }
 
-// afterSummary tells the summary's lines from tagged events that were appended
-// to the file, as `echo … >> "$CHRONICLE_PATH"` does.
-func (c *Chronicle) afterSummary() (text, events []string) {
-	at := c.heading(summaryHeading)
-	if at < 0 {
-		return nil, nil
-	}
+// afterSummary tells the summary's lines from those that match an event, as one
+// does that `echo … >> "$CHRONICLE_PATH"` appended.
+func (c *Chronicle) afterSummary(matches func(Event) bool) (text, events []string) {
+	from, to := c.summaryLines()
 	inEvent := false
-	for _, line := range c.lines[at+1:] {
-		e, _ := parseEvent(line)
-		if inEvent = e.Tag != "" || inEvent && isIndented(line); inEvent {
+	for _, line := range c.lines[from:to] {
+		e, ok := parseEvent(line)
+		if inEvent = ok && matches(e) || inEvent && isIndented(line); inEvent {
 			events = append(events, line)
 		} else {
 			text = append(text, line)
 		}
 	}
 	return text, events
+}
+
+func isMarked(e Event) bool { return e.Tag != "" || e.Time != "" }
+
+// summaryLines returns the range of lines from the summary's heading to any that a person added below it.
+func (c *Chronicle) summaryLines() (from, to int) {
+	if from = c.heading(summaryHeading) + 1; from == 0 {
+		return 0, 0
+	}
+	if n := slices.IndexFunc(c.lines[from:], func(line string) bool { return strings.HasPrefix(line, "## ") }); n >= 0 {
+		return from, from + n
+	}
+	return from, len(c.lines)
 }
 
 // parseEvent reads "- 14:05 [TAG] text", of which any one of the first three parts will do.

@@ -51,6 +51,8 @@ func Of(step session.Step) (cause Cause, failed bool) {
 		output = step.Err
 	}
 	switch {
+	case step.Cause != "":
+		cause = noted(step)
 	case step.Outcome == session.Failed && step.IsShell():
 		cause = ofShell(step.Command(), output, false)
 	case step.Outcome.IsFailure():

@@ -28,6 +28,7 @@ type History struct {
 type Session struct {
 	ID         store.ID
 	Project    string
+	Dir        string // where it started, if known
 	Transcript string
 	Steps      []session.Step
 
@@ -107,7 +108,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	info := w.Store.Info(id)
 	steps, err := w.Store.Steps(id)
 	return Session{
-		ID: id, Project: info.Project, Transcript: info.Transcript, Steps: steps, logged: len(steps),
+		ID: id, Project: info.Project, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
 		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
 		swept:    info.Imported+info.Swept > 0 && len(steps) == 0,
 	}, err
@@ -147,9 +148,15 @@ func (w *walk) merge(r reading) (Session, bool) {
 	if err != nil {
 		return s, false // logs has reported it
 	}
-	s.Project, s.Transcript, s.modified = r.project, r.Files[0], r.Modified
+	s.Project, s.Dir, s.Transcript, s.modified = r.project, r.Cwd, r.Files[0], r.Modified
+	if !r.before.IsZero() {
+		r.Steps, r.Running = slices.DeleteFunc(r.Steps, func(step session.Step) bool { return !step.Time.Before(r.before) }), 0
+	}
+	if s.captured && s.logged == 0 && w.Store.Info(r.id).Resumed && !s.swept {
+		return s, false
+	}
 	if s.captured && s.logged > 0 {
-		// What precedes the capture is in no log, and is left to the session that this one forked from.
+		// What precedes the capture is in no log, and is left to its earlier part, or the session that it forked from.
 		began := s.Steps[0].Time.Add(-time.Second)
 		w.claims.take(slices.DeleteFunc(r.Steps, func(step session.Step) bool { return step.Time.Before(began) }))
 		return s, true

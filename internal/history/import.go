@@ -86,7 +86,7 @@ func (h History) noteImported(s Session, steps int) error {
 	was := h.Store.Info(s.ID)
 	info := was
 	if was.Origin == "" { // and otherwise it stays: the session may just have been resumed
-		info = store.Info{Project: s.Project, Transcript: s.Transcript, Origin: store.Imported}
+		info = store.Info{Project: s.Project, Dir: s.Dir, Transcript: s.Transcript, Origin: store.Imported}
 	}
 	if info.Imported = steps; info == was {
 		return nil

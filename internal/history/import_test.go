@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"retro/internal/claude"
 	"retro/internal/history"
 	"retro/internal/session"
 	"retro/internal/sim"
@@ -145,4 +146,17 @@ func TestDigestsFollowTheLogsWhateverTheCacheHolds(t *testing.T) {
 	simtest.Equal(t, counts(), []int{2, 6})
 	simtest.Must(t, os.Remove(logPath(h, "old")))
 	simtest.Equal(t, counts(), []int{6})
+}
+
+func TestASessionResumedFromBeforeTheInstallKeepsItsPast(t *testing.T) {
+	h := simtest.Host(t)
+	past := stumble(t, h.Transcript("s"))
+	h.Now = h.Now.Add(time.Hour)
+	h.Send(sim.Payload{Event: claude.SessionStart, Source: "resume", SessionID: "s", Cwd: h.Project})
+	simtest.Equal(t, scan(t, h, history.Scope{Root: h.Project}).ToolCalls, 2)
+	h.Start("s").Shell("ls").Succeed("a.py")
+	simtest.Must(t, past.Prompt("List.").Shell("ls", "a.py").Save())
+	simtest.Equal(t, open(h).Importable(h.Project), 1)
+	simtest.Equal(t, importAll(t, h), history.Imported{Sessions: 1, Steps: 4, ToolCalls: 2, Captured: 1})
+	simtest.Equal(t, []int{len(simtest.Steps(t, h, "s")), len(simtest.Steps(t, h, "s-earlier")), scan(t, h, history.Scope{Root: h.Project}).ToolCalls}, []int{1, 4, 3})
 }

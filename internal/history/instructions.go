@@ -6,21 +6,33 @@ import (
 	"strings"
 
 	"retro/internal/friction"
+	"retro/internal/project"
 	"retro/internal/session"
 	"retro/internal/textfile"
 )
 
 // Instructions returns the texts that told the agent what to run in the
-// project at root: its instruction files, the person's own, and the skills that
-// the work used. They are as they stand today, which is what can still be fixed.
-func (h History) Instructions(root string, work []session.Step) []friction.Instruction {
+// project at root, for a session that started in dir: the instruction files
+// from there up, the person's own, and the skills that the work used.
+// They are as they stand today, which is what can still be fixed.
+func (h History) Instructions(root, dir string, work []session.Step) []friction.Instruction {
+	folders := []string{root}
+	if dir != "" && !isGone(dir) && project.Root(dir) == root {
+		root = project.Checkout(dir) // a worktree has its own copies
+		folders = []string{root}
+		for ; isWithin(dir, root) && dir != root; dir = filepath.Dir(dir) {
+			folders = append(folders, dir)
+		}
+	}
 	files := instructionFiles{root: root, read: map[string]bool{}}
 	homes := []string{filepath.Join(root, ".claude")}
 	if config := h.Env.ConfigDir(); config != "" {
 		homes = append(homes, config)
 	}
 	for _, name := range [...]string{"CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"} {
-		files.add(filepath.Join(root, name), "")
+		for _, folder := range folders {
+			files.add(filepath.Join(folder, name), "")
+		}
 	}
 	for _, home := range homes {
 		files.add(filepath.Join(home, "CLAUDE.md"), "")

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"retro/internal/claude/transcript"
 	"retro/internal/project"
@@ -26,7 +27,12 @@ type source struct {
 	transcript.Source
 	id      store.ID
 	project string
+	before  time.Time // if set, only the steps before it are this session's
 }
+
+// earlierSuffix makes an id for the part of a session from before the hooks saw
+// it. It cannot go into the session's own log, whose steps are numbered.
+const earlierSuffix = "-earlier"
 
 // sources finds the transcripts in scope.
 func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
@@ -66,7 +72,15 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 		if id, err := store.ParseID(t.ID); err != nil {
 			survey.Skipped = append(survey.Skipped, transcript.SkipFile(t.Files[0], fmt.Errorf("its name: %w", err)))
 		} else {
-			sources = append(sources, source{t, id, root})
+			sources = append(sources, source{Source: t, id: id, project: root})
+		}
+	}
+	for _, s := range sources {
+		if h.Store.Info(s.id).Resumed {
+			s.id, s.before = s.id+earlierSuffix, h.Store.Started(s.id)
+			if !s.before.IsZero() { // or else it was swept
+				sources = append(sources, s)
+			}
 		}
 	}
 	return sources, nil

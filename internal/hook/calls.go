@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"retro/internal/claude"
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -37,7 +38,7 @@ func (h *handler) logCall() (string, error) {
 	if h.event.Tool.Name == "" {
 		return "", errors.New("the payload has no tool_name")
 	}
-	step := session.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
+	step := failure.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
 	// It ends even if it cannot be logged, or it would later pass for a refusal.
 	defer h.end(step.ID)
 	context, err := h.react(&step)
@@ -63,7 +64,7 @@ func (h *handler) logUnreported() (context string, err error) {
 			continue
 		}
 		if call, explicit := h.event.Unreported(use, h.now); announced || explicit || sure {
-			step := session.NewCall(call, h.settings.MaxOutput)
+			step := failure.NewCall(call, h.settings.MaxOutput)
 			said, reactErr := h.react(&step)
 			steps, context, err = append(steps, step), joinContext(context, said), errors.Join(err, reactErr)
 		}

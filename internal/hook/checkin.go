@@ -16,9 +16,15 @@ const (
 	checkInAtStop = "[retro] Check-in. The turn ends once it is answered in your visible reply.\n"
 )
 
-// interval is the time between check-ins, or 0 if this session has none.
+// retroLength is how long after its snapshot a retro that is not done holds check-ins off.
+const retroLength = 30 * time.Minute
+
+// interval is the time between check-ins, or 0 if there are none just now.
 func (h *handler) interval() time.Duration {
 	if h.settings.IntervalMS == 0 || !h.env.Attended() {
+		return 0
+	}
+	if h.event.Name != claude.SessionStart && h.within(retroLength, h.store.BatchOpened(h.id)) {
 		return 0
 	}
 	return time.Duration(h.settings.IntervalMS) * time.Millisecond

@@ -78,3 +78,12 @@ func TestTwentyRacingHooksGiveOneCheckIn(t *testing.T) {
 	})
 	simtest.Equal(t, strings.Count(fmt.Sprint(replies), "Segment:"), 1)
 }
+
+func TestACheckInWaitsForARetroToEnd(t *testing.T) {
+	h, s := working(t)
+	simtest.Use[struct{}](t, s, "get_batch_snapshot", `{}`)
+	h.Now = h.Now.Add(10 * time.Minute)
+	simtest.Equal(t, s.Stop("Why did make check fail?").Context, "")
+	simtest.Use[struct{}](t, s, "mark_retro_done", `{}`)
+	simtest.Contains(t, s.Stop("Saved.").Context, "3 calls")
+}

@@ -124,6 +124,10 @@ func (h *handler) enter() error {
 			return err
 		}
 		h.info.Project, h.info.Transcript, h.info.Origin = h.project, h.event.Transcript, store.Live
+		h.info.Resumed = known.Resumed || known.Origin == "" && h.event.Source == "resume"
+		if dir := h.workDir(); dir != h.project {
+			h.info.Dir = dir
+		}
 	}
 	if h.info == known {
 		return nil

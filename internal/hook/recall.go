@@ -61,7 +61,10 @@ func (h *handler) isThirdInARow(step session.Step, cause failure.Cause) bool {
 		if earlier.Kind != session.Call || earlier.AgentID != step.AgentID {
 			continue
 		}
-		was, failed := failure.Of(earlier)
+		was, failed := cause, true
+		if earlier.Input != step.Input || earlier.Out != step.Out || earlier.Outcome != step.Outcome || earlier.Cause != step.Cause {
+			was, failed = failure.Of(earlier)
+		}
 		if failed && isSameFailure(step, cause, earlier, was) {
 			if before++; before > 2 {
 				break

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -104,4 +105,14 @@ func TestTheLoopBreaker(t *testing.T) {
 			t.Errorf("%s: spoke at %s, want %s", steps, got, want)
 		}
 	}
+}
+
+func TestKeepingNoOutputHidesNoFailure(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, "")
+	h.Vars["RETRO_MAX_OUTPUT"] = "0"
+	told := h.Start("s").Shell("make check | tail").Succeed(strings.TrimPrefix(simtest.NoTarget, "Exit code 2\n"))
+	step := simtest.Steps(t, h, "s")[0]
+	cause, _ := failure.Of(step)
+	simtest.Equal(t, []string{told, step.Out, cause.Signature}, []string{advice, "", simtest.NoTargetSignature})
 }

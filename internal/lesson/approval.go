@@ -76,8 +76,14 @@ func (b *Book) Decide(l *Lesson, d recall.Decision) {
 		}
 	case l.Status == Accepted:
 		b.Approvals[l.ID] = Approval{Passed: l.Card().Rule()}
-	case l.Status != Later:
-		l.Set(Later, now, "")
+	default:
+		if b.Approvals.Awaits(l) { // it reopened, and is off here
+			approval.Passed = l.Card().Rule()
+			b.Approvals[l.ID] = approval
+		}
+		if l.Status != Later {
+			l.Set(Later, now, "")
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ func (l *Lesson) Cite(s Sighting, starts []time.Time) bool {
 	if l.Covers(s.Evidence) {
 		return false
 	}
+	l.noteEdit()
 	steps, sessions := measure(l.Evidence)
 	joined, at := s.Evidence, len(l.Evidence)
 	var kept []friction.Evidence

@@ -76,8 +76,26 @@ func (e Event) Precedes(session string, n int, t time.Time) bool {
 
 // Set changes the lesson's status, and keeps that in its history.
 func (l *Lesson) Set(status Status, now Event, note string) {
+	l.noteEdit()
 	now.Status, now.Note = status, note
 	l.Status, l.History = status, append(l.History, now)
+}
+
+// noteEdit puts a status that was set by hand, or by opencode-retro, into the
+// history, before a change makes it impossible to tell or to date.
+func (l *Lesson) noteEdit() {
+	if n := len(l.History); !l.Status.IsOpen() && (n == 0 || l.History[n-1].Status != l.Status) {
+		l.History = append(l.History, Event{At: l.latest(), Status: l.Status})
+	}
+}
+
+// latest is just after everything that the file has a time for.
+func (l *Lesson) latest() time.Time {
+	times := []time.Time{l.LastSeenAt, l.RecordedAt}
+	for _, e := range l.History {
+		times = append(times, e.At)
+	}
+	return slices.MaxFunc(times, time.Time.Compare).Add(time.Second).Truncate(time.Second)
 }
 
 // Last returns when the lesson last got a status. If its history does not say,
@@ -88,7 +106,7 @@ func (l *Lesson) Last(status Status) Event {
 			return e
 		}
 	}
-	return Event{At: slices.MaxFunc([]time.Time{l.LastSeenAt, l.RecordedAt}, time.Time.Compare).Add(time.Second), Status: status}
+	return Event{At: l.latest(), Status: status}
 }
 
 // InForce reports whether the lesson was accepted and not rejected since. One

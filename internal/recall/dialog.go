@@ -68,7 +68,9 @@ func (c Card) After(d Decision) Card {
 }
 
 // Rule is what the lesson would say and do.
-func (c Card) Rule() Rule { return NewRule(c.ID, cmp.Or(c.Advice, c.Change), c.Guard, c.Signatures) }
+func (c Card) Rule() Rule {
+	return NewRule(c.ID, cmp.Or(Plain(c.Advice), c.Change), c.Guard, c.Signatures)
+}
 
 // A Deck is all that the dialog is made from. The server keeps it in the data
 // folder, so that the hook can make the very text that the server will expect.
@@ -89,8 +91,9 @@ func (d Deck) Encode() string {
 	var lines strings.Builder
 	for _, c := range d.Cards {
 		var o rawjson.Object
-		o.Text("id", c.ID).Text("status", c.Status).Text("statement", c.Statement).Text("target", c.Target).Text("change", c.Change)
-		o.Optional("advice", c.Advice).Optional("guard", c.Guard).Texts("signatures", c.Signatures).Int("sessions", c.Sessions)
+		o.Text("id", c.ID).Text("status", c.Status).Text("statement", Plain(c.Statement))
+		o.Text("target", Plain(c.Target)).Text("change", Plain(c.Change))
+		o.Optional("advice", Plain(c.Advice)).Optional("guard", Plain(c.Guard)).Texts("signatures", c.Signatures).Int("sessions", c.Sessions)
 		lines.WriteString(string(o.Flag("in_force", c.InForce).Value()) + "\n")
 	}
 	for _, log := range d.Logs {

@@ -33,9 +33,10 @@ func NewRule(lesson, advice, guard string, signatures []string) Rule {
 	return r
 }
 
-// Plain is text on one line, with secrets masked and hidden characters spelled out.
+// Plain is text on one line, with secrets masked and hidden characters spelled out. It masks again after joining the lines, so that a second
+// Plain changes nothing.
 func Plain(text string) string {
-	return redact.Visible(strings.Join(strings.Fields(redact.Text(text)), " "))
+	return redact.Visible(redact.Text(strings.Join(strings.Fields(redact.Text(text)), " ")))
 }
 
 // Message is what the agent is told.

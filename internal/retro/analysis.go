@@ -99,7 +99,7 @@ func (s *Service) backlog(settings config.Settings, digests []history.Digest, ad
 		b.ToAnalyse, total = append(b.ToAnalyse, ToAnalyse{string(d.ID), steps}), total+chars(4000+steps*stepChars)
 	}
 	prompts, sessions := countPrompts(digests)
-	if b.Analysis.Prompts = len(due) > 0 && sessions > 1 && prompts-done[promptsID].upto >= minNewPrompts; b.Analysis.Prompts {
+	if b.Analysis.Prompts = sessions > 1 && prompts-done[promptsID].upto >= minNewPrompts; b.Analysis.Prompts {
 		total += chars(prompts * stepChars)
 	}
 	b.Analysis.Left, b.Analysis.Tokens = len(due)-len(b.ToAnalyse), (total/charsPerToken+999)/1000*1000

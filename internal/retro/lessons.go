@@ -10,7 +10,6 @@ import (
 	"retro/internal/lesson"
 	"retro/internal/prompts"
 	"retro/internal/recall"
-	"retro/internal/redact"
 	"retro/internal/session"
 	"retro/internal/view"
 )
@@ -73,7 +72,7 @@ func (s *Service) ListLessons(status string, limit int) (list Lessons, err error
 	err = s.withBook(settings, digests, func(b *book) error {
 		b.review()
 		list = b.toDo()
-		list.Prompt, list.Problems = redact.Clip(prompt.Text, maxResult/3), briefs(slices.Concat(b.problems, prompt.Problems))
+		list.Prompt, list.Problems = view.Fit(prompt.Text, maxResult/3), briefs(slices.Concat(b.problems, prompt.Problems))
 		list.fill(b, b.Ranked(wanted), limit)
 		return nil
 	})
@@ -84,7 +83,7 @@ func (s *Service) ListLessons(status string, limit int) (list Lessons, err error
 func (b *book) toDo() Lessons {
 	list, room := Lessons{Unapproved: []string{}, Unfixed: []Unfixed{}}, maxResult/3
 	for _, l := range b.Lessons {
-		if l.Status == lesson.Accepted && b.Approvals.Awaits(l) {
+		if b.Approvals.Awaits(l) {
 			if room -= len(l.ID) + len(`"",`); room > 0 {
 				list.Unapproved = append(list.Unapproved, l.ID)
 			}
@@ -163,7 +162,7 @@ func (b *book) outcomes() string {
 }
 
 // plain is text from a lesson's file, which anyone may have written, fit for a result.
-func plain(text string, limit int) string { return redact.Clip(recall.Plain(text), limit) }
+func plain(text string, limit int) string { return view.Fit(recall.Plain(text), limit+len(`""`)) }
 
 // briefs is the first few of some messages, each on one short line.
 func briefs(messages []string) []string {

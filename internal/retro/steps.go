@@ -8,7 +8,6 @@ import (
 	"retro/internal/friction"
 	"retro/internal/lesson"
 	"retro/internal/prompts"
-	"retro/internal/redact"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/view"
@@ -74,12 +73,10 @@ func (s *Service) overview(id store.ID, steps []session.Step, after int) Steps {
 	settings := s.settings()
 	budget := min(settings.MaxInput, maxResult)
 	work := session.Work(steps, after)
-	signals := s.signals(work)
+	signals := s.signals(id, work)
 	v := Steps{Notice: dataNotice, Total: len(steps), Chronicle: latestEvents(s.events(id), budget/8), Steps: []view.Step{}}
-	v.Prompt, v.Lessons = prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text, s.knownLessons(settings, budget/6)
-	for limit := len(v.Prompt); view.Size(v.Prompt) > budget*2/5; limit = limit * 9 / 10 {
-		v.Prompt = redact.Clip(v.Prompt, limit)
-	}
+	v.Prompt = view.Fit(prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text, budget*2/5)
+	v.Lessons = s.knownLessons(settings, budget/6)
 	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
 		v.Signals = friction.Strongest(signals, n)
 	}

@@ -81,7 +81,7 @@ func (s *Service) report(st stretch, current store.ID) SessionReport {
 		ID: string(st.ID), IsCurrent: st.ID == current, Started: timeText(st.Began), Reasons: cmp.Or(tally.Reasons(), st.queued.Reasons),
 		From: min(st.queued.After, st.upto()) + 1, To: st.upto(),
 		Edits: st.Edits, Writes: st.Writes, BashCalls: st.ShellCalls, Failures: st.Failures, Refusals: st.Refusals,
-		Task: session.Task(work), Signals: s.signals(work), Chronicle: s.events(st.ID), FilesTouched: tally.Files,
+		Task: session.Task(work), Signals: s.signals(st.ID, work), Chronicle: s.events(st.ID), FilesTouched: tally.Files,
 	}
 	changes := map[string]int{}
 	for _, step := range work {
@@ -99,8 +99,8 @@ func (s *Service) report(st stretch, current store.ID) SessionReport {
 	return r
 }
 
-func (s *Service) signals(work []session.Step) []friction.Signal {
-	return friction.Find(work, s.History().Instructions(s.root, work)).Signals
+func (s *Service) signals(id store.ID, work []session.Step) []friction.Signal {
+	return friction.Find(work, s.History().Instructions(s.root, s.store.Info(id).Dir, work)).Signals
 }
 
 // trimmed is the report with at most n of each of its lists.

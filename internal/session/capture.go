@@ -84,6 +84,15 @@ func NewText(raw RawText) Step {
 	return s
 }
 
+// WithCause returns the call with its Cause set, if the line has room for that.
+func (s Step) WithCause(cause string) Step {
+	noted := s
+	if noted.Cause = cause; len(noted.Line()) > MaxLine-lateFields {
+		return s
+	}
+	return noted
+}
+
 // Ended returns the call, which was logged as it started, with the outcome
 // that was inferred later.
 func (s Step) Ended(outcome Outcome) Step {

@@ -39,7 +39,7 @@ func (s Step) Line() string {
 	} else if len(s.Clipped) > 0 {
 		o.Texts("input_truncated", s.Clipped)
 	}
-	return string(o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Optional("lesson", s.Lesson).Value())
+	return string(o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Optional("cause", s.Cause).Optional("lesson", s.Lesson).Value())
 }
 
 // IDMark is text that only the line of the call with this id contains.
@@ -114,6 +114,8 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Agent = v.Text()
 	case "agent_id":
 		s.AgentID = v.Text()
+	case "cause":
+		s.Cause = v.Text()
 	case "lesson":
 		s.Lesson = v.Text()
 	case "said":

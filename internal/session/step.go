@@ -79,6 +79,7 @@ type Step struct {
 	Err       string // the start of the error
 	Out       string // the output or the whole error
 	Said      string // what the agent wrote just before; only transcripts have it
+	Cause     string // why it failed, if Out was cut too short to show that
 	Lesson    string // whose advice followed the call, or whose guard stopped it
 	RanTests  bool
 	Committed bool

@@ -32,6 +32,11 @@ func (s Store) OpenBatch(id ID, at time.Time, sessions []Entry) error {
 // HasBatch reports whether the session has an open snapshot.
 func (s Store) HasBatch(id ID) bool { return exists(s.batchPath(id)) }
 
+// BatchOpened returns when the session's open snapshot was taken, or the zero time.
+func (s Store) BatchOpened(id ID) time.Time {
+	return session.ParseTime(rawjson.Value(readSmall(s.batchPath(id))).Get("boundaryTs").Text())
+}
+
 // Batch returns the sessions of the open snapshot: none if there is none.
 func (s Store) Batch(id ID) ([]Entry, error) {
 	data, err := os.ReadFile(s.batchPath(id))

@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"os"
 	"strconv"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // worthSaving is how many bytes must have been read before saving a cursor
 // costs less than reading them again.
-const worthSaving = 16 << 10
+const worthSaving = 8 << 10
 
 // A Cursor is how far a session has been judged. It is a cache: without it,
 // the log and the processed ledger are read from their starts.
@@ -91,7 +92,10 @@ func (s Store) SaveCursor(c *Cursor) error {
 	}
 	var o rawjson.Object
 	o.Int("log", int(c.log)).Int("processed", int(c.processed)).Flag("queued", c.Queued).Raw("stretch", c.Stretch.Save())
-	return replace(s.cursorPath(c.id), string(o.Value()))
+	// Renaming over a file makes ext4 write it out at once, and a cursor that is missing or cut off only costs time.
+	_ = os.Remove(s.cursorPath(c.id))
+	_, err := create(s.cursorPath(c.id), string(o.Value()))
+	return err
 }
 
 // WaitingCount returns what count says of the project, calling it only when a

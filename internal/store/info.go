@@ -20,9 +20,11 @@ const (
 // session-retro logged has none.
 type Info struct {
 	Project    string
+	Dir        string // where it started, if not in Project itself
 	Transcript string
 	Origin     Origin
 	Chronicle  string // the path of its chronicle, if it ever had one
+	Resumed    bool   // the hooks first saw it when it was resumed
 	Imported   int    // how many of its first steps came from a transcript
 	Swept      int    // how many steps its log had, if retention removed it
 }
@@ -42,6 +44,10 @@ func (s Store) Info(id ID) (info Info) {
 			info.Origin = Origin(v.Text())
 		case "chronicle":
 			info.Chronicle = v.Text()
+		case "dir":
+			info.Dir = v.Text()
+		case "resumed":
+			info.Resumed = v.IsTrue()
 		case "swept":
 			info.Swept = v.Int()
 		case "imported":
@@ -55,6 +61,7 @@ func (s Store) Info(id ID) (info Info) {
 func (s Store) SetInfo(id ID, info Info) error {
 	var o rawjson.Object
 	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin)).Optional("chronicle", info.Chronicle)
+	o.Optional("dir", info.Dir).Flag("resumed", info.Resumed)
 	if info.Swept > 0 {
 		o.Int("swept", info.Swept)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unsafe"
 )
 
 // appendLines adds lines to a shared log in one write, after ending a last
@@ -75,5 +76,5 @@ func readRange(path string, from func(size int64) int64) (text string, start int
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return string(data[:n]), start, err
+	return unsafe.String(unsafe.SliceData(data), n), start, err // nothing else has data, and a copy would double the pages touched
 }

@@ -78,7 +78,7 @@ func (t *Tail) Has(callID string) (found, sure bool) {
 // Backward yields the last steps of the log, newest first and not numbered. It
 // yields at most n, and fewer if they are long.
 func (t *Tail) Backward(n int) iter.Seq[session.Step] {
-	const window = 32 << 10
+	const window = 24 << 10
 	return func(yield func(session.Step) bool) {
 		text, _, _ := readRange(t.path, func(size int64) int64 { return max(size-window, 0) }) // unreadable is as good as empty
 		for ; n > 0 && text != ""; n-- {

@@ -174,7 +174,8 @@ func names(dir string) ([]string, error) {
 		return nil, unlessMissing(err)
 	}
 	defer f.Close()
-	return f.Readdirnames(-1)
+	found, err := f.Readdirnames(-1)
+	return found, unlessMissing(err) // it may have been removed since it was opened
 }
 
 // idIn returns the id in a file name of the form prefix + id + suffix.

@@ -57,6 +57,7 @@ func TestWhatWaitsForAnAnalyst(t *testing.T) {
 		handOut(t, s.Subagent("retro:analyst"), id)
 		simtest.Equal(t, findNothing(t, s, id), true)
 	}
+	simtest.Use[retro.RecentPrompts](t, s, "get_recent_prompts", `{}`)
 	ids, analysis = toAnalyse(t, s)
 	simtest.Equal(t, ids, nil)
 	simtest.Equal(t, analysis, retro.Analysis{Model: "haiku"})

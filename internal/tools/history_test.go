@@ -26,3 +26,12 @@ func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
 	simtest.Equal(t, []int{after.Importable, len(after.Sessions), after.Recurring[0].Sessions}, []int{0, 1, 2})
 	simtest.Equal(t, []string{after.Recurring[0].WorkedNext, after.Past[0].Task}, []string{"make test", "Test."})
 }
+
+func TestADeadEndInTheInstructionsOfASubfolder(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Git(t, h, "init")
+	h.Project = filepath.Join(h.Project, "api")
+	simtest.Write(t, filepath.Join(h.Project, "CLAUDE.md"), "Run `make check`.\n")
+	simtest.Stumble(h, "s")
+	simtest.Contains(t, handOut(t, inRetro(h, "now"), "s").Signals[0].Summary, "api/CLAUDE.md says to run")
+}

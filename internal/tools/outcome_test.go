@@ -118,3 +118,25 @@ func TestASignatureAddedAfterApprovalStaysOff(t *testing.T) {
 	simtest.Equal(t, h.Start("new").Shell("nosuch").Fail("Exit code 127\nbash: nosuch: command not found"), "")
 	simtest.Contains(t, fails(h, "old"), "Run make test.")
 }
+
+func TestAStatusSetByHandOutlastsTheNextChange(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a")
+	s := inRetro(h, "now")
+	record(t, s, "a", "check", withSignature)
+	edit(t, only(t, s, "all").File, "status: new", "status: accepted")
+	simtest.Decide(t, s, "check", "accept", "")
+	fails(h, "twice")
+	fails(h, "twice")
+	reopened := only(t, s, "open")
+	simtest.Equal(t, reopened.Outcome.Verdict, lesson.Recurred)
+	simtest.Contains(t, fails(h, "next"), "Run make test.")
+
+	edit(t, reopened.File, "Run make test.", "Run another.")
+	simtest.Equal(t, lessons(t, s, "open").Unapproved, []string{"check"})
+	edit(t, reopened.File, "Run another.", "Run make test.")
+	edit(t, reopened.File, "\nstatus: new", "\nstatus: rejected")
+	lessons(t, s, "all")
+	simtest.Decide(t, s, "check", "later", "")
+	simtest.Equal(t, fails(h, "last"), "")
+}

@@ -76,6 +76,15 @@ func Page(steps []session.Step, budget int) []Step {
 	return page
 }
 
+// Fit clips text in the middle until it takes at most budget bytes as JSON.
+func Fit(text string, budget int) string {
+	fitted := text
+	for limit := min(len(text), budget); limit > 0 && Size(fitted) > budget; limit = limit * 9 / 10 {
+		fitted = redact.Clip(text, limit)
+	}
+	return fitted
+}
+
 // Size is the length of v as JSON.
 func Size(v any) int {
 	data, _ := json.Marshal(v) // only plain data is measured

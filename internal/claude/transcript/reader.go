@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retro/internal/claude"
+	"retro/internal/failure"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -150,7 +151,7 @@ func (r *reader) end(id string, res result) {
 	}
 	step, skimmed := r.skim(call.RawCall)
 	if !skimmed {
-		step = session.NewCall(call.RawCall, r.MaxOutput)
+		step = failure.NewCall(call.RawCall, r.MaxOutput)
 		step.Out = strings.Clone(step.Out)
 	}
 	r.entries[call.entry] = entry{step: step, ended: res.at}

@@ -29,7 +29,7 @@ func (r *reader) skim(call session.RawCall) (step session.Step, ok bool) {
 	case !step.IsShell() || len(call.Input) > session.MaxLine/2 || session.NamesSecretFile(step.Command()):
 		return step, false
 	}
-	step.Out = redact.Clip(strings.TrimSpace(call.Output), r.MaxOutput)
+	step.Out = redact.Clip(strings.TrimSpace(call.Output), max(r.MaxOutput, failure.EnoughOutput))
 	_, failed := failure.Of(step)
 	step.Out = ""
 	return step, !failed
