@@ -40,16 +40,15 @@ func (h *handler) logCall() (string, error) {
 	}
 	step := failure.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
 	// It ends even if it cannot be logged, or it would later pass for a refusal.
-	defer h.end(step.ID)
+	defer h.store.EndCall(h.id, step.ID)
 	context, err := h.react(&step)
 	return context, errors.Join(err, h.logCalls(step))
 }
 
-// end forgets an announced call, and leaves the turn open in any case.
-func (h *handler) end(callID string) {
-	if !h.store.EndCall(h.id, callID) {
-		_ = h.store.OpenTurn(h.id) // only matters if the session is killed too
-	}
+// logCalls logs calls. The turn opens first, so that no kill leaves them
+// unjudged, and so does a segment if they are the first of one.
+func (h *handler) logCalls(steps ...session.Step) error {
+	return errors.Join(h.store.OpenTurn(h.id), h.openSegment(steps), h.store.Append(h.id, steps...))
 }
 
 // logUnreported logs the calls of a batch that never ran: those rejected by
@@ -72,7 +71,7 @@ func (h *handler) logUnreported() (context string, err error) {
 	if len(steps) == 0 {
 		return "", nil
 	}
-	return context, errors.Join(err, h.logCalls(steps...), h.store.OpenTurn(h.id))
+	return context, errors.Join(err, h.logCalls(steps...))
 }
 
 // settle logs the announced calls whose end will never be reported. verdict
@@ -90,7 +89,10 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 			steps = append(steps, call.Step.Ended(outcome))
 		}
 	}
-	return errors.Join(err, h.store.Append(h.id, steps...))
+	if len(steps) == 0 {
+		return err
+	}
+	return errors.Join(err, h.store.OpenTurn(h.id), h.store.Append(h.id, steps...))
 }
 
 // settleEscaped logs the main agent's calls that the person escaped. A prompt

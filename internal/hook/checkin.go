@@ -30,12 +30,12 @@ func (h *handler) interval() time.Duration {
 	return time.Duration(h.settings.IntervalMS) * time.Millisecond
 }
 
-// logCalls logs calls, and opens a segment if they are the first of one.
-func (h *handler) logCalls(steps ...session.Step) (err error) {
+// openSegment begins a segment with these steps, unless one is open or they are not work.
+func (h *handler) openSegment(steps []session.Step) error {
 	if interval := h.interval(); interval > 0 && len(session.Work(steps, -1)) > 0 {
-		err = h.store.OpenSegment(h.id, checkin.Boundary(h.now, interval))
+		return h.store.OpenSegment(h.id, checkin.Boundary(h.now, interval))
 	}
-	return errors.Join(err, h.store.Append(h.id, steps...))
+	return nil
 }
 
 // checkIn returns the check-in if a boundary has passed since the segment

@@ -38,9 +38,8 @@ func (h *handler) react(step *session.Step) (string, error) {
 }
 
 func (h *handler) advise(step *session.Step, signature string) (string, error) {
-	index, err := h.store.LessonText(h.project, store.Advice)
-	rule, known := recall.BySignature(index, signature)
-	if !known {
+	rule, err := recall.BySignature(h.adviceLines, signature)
+	if rule.Advice == "" {
 		return "", err
 	}
 	if first, err := h.store.ClaimAdvice(h.id, step.AgentID, rule.Lesson); !first {
@@ -48,6 +47,10 @@ func (h *handler) advise(step *session.Step, signature string) (string, error) {
 	}
 	step.Lesson = rule.Lesson
 	return rule.Message(), nil
+}
+
+func (h *handler) adviceLines(text string) (string, error) {
+	return h.store.LessonLines(h.project, store.Advice, text)
 }
 
 // isThirdInARow reports whether exactly two failures just like this one precede
@@ -106,8 +109,7 @@ func (h *handler) guard() (reply claude.Reply, err error) {
 		// A stop that cannot be remembered would come every time, so it does not come at all.
 		first, claimErr := h.store.ClaimGuard(h.id, lesson)
 		if err = errors.Join(err, claimErr); first && rule.Advice == "" {
-			index, _ := h.store.LessonText(h.project, store.Advice) // without advice the call goes through
-			rule, _ = recall.ByLesson(index, lesson)
+			rule, _ = recall.ByLesson(h.adviceLines, lesson) // without advice the call goes through
 		}
 	}
 	if rule.Advice == "" {

@@ -79,26 +79,26 @@ func Index(rules []Rule) (advice, guards string) {
 	return adviceLines.String(), guardLines.String()
 }
 
-// BySignature finds in an index's advice the rule for a failure.
-func BySignature(advice, signature string) (Rule, bool) {
-	return find(advice, signature, func(r Rule) bool { return slices.Contains(r.Signatures, signature) })
+// Lines returns the lines of an index's advice that contain text.
+type Lines func(text string) (string, error)
+
+// BySignature finds the rule for a failure. It has no Advice if there is none.
+func BySignature(index Lines, signature string) (Rule, error) {
+	return find(index, signature, func(r Rule) bool { return slices.Contains(r.Signatures, signature) })
 }
 
-// ByLesson finds in an index's advice the rule of a lesson.
-func ByLesson(advice, lesson string) (Rule, bool) {
-	return find(advice, lesson, func(r Rule) bool { return r.Lesson == lesson })
+// ByLesson finds the rule of a lesson. It has no Advice if there is none.
+func ByLesson(index Lines, lesson string) (Rule, error) {
+	return find(index, lesson, func(r Rule) bool { return r.Lesson == lesson })
 }
 
-// find parses only the lines that have text as a JSON string.
-func find(index, text string, matches func(Rule) bool) (Rule, bool) {
-	quoted := string(rawjson.AppendString(nil, text))
-	for at := strings.Index(index, quoted); at >= 0; at = strings.Index(index, quoted) {
-		var line string
-		line, index, _ = strings.Cut(index[strings.LastIndexByte(index[:at], '\n')+1:], "\n")
+func find(index Lines, text string, matches func(Rule) bool) (Rule, error) {
+	lines, err := index(string(rawjson.AppendString(nil, text)))
+	for line := range strings.Lines(lines) {
 		v := rawjson.Value(line)
-		if r := (Rule{Lesson: v.Get("id").Text(), Advice: v.Get("advice").Text(), Signatures: v.Get("signatures").Texts()}); r.Advice != "" && matches(r) {
-			return r, true
+		if r := (Rule{Lesson: v.Get("id").Text(), Advice: v.Get("advice").Text(), Signatures: v.Get("signatures").Texts()}); matches(r) {
+			return r, err
 		}
 	}
-	return Rule{}, false
+	return Rule{}, err
 }

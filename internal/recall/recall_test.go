@@ -29,17 +29,21 @@ func TestASignatureIsMatchedWhole(t *testing.T) {
 	index, _ := recall.Index([]recall.Rule{
 		{Lesson: "a", Advice: "x: failed", Signatures: []string{"x: failed badly"}}, {Lesson: "b", Advice: "B", Signatures: []string{"y", "x: failed"}},
 	})
-	rule, _ := recall.BySignature(index, "x: failed")
-	_, found := recall.BySignature(index, "x")
-	simtest.Equal(t, []any{rule.Lesson, found}, []any{"b", false})
+	whole, _ := recall.BySignature(allOf(index), "x: failed")
+	part, _ := recall.BySignature(allOf(index), "x")
+	simtest.Equal(t, []string{whole.Lesson, part.Lesson}, []string{"b", ""})
+}
+
+func allOf(index string) recall.Lines {
+	return func(string) (string, error) { return index, nil }
 }
 
 func FuzzIndex(f *testing.F) {
 	f.Add("a git push -f\n", `{"id":"a","signatures":["s"],"advice":"x"}`, "git push -f")
 	f.Fuzz(func(t *testing.T, guards, advice, text string) {
 		for _, lesson := range recall.Guarding(guards, text) {
-			if rule, found := recall.ByLesson(advice, lesson); found && rule.Advice == "" {
-				t.Error("a rule with nothing to say")
+			if rule, _ := recall.ByLesson(allOf(advice), lesson); rule.Advice != "" && rule.Lesson != lesson {
+				t.Error("another lesson's rule")
 			}
 		}
 		if rule := recall.NewRule("a", text, "", nil); len([]rune(rule.Message())) > recall.MaxMessage {

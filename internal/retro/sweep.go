@@ -40,7 +40,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 		}
 		err = errors.Join(err, sw.consider(log))
 	}
-	return errors.Join(err, s.store.DropProposals(s.now().Add(-proposalLife)))
+	return errors.Join(err, s.store.DropLeftovers(s.now().Add(-proposalLife)))
 }
 
 type sweep struct {

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -30,6 +32,25 @@ func (s Store) LessonPath(project string, file LessonFile) string {
 // LessonText returns a LessonFile's text. A missing one is empty.
 func (s Store) LessonText(project string, file LessonFile) (string, error) {
 	return readFrom(s.LessonPath(project, file), 0)
+}
+
+// LessonLines returns those lines of a LessonFile that contain text. It reads
+// through one small buffer, so a hook pays little for the rest.
+func (s Store) LessonLines(project string, file LessonFile, text string) (string, error) {
+	f, err := os.Open(s.LessonPath(project, file))
+	if err != nil {
+		return "", unlessMissing(err)
+	}
+	defer f.Close()
+	var found []byte
+	lines, wanted := bufio.NewScanner(f), []byte(text)
+	lines.Buffer(make([]byte, 16<<10), 8<<20)
+	for lines.Scan() {
+		if bytes.Contains(lines.Bytes(), wanted) {
+			found = append(append(found, lines.Bytes()...), '\n')
+		}
+	}
+	return string(found), lines.Err()
 }
 
 // SetLessonText replaces a LessonFile's text, if that differs.

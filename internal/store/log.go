@@ -56,7 +56,7 @@ func (s Store) Tail(id ID) *Tail { return &Tail{path: s.logPath(id)} }
 // at the last few dozen steps: sure is false if that was not the whole log and
 // the call was not among them.
 func (t *Tail) Has(callID string) (found, sure bool) {
-	const first, last = 16 << 10, 128 << 10
+	const first, last = 8 << 10, 128 << 10
 	mark := session.IDMark(callID)
 	for !strings.Contains(t.text, mark) {
 		if t.whole || len(t.text) >= last {

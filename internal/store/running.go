@@ -2,8 +2,8 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,9 +13,12 @@ import (
 )
 
 // The host announces every call before it runs, but reports no end for one
-// that was denied or escaped. So each announced call has a file in the
-// session's folder under running/ until it is logged. The folder itself lasts
-// until the turn's work has been judged, and so marks a session that was killed.
+// that was denied or escaped. So each announced call has a file in calls/ until
+// it is logged. A session has an empty file in running/ until its turn's work
+// has been judged, which so marks one that was killed. No session has a folder
+// of its own, since removing one can take a quarter of a hook's time.
+
+const callsDir, turnsDir = "calls", "running"
 
 // A Running call has been announced and not yet logged.
 type Running struct {
@@ -25,10 +28,10 @@ type Running struct {
 	began int
 }
 
-func (s Store) turnDir(id ID) string { return s.path("running", string(id)) }
+func (s Store) turnPath(id ID) string { return s.path(turnsDir, string(id)) }
 
 func (s Store) runningPath(id ID, callID string) string {
-	return filepath.Join(s.turnDir(id), key(callID))
+	return s.path(callsDir, key(string(id))+"-"+key(callID))
 }
 
 // StartCall notes that a call was announced.
@@ -45,10 +48,10 @@ func (s Store) EndCall(id ID, callID string) bool { return os.Remove(s.runningPa
 
 // RunningCalls returns the session's announced calls, oldest first.
 func (s Store) RunningCalls(id ID) ([]Running, error) {
-	files, err := names(s.turnDir(id))
+	files, err := s.runningFiles(id)
 	var calls []Running
 	for _, name := range files {
-		v := rawjson.Value(readSmall(filepath.Join(s.turnDir(id), name)))
+		v := rawjson.Value(readSmall(s.path(callsDir, name)))
 		if step := session.ParseLine(string(v.Get("step"))); step.Kind == session.Call {
 			calls = append(calls, Running{step, v.Get("agent").Text(), v.Get("turn").Text(), v.Get("began").Int()})
 		}
@@ -57,29 +60,44 @@ func (s Store) RunningCalls(id ID) ([]Running, error) {
 	return calls, err
 }
 
+func (s Store) runningFiles(id ID) ([]string, error) {
+	files, err := names(s.path(callsDir))
+	prefix := key(string(id)) + "-"
+	return slices.DeleteFunc(files, func(name string) bool { return !strings.HasPrefix(name, prefix) }), err
+}
+
 // OpenTurn marks the session as having work that was not judged yet.
-func (s Store) OpenTurn(id ID) error { return os.MkdirAll(s.turnDir(id), dirMode) }
+func (s Store) OpenTurn(id ID) error {
+	_, err := create(s.turnPath(id), "")
+	return err
+}
 
-// CloseTurn takes the mark off, unless a call is still running.
-func (s Store) CloseTurn(id ID) { _ = os.Remove(s.turnDir(id)) }
+// CloseTurn takes the mark off. A call that is still running puts it back as it ends.
+func (s Store) CloseTurn(id ID) { _ = os.Remove(s.turnPath(id)) }
 
-// DropTurn takes the mark off a session that is over, whatever is left in it.
-func (s Store) DropTurn(id ID) error { return os.RemoveAll(s.turnDir(id)) }
+// DropTurn takes the mark off a session that is over, and forgets its calls.
+func (s Store) DropTurn(id ID) error {
+	files, err := s.runningFiles(id)
+	for _, name := range files {
+		err = errors.Join(err, unlessMissing(os.Remove(s.path(callsDir, name))))
+	}
+	return errors.Join(err, unlessMissing(os.Remove(s.turnPath(id))))
+}
 
 // An OpenTurn is a session that is working, or was killed while it worked.
 type OpenTurn struct {
 	ID      ID
-	Changed time.Time // when a call last started or ended
+	Changed time.Time // when its first call was logged
 }
 
 // OpenTurns returns the sessions that have work which was not judged yet.
 func (s Store) OpenTurns() ([]OpenTurn, error) {
-	dirs, err := names(s.path("running"))
+	dirs, err := names(s.path(turnsDir))
 	slices.SortFunc(dirs, strings.Compare)
 	var turns []OpenTurn
 	for _, name := range dirs {
 		if id, ok := idIn(name, "", ""); ok {
-			if info, err := os.Stat(s.turnDir(id)); err == nil {
+			if info, err := os.Stat(s.turnPath(id)); err == nil {
 				turns = append(turns, OpenTurn{id, info.ModTime()})
 			}
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -42,14 +43,7 @@ func (s Store) SelfChecked() time.Time { return modified(s.path(selfCheckFile)) 
 
 // Active is roughly when a hook last ran, in any project. It reads no log.
 func (s Store) Active() time.Time {
-	latest := modified(s.path("running"))
-	turns, _ := s.OpenTurns() // without them it is only rougher
-	for _, turn := range turns {
-		if turn.Changed.After(latest) {
-			latest = turn.Changed
-		}
-	}
-	return latest
+	return slices.MaxFunc([]time.Time{modified(s.path(callsDir)), modified(s.path(turnsDir))}, time.Time.Compare)
 }
 
 // ReportPath is where the report goes by default.

@@ -32,7 +32,7 @@ func (s Store) Remove(log Log, steps int) error {
 	var err error
 	for _, path := range [...]string{
 		s.flagPath(id), s.firedPath(id), s.compactedPath(id), s.startPath(id), s.batchPath(id), s.cursorPath(id),
-		s.segmentPath(id), s.turnDir(id), s.advisedDir(id), s.logPath(id),
+		s.segmentPath(id), s.turnPath(id), s.advisedDir(id), s.logPath(id),
 	} {
 		err = errors.Join(err, os.RemoveAll(path))
 	}
@@ -63,9 +63,10 @@ func (s Store) DigestLines(offset int64) (lines string, next int64, err error) {
 	return lines, offset + int64(len(lines)), err
 }
 
-// DropProposals removes the proposals, applied or not, that were made before t.
-func (s Store) DropProposals(t time.Time) (err error) {
-	for _, dir := range [...]string{s.path(proposalsDir), s.path(proposalsDir, appliedDir)} {
+// DropLeftovers removes the proposals, applied or not, that were made before t,
+// and the calls that began before t and never ended.
+func (s Store) DropLeftovers(t time.Time) (err error) {
+	for _, dir := range [...]string{s.path(proposalsDir), s.path(proposalsDir, appliedDir), s.path(callsDir)} {
 		files, _ := names(dir) // what cannot be listed is left
 		for _, name := range files {
 			if info, statErr := os.Stat(filepath.Join(dir, name)); statErr == nil && !info.IsDir() && info.ModTime().Before(t) {
