@@ -27,6 +27,13 @@ func hintsAtFailure(text string) bool {
 	return false
 }
 
+// isCalmRemark recognises "main.go:12: " and then no word of complaint, as
+// tests and linters print by the hundred. No rule of known is about such a line.
+func isCalmRemark(text string) bool {
+	place, message, _ := strings.Cut(text, ": ")
+	return place != "" && isDigit(place[len(place)-1]) && isPath(place) && !strings.Contains(place, " ") && !hintsAtFailure(message)
+}
+
 // isAlarming reports whether text, of three bytes or more, starts like a word of complaint.
 func isAlarming(text string) bool {
 	const small = 'a' - 'A'

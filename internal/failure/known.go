@@ -9,6 +9,9 @@ import (
 // reports whether the line names something in the command, so that it cannot
 // be text that the command merely printed.
 func (c shellCall) known(l line) (cause Cause, own bool) {
+	if isCalmRemark(l.text) {
+		return Cause{}, false
+	}
 	for _, rule := range [...]func(line) (Cause, bool){
 		c.missingProgram, c.shellMistake, c.unknownOption, c.misuse, c.unknownCommand, c.missingModule, c.setup, c.badPath,
 	} {

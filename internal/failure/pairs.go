@@ -10,11 +10,12 @@ func pairBit(a, b byte) (word int, bit uint64) {
 }
 
 func newLine(text string) line {
-	l := line{text, lower(text), new(pairSet)}
+	l := line{text: text, low: lower(text), pairs: new(pairSet)}
 	for i := 1; i < len(text); i++ {
 		word, bit := pairBit(l.low[i-1], l.low[i])
 		l.pairs[word] |= bit
 	}
+	l.weight = weigh(l)
 	return l
 }
 

@@ -109,10 +109,13 @@ func (c shellCall) find() finding {
 	}
 	strongest := none
 	for _, l := range c.lines {
-		strongest = max(strongest, weigh(l))
+		strongest = max(strongest, l.weight)
 	}
 	if known.Signature != "" {
 		return finding{known, max(strongest, wording)}
+	}
+	if c.succeeded && strongest <= wording {
+		return finding{} // which is too little to doubt a success
 	}
 	return finding{c.unknown(), strongest}
 }

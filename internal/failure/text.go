@@ -12,6 +12,7 @@ const maxLine = 400
 // A line is a line of output, beside a lower-case copy with the same offsets.
 type line struct {
 	text, low string
+	weight    evidence
 	pairs     *pairSet // of low; nil for a line that is asked little
 }
 

@@ -12,7 +12,7 @@ func (c shellCall) unknown() Cause {
 	cause := Cause{Kind: Other, Line: best.text, Signature: normalise(best.text)}
 	switch {
 	case !found || cause.Signature == "" || culprit.OnlyLooks() && culprit.Has("checks", "watch"), // a red CI run
-		culprit.RunsTests() && weigh(best) < anchored: // tests print all sorts
+		culprit.RunsTests() && best.weight < anchored: // tests print all sorts
 		cause.Kind, cause.Signature = Routine, c.task()+": failed"
 	case isDiagnostic(best) || best.starts("error[") || culprit.IsCheck() || slices.ContainsFunc(c.lines, pointsAtCode):
 		cause.Kind = Routine
@@ -36,7 +36,7 @@ func (c shellCall) bestLine() (best line, found bool) {
 	}
 	strongest := none
 	for _, l := range c.lines {
-		weight := weigh(l)
+		weight := l.weight
 		if weight == wording && c.runs(l.speaker()) {
 			weight = anchored
 		}

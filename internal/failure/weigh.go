@@ -109,7 +109,7 @@ func isDiagnostic(l line) bool {
 		place = place[2:]
 	}
 	severe = severe || strings.HasPrefix(message, "error")
-	fields := strings.FieldsFunc(place, func(r rune) bool { return strings.ContainsRune(":(,)[]", r) })
+	fields := strings.FieldsFunc(place, func(r rune) bool { return r == ':' || r == ',' || r == '(' || r == ')' || r == '[' || r == ']' })
 	if len(fields) < 2 || !isDigit(fields[1][0]) {
 		return false
 	}
