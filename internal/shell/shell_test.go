@@ -44,7 +44,7 @@ func TestCommits(t *testing.T) {
 	}
 }
 
-func TestParseAndItsFallbackAgree(t *testing.T) {
+func TestAStrayBracketChangesNothing(t *testing.T) {
 	const line = `A=1 grep "a b" 'c' < in 2>&1 | sort > out || true; `
 	want := shell.Script{
 		{Env: []string{"A=1"}, Words: []string{"grep", "a b", "c"}, Reads: []string{"in"}, Hidden: true},

@@ -1,0 +1,144 @@
+package shell
+
+import "strings"
+
+const (
+	// What a backslash escapes. Before anything else it stays, since that is more often a Windows path.
+	quotedEscapes = "\"\\$`"
+	bareEscapes   = quotedEscapes + " '()[]{}*?;&|<>!#"
+)
+
+func endsWord(c byte) bool {
+	switch c {
+	case ' ', '\t', '\r', '\n', ';', '&', '|', '(', ')', '<', '>':
+		return true
+	}
+	return false
+}
+
+func (p *parser) atWordEnd() bool {
+	return p.rest == "" || endsWord(p.rest[0]) && !p.atProcess()
+}
+
+func (p *parser) atProcess() bool {
+	return strings.HasPrefix(p.rest, "<(") || strings.HasPrefix(p.rest, ">(")
+}
+
+// word reads a word without its quotes. Expansions stay as written, and the
+// commands in them join the script.
+func (p *parser) word() string {
+	var word []byte
+	for start := len(p.rest); ; {
+		n := 0
+		for n < len(p.rest) && !endsWord(p.rest[n]) && !isQuoting(p.rest[n]) {
+			n++
+		}
+		plain := p.rest[:n]
+		p.rest = p.rest[n:]
+		if p.atWordEnd() && (!strings.HasPrefix(p.rest, "(") || strings.HasPrefix(p.rest, "()") && len(p.rest) < start) {
+			if word == nil {
+				return plain
+			}
+			return string(append(word, plain...))
+		}
+		word = p.part(append(word, plain...), n == 0)
+	}
+}
+
+func isQuoting(c byte) bool { return c == '\'' || c == '"' || c == '\\' || c == '$' || c == '`' }
+
+// part reads a quoted, escaped or expanded part of a word.
+func (p *parser) part(word []byte, isFirst bool) []byte {
+	switch {
+	case strings.HasPrefix(p.rest, "$'"):
+		end := closing(p.rest, 2, '\'')
+		word, p.rest = append(word, p.rest[2:end]...), p.rest[min(end+1, len(p.rest)):]
+	case p.rest[0] == '\'':
+		var quoted string
+		quoted, p.rest, _ = strings.Cut(p.rest[1:], "'")
+		word = append(word, quoted...)
+	case p.rest[0] == '"':
+		for p.rest = p.rest[1:]; p.rest != "" && p.rest[0] != '"'; {
+			switch p.rest[0] {
+			case '\\':
+				word = p.escape(word, quotedEscapes, false)
+			case '$', '`':
+				word = p.expansion(word)
+			default:
+				word, p.rest = append(word, p.rest[0]), p.rest[1:]
+			}
+		}
+		p.rest = strings.TrimPrefix(p.rest, `"`)
+	case p.rest[0] == '\\':
+		word = p.escape(word, bareEscapes, isFirst)
+	default:
+		word = p.expansion(word)
+	}
+	return word
+}
+
+// escape reads a backslash. One that comes first only turns an alias off, as in \ls.
+func (p *parser) escape(word []byte, escapable string, isFirst bool) []byte {
+	switch p.rest = p.rest[1:]; {
+	case p.rest == "":
+	case p.rest[0] == '\n':
+		p.rest = p.rest[1:]
+	case strings.IndexByte(escapable, p.rest[0]) >= 0:
+		word, p.rest = append(word, p.rest[0]), p.rest[1:]
+	case !isFirst:
+		word = append(word, '\\')
+	}
+	return word
+}
+
+// expansion reads what starts with $, a backquote or a bracket, and appends it as written.
+func (p *parser) expansion(word []byte) []byte {
+	before := p.rest
+	switch {
+	case strings.HasPrefix(p.rest, "$(("), strings.HasPrefix(p.rest, "${"):
+		p.rest = p.rest[1:]
+		p.skipBrackets()
+	case strings.HasPrefix(p.rest, "$("), p.atProcess():
+		p.rest = p.rest[2:]
+		p.list()
+		p.take(")")
+	case p.rest[0] == '`':
+		end := closing(p.rest, 1, '`')
+		inner := parser{rest: p.rest[1:end], script: p.script, depth: p.depth + 1}
+		inner.program()
+		p.script, p.rest = inner.script, p.rest[min(end+1, len(p.rest)):]
+	case p.rest[0] == '(': // an array, a glob's qualifiers, or PowerShell
+		p.skipBrackets()
+	default:
+		p.rest = p.rest[1:]
+	}
+	return append(word, before[:len(before)-len(p.rest)]...)
+}
+
+// closing returns the index of the first quote from i on that is not escaped, or the length of s.
+func closing(s string, i int, quote byte) int {
+	for ; i < len(s) && s[i] != quote; i++ {
+		if s[i] == '\\' {
+			i++
+		}
+	}
+	return min(i, len(s))
+}
+
+// skipBrackets passes over a round or curly bracket and all up to its match.
+func (p *parser) skipBrackets() {
+	open, shut := p.rest[0], byte(')')
+	if open == '{' {
+		shut = '}'
+	}
+	end := 1
+	for depth := 1; end < len(p.rest) && depth > 0; end++ {
+		switch p.rest[end] {
+		case open:
+			depth++
+		case shut:
+			depth--
+		}
+	}
+	p.rest = p.rest[end:]
+}
