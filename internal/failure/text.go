@@ -154,15 +154,6 @@ func lower(s string) string {
 	return string(folded)
 }
 
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
-}
-
 // prefixOf cuts s to at most limit bytes, between characters.
 func prefixOf(s string, limit int) string {
 	if len(s) <= limit {

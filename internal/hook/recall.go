@@ -57,7 +57,7 @@ func (h *handler) adviceLines(text string) (string, error) {
 // it, with nothing between them that could have changed the result.
 func (h *handler) isThirdInARow(step session.Step, cause failure.Cause) bool {
 	before := 0
-	for earlier := range h.store.Tail(h.id).Backward(loopReach) {
+	for earlier := range h.store.LastSteps(h.id, loopReach, longestWord(cause.Line)) {
 		if earlier.ChangedFile() {
 			break
 		}
@@ -77,6 +77,16 @@ func (h *handler) isThirdInARow(step session.Step, cause failure.Cause) bool {
 		}
 	}
 	return before == 2
+}
+
+// longestWord is a part of an error that the same error would have too, and that JSON leaves as it is.
+func longestWord(line string) (longest string) {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	return longest
 }
 
 // isSameFailure asks more than one signature, which three different missing files share.

@@ -75,12 +75,16 @@ func (t *Tail) Has(callID string) (found, sure bool) {
 	return true, true
 }
 
-// Backward yields the last steps of the log, newest first and not numbered. It
-// yields at most n, and fewer if they are long.
-func (t *Tail) Backward(n int) iter.Seq[session.Step] {
+// LastSteps yields the last steps of a session's log, newest first and not
+// numbered: at most n, and fewer if they are long. It yields none unless word
+// occurs in them at least twice, which costs far less than reading them.
+func (s Store) LastSteps(id ID, n int, word string) iter.Seq[session.Step] {
 	const window = 24 << 10
 	return func(yield func(session.Step) bool) {
-		text, _, _ := readRange(t.path, func(size int64) int64 { return max(size-window, 0) }) // unreadable is as good as empty
+		text, _, _ := readRange(s.logPath(id), func(size int64) int64 { return max(size-window, 0) }) // unreadable is as good as empty
+		if strings.Count(text, word) < 2 {
+			return
+		}
 		for ; n > 0 && text != ""; n-- {
 			start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
 			if !yield(session.ParseLine(text[start:])) {
