@@ -28,7 +28,7 @@ lint: ## Run go vet and golangci-lint, cross-compile, and check what the hook li
 	@scripts/lint.sh
 
 bench: need-go ## Measure what the hooks cost
-	go test -timeout 60m -run '^$$' -bench . ./bench/
+	go test -timeout 60m -run '^$$' -bench . -benchtime 3s ./bench/
 
 stress: need-go ## Run the fault tests at full length, then the fuzzers
 	go test -count=1 -timeout 60m ./stress -long

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/pflag"
 
@@ -26,6 +27,8 @@ func (a App) open(f scopeFlags) (*retro.Service, history.Scope, error) {
 	if f.all && (f.project != "" || f.transcripts != "") {
 		return nil, history.Scope{}, usageError("--all cannot be combined with --project or --transcripts")
 	}
+	// Reading makes much garbage and keeps little, so collecting less often is cheap in memory.
+	debug.SetGCPercent(200)
 	svc, err := a.service(f.project)
 	if err != nil {
 		return nil, history.Scope{}, err

@@ -2,8 +2,7 @@
 //
 // A hook has a fraction of a millisecond for a payload, and most of a large
 // one is text that nobody wants. So Fields only finds where values begin and
-// end, jumping from quote to quote, and a value is decoded (by gjson) when it
-// is asked for.
+// end, jumping from quote to quote, and a value is decoded when it is asked for.
 package rawjson
 
 import (
@@ -105,7 +104,7 @@ func (v Value) Text() string {
 	if strings.IndexByte(string(v), '\\') < 0 {
 		return string(v[1 : len(v)-1])
 	}
-	return gjson.Parse(string(v)).Str
+	return unescape(string(v[1 : len(v)-1]))
 }
 
 // Int decodes a number. Any other value gives 0.

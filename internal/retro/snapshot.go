@@ -3,6 +3,7 @@ package retro
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -76,10 +77,13 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	slices.SortFunc(stretches, func(a, b stretch) int { return history.MostFriction(a.Digest, b.Digest) })
 	snap.Quiet = !slices.ContainsFunc(stretches, stretch.eventful)
 	shown := stretches[:min(settings.BatchMaxSessions, len(stretches), maxShown)]
-	git := make(chan Git, 1)
-	go func() { git <- s.git(ctx, shown) }()
-	if err := s.addHistory(&snap, settings, digests, stretches); err != nil {
-		return Snapshot{}, err
+	var aside sync.WaitGroup
+	var batchErr error
+	aside.Go(func() { snap.Git = s.git(ctx, shown) })
+	aside.Go(func() { batchErr = s.store.OpenBatch(current, s.now(), batch) })
+	err = s.addHistory(&snap, settings, digests, stretches)
+	if aside.Wait(); err != nil || batchErr != nil {
+		return Snapshot{}, errors.Join(err, batchErr, s.store.CloseBatch(current)) // nobody has seen it, so nobody may mark it done
 	}
 	reports := make([]SessionReport, len(shown))
 	for i, st := range shown {
@@ -89,10 +93,9 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	if snap.Past = []SessionReport{}; len(stretches) < fewWaiting {
 		snap.Past = s.past(snap.ToAnalyse, digests, batch)
 	}
-	snap.Git = <-git
 	snap.show(reports)
 	snap.summarise(stretches[len(snap.Sessions):])
-	return snap, s.store.OpenBatch(current, s.now(), batch)
+	return snap, nil
 }
 
 // stretches returns the members' work, and warns of any that cannot be read.

@@ -9,6 +9,7 @@ import (
 	"retro/internal/claude"
 	"retro/internal/failure"
 	"retro/internal/rawjson"
+	"retro/internal/redact"
 	"retro/internal/session"
 )
 
@@ -191,6 +192,9 @@ func (r *reader) interrupt() {
 
 func (r *reader) prompt(rec *record, message string) {
 	if kind, text := claude.ReadPrompt(message); kind != "" {
+		if r.Skim && rec.uuid != "" {
+			text = redact.Clip(text, 100) // enough to tell /retro, and the record's id tells it from others
+		}
 		r.addText(r.text(rec, kind, text))
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // skim returns the bare step of a call that went well, if that will do: no
-// output, and of the input only the command or the path. Neither is masked.
+// output, and an input that is not masked.
 // Step.Describe masks what it shows, but could not withhold a secret file's
 // contents, so such a call is not skimmed.
 func (r *reader) skim(call session.RawCall) (step session.Step, ok bool) {
@@ -26,7 +26,9 @@ func (r *reader) skim(call session.RawCall) (step session.Step, ok bool) {
 	case step.IsEdit() || step.IsWrite() || step.Tool == "Read":
 		step.Input = new(rawjson.Object).Text("file_path", step.Path()).Value()
 		return step, true
-	case !step.IsShell() || len(call.Input) > session.MaxLine/2 || session.NamesSecretFile(step.Command()):
+	case !step.IsShell():
+		return step, len(call.Input) <= session.MaxLine/2 && !redact.SecretFile(step.Path())
+	case len(call.Input) > session.MaxLine/2 || session.NamesSecretFile(step.Command()):
 		return step, false
 	}
 	step.Out = redact.Clip(strings.TrimSpace(call.Output), max(r.MaxOutput, failure.EnoughOutput))
