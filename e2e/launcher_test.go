@@ -176,7 +176,7 @@ func TestOneBuilderAtATimeEvenAfterOneIsKilled(t *testing.T) {
 func TestLaunchersFollowTheSource(t *testing.T) {
 	t.Parallel()
 	home := rig.NewHome(t).WithGo()
-	p := newPlain(t, home, `a "quoted\ name`)
+	p := newPlain(t, home, `a "quoted name`)
 	p.version()
 	wantEqual(t, "message once built", p.hook("SessionStart", "startup"), "")
 
@@ -214,6 +214,13 @@ func TestLaunchersFollowTheSource(t *testing.T) {
 	if exists(p.build) {
 		t.Error("the build of a deleted plugin folder was kept")
 	}
+}
+
+// Go cannot embed files from under a backslash, so only the message is tried there.
+func TestTheLaunchersMessageIsJSONWhateverItsPath(t *testing.T) {
+	t.Parallel()
+	p := newPlain(t, rig.NewHome(t).Without("go"), `a "quoted\ name`)
+	wantContains(t, "the message", p.hook("SessionStart", "startup"), "no go on the PATH", p.dir)
 }
 
 func TestHookLauncherSurvivesItsSurroundings(t *testing.T) {

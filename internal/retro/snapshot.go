@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
+	"retro/internal/config"
 	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/store"
@@ -61,14 +63,7 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 		return Snapshot{}, err
 	}
 	settings := s.settings()
-	snap := Snapshot{Project: s.root, Today: s.now().Format("2006-01-02"), Warnings: first(settings.Problems, 10)}
-	if !settings.Enabled {
-		snap.Warnings = append(snap.Warnings, "the enabled setting is off here, so no new work is being recorded")
-	}
-
-	if warning := s.captureWarning(current); warning != "" {
-		snap.Warnings = append(snap.Warnings, warning)
-	}
+	snap := Snapshot{Project: s.root, Today: s.now().Format(time.DateOnly), Warnings: s.warnings(settings, current)}
 	stretches := s.stretches(members, digests, &snap)
 	batch := make([]store.Entry, len(stretches))
 	for i, st := range stretches {
@@ -82,8 +77,11 @@ func (s *Service) Snapshot(ctx context.Context, sessionID string) (Snapshot, err
 	aside.Go(func() { snap.Git = s.git(ctx, shown) })
 	aside.Go(func() { batchErr = s.store.OpenBatch(current, s.now(), batch) })
 	err = s.addHistory(&snap, settings, digests, stretches)
-	if aside.Wait(); err != nil || batchErr != nil {
-		return Snapshot{}, errors.Join(err, batchErr, s.store.CloseBatch(current)) // nobody has seen it, so nobody may mark it done
+	switch aside.Wait(); {
+	case batchErr != nil:
+		return Snapshot{}, batchErr
+	case err != nil:
+		return Snapshot{}, errors.Join(err, s.store.CloseBatch(current)) // nobody has seen it, so nobody may mark it done
 	}
 	reports := make([]SessionReport, len(shown))
 	for i, st := range shown {
@@ -113,6 +111,17 @@ func (s *Service) stretches(members []queue.Session, digests []history.Digest, s
 		}
 	}
 	return stretches
+}
+
+func (s *Service) warnings(settings config.Settings, current store.ID) []string {
+	warnings := briefs(settings.Problems)
+	if !settings.Enabled {
+		warnings = append(warnings, "the enabled setting is off here, so no new work is being recorded")
+	}
+	if warning := s.captureWarning(current); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }
 
 // withDigests reads the queue and the project's digests at once, since each is slow in a large store.
