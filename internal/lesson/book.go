@@ -36,7 +36,7 @@ const (
 
 // Record files a report under the lesson that has its id or one of its
 // signatures, or else as a new one. The words of a lesson that exists are the
-// person's to change, so a report only fills in what is blank.
+// person's to change, so a report can only add to them.
 func (b *Book) Record(report Lesson, seen []Sighting) (*Lesson, Effect) {
 	l := b.Find(report.ID)
 	for _, signature := range report.Signatures {
@@ -54,21 +54,30 @@ func (b *Book) Record(report Lesson, seen []Sighting) (*Lesson, Effect) {
 			l.Signatures, changed = append(l.Signatures, signature), true
 		}
 	}
-	if l.Proposal.Change == "" {
-		l.Proposal, changed = report.Proposal, true
-	}
 	cited, reopens := b.cite(l, append(slices.Clone(seen), b.Past.sightings(l)...))
-	switch {
-	case reopens && report.Proposal.Change != l.Proposal.Change:
-		l.Set(New, b.Past.Moment(b.Now), "seen again; now proposed: "+report.Proposal.Change)
-		return l, Reopened
-	case reopens:
+	if reopens {
 		l.Set(New, b.Past.Moment(b.Now), "seen again")
-		return l, Reopened
-	case cited || changed:
-		return l, effect
+		effect = Reopened
 	}
-	return l, Unchanged
+	if proposed := l.propose(report.Proposal); !proposed && !cited && !changed {
+		return l, Unchanged
+	}
+	return l, effect
+}
+
+// propose keeps a fix that an open lesson does not have yet, and reports whether it did.
+func (l *Lesson) propose(p Proposal) bool {
+	const maxAlternatives = 3
+	isSame := func(known Proposal) bool { return known.Change == p.Change }
+	switch {
+	case l.Proposal.Change == "":
+		l.Proposal = p
+	case !l.Status.IsOpen() || isSame(l.Proposal) || slices.ContainsFunc(l.Alternatives, isSame) || len(l.Alternatives) >= maxAlternatives:
+		return false
+	default:
+		l.Alternatives = append(l.Alternatives, p)
+	}
+	return true
 }
 
 // WithSignature returns the lesson that is about a failure, or nil.

@@ -33,22 +33,23 @@ func (s Status) IsOpen() bool { return s == New || s == Later }
 
 // A Lesson is the frontmatter of one file.
 type Lesson struct {
-	ID         string              `yaml:"id"`
-	Statement  string              `yaml:"statement"`
-	Evidence   []friction.Evidence `yaml:"evidence"`
-	Cost       float64             `yaml:"cost"`
-	Recurrence int                 `yaml:"recurrence"`
-	Confidence float64             `yaml:"confidence"`
-	LastSeen   int                 `yaml:"lastSeen"` // how many sessions the project had then
-	LastSeenAt time.Time           `yaml:"lastSeenAt,omitempty"`
-	RecordedAt time.Time           `yaml:"recordedAt,omitempty"`
-	Proposal   Proposal            `yaml:"proposal"`
-	Ask        string              `yaml:"ask,omitempty"`
-	Status     Status              `yaml:"status"`
-	Signatures []string            `yaml:"signatures,omitempty"`
-	Advice     string              `yaml:"advice,omitempty"`
-	Guard      string              `yaml:"guard,omitempty"`
-	History    []Event             `yaml:"history,omitempty"`
+	ID           string              `yaml:"id"`
+	Statement    string              `yaml:"statement"`
+	Evidence     []friction.Evidence `yaml:"evidence"`
+	Cost         float64             `yaml:"cost"`
+	Recurrence   int                 `yaml:"recurrence"`
+	Confidence   float64             `yaml:"confidence"`
+	LastSeen     int                 `yaml:"lastSeen"` // how many sessions the project had then
+	LastSeenAt   time.Time           `yaml:"lastSeenAt,omitempty"`
+	RecordedAt   time.Time           `yaml:"recordedAt,omitempty"`
+	Proposal     Proposal            `yaml:"proposal"`
+	Alternatives []Proposal          `yaml:"alternatives,omitempty"` // what later reports proposed instead
+	Ask          string              `yaml:"ask,omitempty"`
+	Status       Status              `yaml:"status"`
+	Signatures   []string            `yaml:"signatures,omitempty"`
+	Advice       string              `yaml:"advice,omitempty"`
+	Guard        string              `yaml:"guard,omitempty"`
+	History      []Event             `yaml:"history,omitempty"`
 
 	file *file // nil until it is saved
 }

@@ -56,7 +56,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 var (
 	keys = []string{
 		"id", "statement", "evidence", "session", "steps", "cost", "recurrence", "confidence", "lastSeen", "lastSeenAt", "recordedAt",
-		"proposal", "target", "change", "ask", "status", "signatures", "advice", "guard", "history",
+		"proposal", "alternatives", "target", "change", "ask", "status", "signatures", "advice", "guard", "history",
 	}
 	numberKeys = []string{"cost", "recurrence", "confidence", "lastSeen", "steps"}
 )

@@ -33,23 +33,24 @@ type Unfixed struct {
 
 // A ListedLesson is a lesson with its rank and outcome.
 type ListedLesson struct {
-	ID         string              `json:"id"`
-	Status     lesson.Status       `json:"status"`
-	Statement  string              `json:"statement"`
-	Seen       string              `json:"seen"`
-	Score      float64             `json:"score" jsonschema_description:"cost × recurrence × confidence × freshness"`
-	Cost       float64             `json:"cost" jsonschema_description:"Steps"`
-	Recurrence int                 `json:"recurrence" jsonschema_description:"Sessions"`
-	Confidence float64             `json:"confidence"`
-	Proposal   lesson.Proposal     `json:"proposal"`
-	Ask        string              `json:"ask,omitempty"`
-	Signatures []string            `json:"signatures"`
-	Advice     string              `json:"advice,omitempty"`
-	Guard      string              `json:"guard,omitempty"`
-	Evidence   []friction.Evidence `json:"evidence" jsonschema_description:"The last five; the file has all"`
-	Reopened   string              `json:"reopened,omitempty" jsonschema_description:"Why it is open again"`
-	Outcome    *lesson.Outcome     `json:"outcome,omitempty" jsonschema_description:"Of one that was accepted"`
-	File       string              `json:"file"`
+	ID           string              `json:"id"`
+	Status       lesson.Status       `json:"status"`
+	Statement    string              `json:"statement"`
+	Seen         string              `json:"seen"`
+	Score        float64             `json:"score" jsonschema_description:"cost × recurrence × confidence × freshness"`
+	Cost         float64             `json:"cost" jsonschema_description:"Steps"`
+	Recurrence   int                 `json:"recurrence" jsonschema_description:"Sessions"`
+	Confidence   float64             `json:"confidence"`
+	Proposal     lesson.Proposal     `json:"proposal"`
+	Alternatives []lesson.Proposal   `json:"alternatives" jsonschema_description:"Other fixes that were proposed for it"`
+	Ask          string              `json:"ask,omitempty"`
+	Signatures   []string            `json:"signatures"`
+	Advice       string              `json:"advice,omitempty"`
+	Guard        string              `json:"guard,omitempty"`
+	Evidence     []friction.Evidence `json:"evidence" jsonschema_description:"The last five; the file has all"`
+	Reopened     string              `json:"reopened,omitempty" jsonschema_description:"Why it is open again"`
+	Outcome      *lesson.Outcome     `json:"outcome,omitempty" jsonschema_description:"Of one that was accepted"`
+	File         string              `json:"file"`
 }
 
 // ListLessons reviews the lessons against the logs, and lists those of a status:
@@ -89,7 +90,7 @@ func (b *book) toDo() Lessons {
 			}
 		}
 		if len(list.Unfixed) < 5 && b.Unfixed(l) {
-			list.Unfixed = append(list.Unfixed, Unfixed{l.ID, lesson.Proposal{Target: plain(l.Proposal.Target, 200), Change: plain(l.Proposal.Change, 400)}})
+			list.Unfixed = append(list.Unfixed, Unfixed{l.ID, briefProposal(l.Proposal)})
 		}
 	}
 	return list
@@ -119,6 +120,10 @@ func (b *book) listed(l *lesson.Lesson) ListedLesson {
 		Ask:      plain(l.Ask, 500), Signatures: briefs(l.Signatures), Advice: plain(l.Advice, 1200), Guard: plain(l.Guard, 200),
 		Evidence: first(l.Evidence[max(len(l.Evidence)-5, 0):], 5), File: l.Path(),
 	}
+	listed.Alternatives = first(l.Alternatives, 3)
+	for i, p := range listed.Alternatives {
+		listed.Alternatives[i] = briefProposal(p)
+	}
 	if l.Status.IsOpen() {
 		listed.Reopened = plain(l.Last(lesson.New).Note, 500)
 	}
@@ -126,6 +131,10 @@ func (b *book) listed(l *lesson.Lesson) ListedLesson {
 		listed.Outcome = new(b.Outcome(l))
 	}
 	return listed
+}
+
+func briefProposal(p lesson.Proposal) lesson.Proposal {
+	return lesson.Proposal{Target: plain(p.Target, 200), Change: plain(p.Change, 500)}
 }
 
 // outcomes is one line on whether the accepted lessons held, or "" if there are none.

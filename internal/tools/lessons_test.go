@@ -94,6 +94,18 @@ func TestASignatureKeysAndExtendsALesson(t *testing.T) {
 	simtest.Contains(t, record(t, s, "a", "other", `,"signatures":["made up"]`).Warnings[0], "no logged failure has the signature")
 }
 
+func TestALaterReportKeepsTheWordingAndAddsItsFix(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a")
+	s := inRetro(h, "now")
+	record(t, s, "a", "check", "")
+	const other = `,"statement":"Reworded.","proposal":{"target":"Makefile","change":"Add a check target."}`
+	simtest.Equal(t, [][]string{record(t, s, "a", "check", other).Merged, record(t, s, "a", "check", other).Unchanged}, [][]string{{"check"}, {"check"}})
+	l := only(t, s, "open")
+	simtest.Equal(t, []string{l.Statement, l.Proposal.Change}, []string{"There is no make check.", "Run make test."})
+	simtest.Equal(t, l.Alternatives, []lesson.Proposal{{Target: "Makefile", Change: "Add a check target."}})
+}
+
 func TestBadReportsAreRefusedWhole(t *testing.T) {
 	h := simtest.Host(t)
 	simtest.Stumble(h, "a")
