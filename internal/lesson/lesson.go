@@ -31,6 +31,9 @@ const (
 // IsOpen reports whether the lesson awaits a decision.
 func (s Status) IsOpen() bool { return s == New || s == Later }
 
+// IsDecided reports whether the person accepted or rejected the lesson. An evicted one is neither open nor decided.
+func (s Status) IsDecided() bool { return s == Accepted || s == Rejected }
+
 // A Lesson is the frontmatter of one file.
 type Lesson struct {
 	ID           string              `yaml:"id"`
@@ -114,7 +117,7 @@ func (l *Lesson) Last(status Status) Event {
 // that has reopened still is.
 func (l *Lesson) InForce() bool {
 	status := l.Status
-	for i := len(l.History) - 1; i >= 0 && status != Accepted && status != Rejected; i-- {
+	for i := len(l.History) - 1; i >= 0 && !status.IsDecided(); i-- {
 		status = l.History[i].Status
 	}
 	return status == Accepted

@@ -57,7 +57,7 @@ type failure struct {
 
 // settled is 1 for a failure on which the person has decided, and 0 otherwise.
 func (f failure) settled() int {
-	if f.Lesson != nil && (f.Lesson.Status == lesson.Accepted || f.Lesson.Status == lesson.Rejected) {
+	if f.Lesson != nil && f.Lesson.Status.IsDecided() {
 		return 1
 	}
 	return 0

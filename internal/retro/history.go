@@ -36,7 +36,7 @@ type Recurring struct {
 }
 
 func (r Recurring) isSettled() bool {
-	return r.LessonStatus == lesson.Accepted || r.LessonStatus == lesson.Rejected
+	return r.LessonStatus.IsDecided()
 }
 
 // addHistory adds what a snapshot says of the whole project, and not just of its batch.
