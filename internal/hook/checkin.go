@@ -60,7 +60,7 @@ func (h *handler) checkIn() (string, error) {
 // checkInBeforeCall holds a call back for a check-in, unless the call is retro's own.
 func (h *handler) checkInBeforeCall() (claude.Reply, error) {
 	call := session.Step{Kind: session.Call, Tool: h.event.Tool.Name, Input: h.event.Tool.Input}
-	if h.interval() == 0 || !new(session.WorkFilter).IsWork(call) {
+	if h.settings.IntervalMS == 0 || !new(session.WorkFilter).IsWork(call) {
 		return claude.Reply{}, nil
 	}
 	text, err := h.checkIn()
