@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"retro/internal/config"
 	"retro/internal/lesson"
 	"retro/internal/memory"
 	"retro/internal/selfcheck"
@@ -23,7 +24,7 @@ func (s *Service) Status(ctx context.Context, sessionID string) (selfcheck.Statu
 		return selfcheck.Status{}, err
 	}
 	status := s.check(selfcheck.Inspect(ctx, s.env, s.root, s.workDir, true), id)
-	if s.selfCheckIsDue() {
+	if s.selfCheckIsDue(heartbeat(s.settings())) {
 		s.NoteFault("self-check", s.store.SaveSelfCheck(status.Markdown()))
 	}
 	return status, nil
@@ -34,19 +35,21 @@ func (s *Service) Status(ctx context.Context, sessionID string) (selfcheck.Statu
 func (s *Service) Beat(ctx context.Context) {
 	var setup *selfcheck.Setup
 	for {
+		subject := s.subject()
+		beat := heartbeat(subject.Settings)
 		active := s.store.Active()
-		if files := selfcheck.Transcripts(s.subject()); len(files) > 0 && files[0].Modified.After(active) {
+		if files := selfcheck.Transcripts(subject); len(files) > 0 && files[0].Modified.After(active) {
 			active = files[0].Modified // the sign of work that survives broken hooks
 		}
-		if active.After(s.store.SelfChecked()) && s.selfCheckIsDue() && s.settings().Enabled {
+		if active.After(s.store.SelfChecked()) && s.selfCheckIsDue(beat) && subject.Settings.Enabled {
 			if setup == nil {
 				setup = new(selfcheck.Inspect(context.WithoutCancel(ctx), s.env, s.root, s.workDir, true))
 			}
 			s.NoteFault("self-check", s.store.SaveSelfCheck(s.check(*setup, "").Markdown()))
 		}
 		const shortest, longest = 50 * time.Millisecond, 15 * time.Second
-		wait := min(max(s.heartbeat(), shortest), longest)
-		if s.heartbeat() == 0 {
+		wait := min(max(beat, shortest), longest)
+		if beat == 0 {
 			wait = longest
 		}
 		select {
@@ -57,12 +60,12 @@ func (s *Service) Beat(ctx context.Context) {
 	}
 }
 
-func (s *Service) heartbeat() time.Duration {
-	return time.Duration(s.settings().HeartbeatMS) * time.Millisecond
+func heartbeat(settings config.Settings) time.Duration {
+	return time.Duration(settings.HeartbeatMS) * time.Millisecond
 }
 
-func (s *Service) selfCheckIsDue() bool {
-	return s.heartbeat() > 0 && s.now().Sub(s.store.SelfChecked()).Abs() >= s.heartbeat()
+func (s *Service) selfCheckIsDue(beat time.Duration) bool {
+	return beat > 0 && s.now().Sub(s.store.SelfChecked()).Abs() >= beat
 }
 
 func (s *Service) subject() selfcheck.Subject {
