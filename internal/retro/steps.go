@@ -63,18 +63,18 @@ func (s *Service) handOut(id store.ID, steps []session.Step) (Steps, error) {
 	after := done[id].upto
 	work := session.Work(steps, after)
 	if len(work) == 0 {
-		return s.overview(id, steps, 0), nil
+		return s.overview(id, session.Work(steps, 0), 0, len(steps)), nil
 	}
 	entry := store.Entry{Time: s.now(), ID: id, Project: s.root, Upto: len(steps), Event: store.Handed}
-	return s.overview(id, steps, after), s.store.Record(store.Analysed, entry)
+	return s.overview(id, work, after, len(steps)), s.store.Record(store.Analysed, entry)
 }
 
-func (s *Service) overview(id store.ID, steps []session.Step, after int) Steps {
+// overview shows the work that follows step after, in a log of total steps.
+func (s *Service) overview(id store.ID, work []session.Step, after, total int) Steps {
 	settings := s.settings()
 	budget := min(settings.MaxInput, maxResult)
-	work := session.Work(steps, after)
 	signals := s.signals(id, work)
-	v := Steps{Notice: dataNotice, Total: len(steps), Chronicle: latestEvents(s.events(id), budget/8), Steps: []view.Step{}}
+	v := Steps{Notice: dataNotice, Total: total, Chronicle: latestEvents(s.events(id), budget/8), Steps: []view.Step{}}
 	v.Prompt = view.Fit(prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text, budget*2/5)
 	v.Lessons = s.knownLessons(settings, budget/6)
 	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
