@@ -56,32 +56,34 @@ func eachField(t *testing.T, path string, was, is *schema, visit func(path strin
 
 func TestTools(t *testing.T) {
 	type list struct{ Tools []tool }
-	eachRelease(t, func(t *testing.T, r release) {
-		today := map[string]tool{}
-		for _, is := range decode[list](t, newWorld(t).serve().request("tools/list", object{})).Tools {
-			today[is.Name] = is
-		}
-		for _, was := range decode[list](t, r.read(t, "tools.json")).Tools {
-			is := today[was.Name]
-			for key, value := range was.Meta {
-				same(t, was.Name+": "+key, string(value), string(is.Meta[key]))
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			today := map[string]tool{}
+			for _, is := range decode[list](t, newWorld(t).serve().request("tools/list", object{})).Tools {
+				today[is.Name] = is
 			}
-			eachField(t, was.Name+" arguments", was.InputSchema, is.InputSchema, func(path string, was, is *schema) {
-				same(t, path+": types that are refused", nil, missing(was.types(), is.types()))
-				same(t, path+": newly required", nil, missing(is.Required, was.Required))
-				if len(is.Enum) > 0 && (len(was.Enum) == 0 || len(missing(was.Enum, is.Enum)) > 0) {
-					t.Errorf("%s takes only %q; the release's limit was %q", path, is.Enum, was.Enum)
+			for _, was := range decode[list](t, r.read(t, "tools.json")).Tools {
+				is := today[was.Name]
+				for key, value := range was.Meta {
+					same(t, was.Name+": "+key, string(value), string(is.Meta[key]))
 				}
-				if is.MinItems > was.MinItems || is.MaxItems > 0 && (was.MaxItems == 0 || is.MaxItems < was.MaxItems) {
-					t.Errorf("%s refuses lengths that the release took", path)
-				}
-			})
-			eachField(t, was.Name+" result", was.OutputSchema, is.OutputSchema, func(path string, was, is *schema) {
-				same(t, path+": new types", nil, missing(is.types(), was.types()))
-				same(t, path+": no longer always there", nil, missing(was.Required, is.Required))
-			})
-		}
-	})
+				eachField(t, was.Name+" arguments", was.InputSchema, is.InputSchema, func(path string, was, is *schema) {
+					same(t, path+": types that are refused", nil, missing(was.types(), is.types()))
+					same(t, path+": newly required", nil, missing(is.Required, was.Required))
+					if len(is.Enum) > 0 && (len(was.Enum) == 0 || len(missing(was.Enum, is.Enum)) > 0) {
+						t.Errorf("%s takes only %q; the release's limit was %q", path, is.Enum, was.Enum)
+					}
+					if is.MinItems > was.MinItems || is.MaxItems > 0 && (was.MaxItems == 0 || is.MaxItems < was.MaxItems) {
+						t.Errorf("%s refuses lengths that the release took", path)
+					}
+				})
+				eachField(t, was.Name+" result", was.OutputSchema, is.OutputSchema, func(path string, was, is *schema) {
+					same(t, path+": new types", nil, missing(is.types(), was.types()))
+					same(t, path+": no longer always there", nil, missing(was.Required, is.Required))
+				})
+			}
+		})
+	}
 }
 
 // outFile is the value of every flag that names a file to write.
@@ -130,18 +132,20 @@ func fields(path string, value any) (found []string) {
 }
 
 func TestCommands(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		for _, was := range decode[[]invocation](t, r.read(t, "commands.json")) {
-			t.Run(strings.Join(was.Args[:min(len(was.Args), 2)], " "), func(t *testing.T) {
-				t.Parallel()
-				is := r.world(t).invoke(was.Args)
-				same(t, "exit status", was.Status, is.Status)
-				same(t, "prints a result", was.Prints, is.Prints)
-				same(t, "writes the file", was.Writes, is.Writes)
-				same(t, "fields that are gone", nil, missing(was.Fields, is.Fields))
-			})
-		}
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			for _, was := range decode[[]invocation](t, r.read(t, "commands.json")) {
+				t.Run(strings.Join(was.Args[:min(len(was.Args), 2)], " "), func(t *testing.T) {
+					t.Parallel()
+					is := r.world(t).invoke(was.Args)
+					same(t, "exit status", was.Status, is.Status)
+					same(t, "prints a result", was.Prints, is.Prints)
+					same(t, "writes the file", was.Writes, is.Writes)
+					same(t, "fields that are gone", nil, missing(was.Fields, is.Fields))
+				})
+			}
+		})
+	}
 }
 
 type setting struct {
@@ -159,51 +163,55 @@ func (w *world) settings() []settingInForce {
 }
 
 func TestSettings(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		var defaults, others []settingInForce
-		var variables []string
-		file := object{}
-		for _, s := range decode[[]setting](t, r.read(t, "settings.json")) {
-			defaults = append(defaults, settingInForce{s.Key, s.Default})
-			others = append(others, settingInForce{s.Key, s.Other})
-			variables = append(variables, s.Variable+"="+s.Other)
-			file[s.Key] = s.Other
-			if json.Valid([]byte(s.Other)) {
-				file[s.Key] = json.RawMessage(s.Other)
-			}
-		}
-		for _, layer := range []struct {
-			name, file string
-			variables  []string
-			want       []settingInForce
-		}{
-			{name: "defaults", want: defaults},
-			{name: "variables", variables: variables, want: others},
-			{name: "project file", file: "shop/retro.config.json", want: others},
-			{name: "user file", file: "home/.claude/retro/retro.config.json", want: others},
-		} {
-			w := newWorld(t)
-			w.env = append(w.env, layer.variables...)
-			if layer.file != "" {
-				writeFile(t, filepath.Join(w.root, layer.file), encode(t, file))
-			}
-			got := w.settings()
-			for _, want := range layer.want {
-				if !slices.Contains(got, want) {
-					t.Errorf("%s: %s is not %q in %v", layer.name, want.Key, want.Value, got)
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			var defaults, others []settingInForce
+			var variables []string
+			file := object{}
+			for _, s := range decode[[]setting](t, r.read(t, "settings.json")) {
+				defaults = append(defaults, settingInForce{s.Key, s.Default})
+				others = append(others, settingInForce{s.Key, s.Other})
+				variables = append(variables, s.Variable+"="+s.Other)
+				file[s.Key] = s.Other
+				if json.Valid([]byte(s.Other)) {
+					file[s.Key] = json.RawMessage(s.Other)
 				}
 			}
-		}
-	})
+			for _, layer := range []struct {
+				name, file string
+				variables  []string
+				want       []settingInForce
+			}{
+				{name: "defaults", want: defaults},
+				{name: "variables", variables: variables, want: others},
+				{name: "project file", file: "shop/retro.config.json", want: others},
+				{name: "user file", file: "home/.claude/retro/retro.config.json", want: others},
+			} {
+				w := newWorld(t)
+				w.env = append(w.env, layer.variables...)
+				if layer.file != "" {
+					writeFile(t, filepath.Join(w.root, layer.file), encode(t, file))
+				}
+				got := w.settings()
+				for _, want := range layer.want {
+					if !slices.Contains(got, want) {
+						t.Errorf("%s: %s is not %q in %v", layer.name, want.Key, want.Value, got)
+					}
+				}
+			}
+		})
+	}
 }
 
 func TestDataDirVariable(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		moved := filepath.Join(w.root, "moved")
-		check(t, os.Rename(w.data, moved))
-		w.env = append(w.env, "RETRO_DATA_DIR="+moved)
-		says(t, w.start("today", "Check it.").run(makeCheck), makeAdvice)
-		same(t, "waiting", waitingSessions, w.serve().waiting())
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			moved := filepath.Join(w.root, "moved")
+			check(t, os.Rename(w.data, moved))
+			w.env = append(w.env, "RETRO_DATA_DIR="+moved)
+			says(t, w.start("today", "Check it.").run(makeCheck), makeAdvice)
+			same(t, "waiting", waitingSessions, w.serve().waiting())
+		})
+	}
 }

@@ -68,19 +68,25 @@ type release struct {
 	recorded time.Time
 }
 
-func eachRelease(t *testing.T, test func(*testing.T, release)) {
+func releases(t *testing.T) (all []release) {
 	t.Helper()
 	check(t, watchSources())
 	dirs, err := os.ReadDir("testdata")
 	check(t, err)
 	for _, dir := range dirs {
-		t.Run(dir.Name(), func(t *testing.T) {
+		if dir.IsDir() {
 			r := release{dir: filepath.Join("testdata", dir.Name())}
 			check(t, r.recorded.UnmarshalText([]byte(r.read(t, "recorded.txt"))))
-			test(t, r)
-		})
+			all = append(all, r)
+		}
 	}
+	if len(all) == 0 {
+		t.Fatal("testdata holds no release")
+	}
+	return all
 }
+
+func (r release) name() string { return filepath.Base(r.dir) }
 
 func (r release) read(t *testing.T, name string) string {
 	t.Helper()

@@ -115,21 +115,23 @@ func says(t *testing.T, text, want string) {
 }
 
 func TestWorldReadsTheSame(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		was := decode[answers](t, w.expandJSON(r.read(t, "answers.json")))
-		is := w.answers()
-		sameAs[sessionList](t, "waiting sessions", was.Waiting, is.Waiting)
-		for id := range was.Steps {
-			sameAs[stepList](t, "the log of "+id, was.Steps[id], is.Steps[id])
-		}
-		same(t, "lessons", lessonsByID(t, was.Lessons), lessonsByID(t, is.Lessons))
-		sameAs[memoryList](t, "memories", was.Memories, is.Memories)
-		sameAs[chronicle](t, "chronicle", was.Chronicle, is.Chronicle)
-		sameAs[scanCounts](t, "scan, with the swept session", was.Scan, is.Scan)
-		sameAs[importCounts](t, "a second import", was.Import, is.Import)
-		same(t, "faults", nil, decode[struct{ Errors []string }](t, w.serve().call("get_status", object{})).Errors)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			was := decode[answers](t, w.expandJSON(r.read(t, "answers.json")))
+			is := w.answers()
+			sameAs[sessionList](t, "waiting sessions", was.Waiting, is.Waiting)
+			for id := range was.Steps {
+				sameAs[stepList](t, "the log of "+id, was.Steps[id], is.Steps[id])
+			}
+			same(t, "lessons", lessonsByID(t, was.Lessons), lessonsByID(t, is.Lessons))
+			sameAs[memoryList](t, "memories", was.Memories, is.Memories)
+			sameAs[chronicle](t, "chronicle", was.Chronicle, is.Chronicle)
+			sameAs[scanCounts](t, "scan, with the swept session", was.Scan, is.Scan)
+			sameAs[importCounts](t, "a second import", was.Import, is.Import)
+			same(t, "faults", nil, decode[struct{ Errors []string }](t, w.serve().call("get_status", object{})).Errors)
+		})
+	}
 }
 
 var waitingSessions = []string{"advised", "killed", "waiting"}
@@ -156,138 +158,152 @@ func (w *world) resume(id string) *session {
 }
 
 func TestNewRetroFinishes(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		srv, s := w.serve(), w.start("today", "/retro")
-		var shown []string
-		for _, session := range decode[sessionList](t, s.ask(srv, "get_batch_snapshot", object{})).Sessions {
-			shown = append(shown, session.ID)
-		}
-		same(t, "left out of the snapshot", nil, missing(waitingSessions, shown))
-		same(t, "left unprocessed", nil, missing(waitingSessions, s.finishRetro(srv)))
-		same(t, "waiting", nil, srv.waiting())
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			srv, s := w.serve(), w.start("today", "/retro")
+			var shown []string
+			for _, session := range decode[sessionList](t, s.ask(srv, "get_batch_snapshot", object{})).Sessions {
+				shown = append(shown, session.ID)
+			}
+			same(t, "left out of the snapshot", nil, missing(waitingSessions, shown))
+			same(t, "left unprocessed", nil, missing(waitingSessions, s.finishRetro(srv)))
+			same(t, "waiting", nil, srv.waiting())
+		})
+	}
 }
 
 func TestOpenRetroFinishes(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		srv := w.serve()
-		same(t, "left unprocessed", nil, missing([]string{"advised", "waiting"}, w.resume("retro-open").finishRetro(srv)))
-		same(t, "waiting, as it came after the snapshot", []string{"killed"}, srv.waiting())
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			srv := w.serve()
+			same(t, "left unprocessed", nil, missing([]string{"advised", "waiting"}, w.resume("retro-open").finishRetro(srv)))
+			same(t, "waiting, as it came after the snapshot", []string{"killed"}, srv.waiting())
+		})
+	}
 }
 
 func TestAnalysedSessionIsNotOfferedAgain(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		result := r.world(t).serve().call("list_unprocessed_sessions", object{})
-		offered := decode[struct {
-			Sessions []struct{ ID string } `json:"to_analyse"`
-		}](t, result).Sessions
-		for id, want := range map[string]bool{"processed": false, "waiting": true} {
-			same(t, id+" is offered", want, slices.Contains(offered, struct{ ID string }{id}))
-		}
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			result := r.world(t).serve().call("list_unprocessed_sessions", object{})
+			offered := decode[struct {
+				Sessions []struct{ ID string } `json:"to_analyse"`
+			}](t, result).Sessions
+			for id, want := range map[string]bool{"processed": false, "waiting": true} {
+				same(t, id+" is offered", want, slices.Contains(offered, struct{ ID string }{id}))
+			}
+		})
+	}
 }
 
 func TestCallInFlightIsLogged(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		w.resume("killed").hook("SessionEnd", object{"reason": "other"})
-		steps := decode[stepList](t, w.serve().call("get_session_steps", object{"session": "killed", "from": 1, "to": 1000})).Steps
-		last := steps[len(steps)-1]
-		says(t, last.Input, "npm run dev")
-		same(t, "why it failed", "interrupted", last.Why)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			w.resume("killed").hook("SessionEnd", object{"reason": "other"})
+			steps := decode[stepList](t, w.serve().call("get_session_steps", object{"session": "killed", "from": 1, "to": 1000})).Steps
+			last := steps[len(steps)-1]
+			says(t, last.Input, "npm run dev")
+			same(t, "why it failed", "interrupted", last.Why)
+		})
+	}
 }
 
-// beforeAndAfterServer runs a test on the folder as the release left it, and on
-// one that today's server has worked on.
-func beforeAndAfterServer(t *testing.T, load func(*testing.T) *world, test func(*testing.T, *world)) {
+// beforeAndAfterServer runs a test on each world as its release left it, and
+// again once today's server has worked on it.
+func beforeAndAfterServer(t *testing.T, test func(*world)) {
 	t.Helper()
-	t.Run("before any server", func(t *testing.T) { test(t, load(t)) })
-	t.Run("after a server", func(t *testing.T) {
-		w := load(t)
-		srv := w.serve()
-		srv.call("list_lessons", object{})
-		srv.stop()
-		test(t, w)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name()+"/before any server", func(t *testing.T) { test(r.world(t)) })
+		t.Run(r.name()+"/after a server", func(t *testing.T) {
+			w := r.world(t)
+			srv := w.serve()
+			srv.call("list_lessons", object{})
+			srv.stop()
+			test(w)
+		})
+	}
 }
 
 func TestAdviceIsGivenOnce(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		beforeAndAfterServer(t, r.world, func(t *testing.T, w *world) {
-			s := w.start("today", "Check it.")
-			says(t, s.run(makeCheck), makeAdvice)
-			same(t, "the second time", "", s.run(makeCheck))
-			same(t, "for a rejected lesson", "", s.run(noFlake))
-			same(t, "for an open lesson", "", s.run(noYAML))
-			same(t, "where the release gave it", "", w.resume("advised").run(makeCheck))
-		})
+	beforeAndAfterServer(t, func(w *world) {
+		s := w.start("today", "Check it.")
+		says(w.t, s.run(makeCheck), makeAdvice)
+		same(w.t, "the second time", "", s.run(makeCheck))
+		same(w.t, "for a rejected lesson", "", s.run(noFlake))
+		same(w.t, "for an open lesson", "", s.run(noYAML))
+		same(w.t, "where the release gave it", "", w.resume("advised").run(makeCheck))
 	})
 }
 
 func TestGuardStopsOnce(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		beforeAndAfterServer(t, r.world, func(t *testing.T, w *world) {
-			s := w.start("today", "Commit it.")
-			same(t, "a plain commit", "", s.announce(shell("git commit -m 'Drop --no-verify'", "")).Decision)
-			stop := s.announce(skipHooks)
-			same(t, "the first try", "deny", stop.Decision)
-			says(t, stop.Reason, guardAdvice)
-			same(t, "the second try", "", s.announce(skipHooks).Decision)
-			same(t, "where the release stopped it", "", w.resume("advised").announce(skipHooks).Decision)
-		})
+	beforeAndAfterServer(t, func(w *world) {
+		s := w.start("today", "Commit it.")
+		same(w.t, "a plain commit", "", s.announce(shell("git commit -m 'Drop --no-verify'", "")).Decision)
+		stop := s.announce(skipHooks)
+		same(w.t, "the first try", "deny", stop.Decision)
+		says(w.t, stop.Reason, guardAdvice)
+		same(w.t, "the second try", "", s.announce(skipHooks).Decision)
+		same(w.t, "where the release stopped it", "", w.resume("advised").announce(skipHooks).Decision)
 	})
 }
 
 func TestOpenLessonCanBeAccepted(t *testing.T) {
 	const advice = "Install PyYAML first."
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		srv, s := w.serve(), w.start("today", "/retro")
-		s.ask(srv, "list_lessons", object{})
-		says(t, s.approve(srv, "decide_lessons", object{"decisions": []object{{"id": "no-yaml", "decision": "accept", "advice": advice}}}), advice)
-		s = w.start("next", "Seed it.")
-		says(t, s.run(noYAML), advice)
-		says(t, s.run(makeCheck), makeAdvice)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			srv, s := w.serve(), w.start("today", "/retro")
+			s.ask(srv, "list_lessons", object{})
+			says(t, s.approve(srv, "decide_lessons", object{"decisions": []object{{"id": "no-yaml", "decision": "accept", "advice": advice}}}), advice)
+			s = w.start("next", "Seed it.")
+			says(t, s.run(noYAML), advice)
+			says(t, s.run(makeCheck), makeAdvice)
+		})
+	}
 }
 
 func TestPendingProposalApplies(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		stored := decode[memoryList](t, decode[answers](t, r.read(t, "answers.json")).Memories).Pending[0]
-		srv := w.serve()
-		says(t, w.resume("retro-open").approve(srv, "apply_memory", object{"proposal_ids": []string{stored.ID}}), pendingBody)
-		memory := readTree(t, w.memory)
-		says(t, memory["use-pnpm.md"], pendingBody)
-		says(t, memory["MEMORY.md"], "(use-pnpm.md)")
-		same(t, "pending", nil, decode[memoryList](t, srv.call("list_memories", object{})).Pending)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			stored := decode[memoryList](t, decode[answers](t, r.read(t, "answers.json")).Memories).Pending[0]
+			srv := w.serve()
+			says(t, w.resume("retro-open").approve(srv, "apply_memory", object{"proposal_ids": []string{stored.ID}}), pendingBody)
+			memory := readTree(t, w.memory)
+			says(t, memory["use-pnpm.md"], pendingBody)
+			says(t, memory["MEMORY.md"], "(use-pnpm.md)")
+			same(t, "pending", nil, decode[memoryList](t, srv.call("list_memories", object{})).Pending)
+		})
+	}
 }
 
 func TestMemoryChangeReverts(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		says(t, readFile(t, filepath.Join(w.memory, "deploys.md")), "Thursdays")
-		w.start("today", "Undo that.").changeMemory(w.serve(), object{"action": "revert", "name": "deploys"})
-		same(t, "the memory folder", files{"deploys.md": originalMemory, "MEMORY.md": originalIndex}, readTree(t, w.memory))
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			says(t, readFile(t, filepath.Join(w.memory, "deploys.md")), "Thursdays")
+			w.start("today", "Undo that.").changeMemory(w.serve(), object{"action": "revert", "name": "deploys"})
+			same(t, "the memory folder", files{"deploys.md": originalMemory, "MEMORY.md": originalIndex}, readTree(t, w.memory))
+		})
+	}
 }
 
 func TestChronicleGrows(t *testing.T) {
-	eachRelease(t, func(t *testing.T, r release) {
-		w := r.world(t)
-		srv, s := w.serve(), w.resume("retro-open")
-		s.ask(srv, "log_chronicle", object{"tag": "INSIGHT", "text": "One index is enough."})
-		var texts []string
-		for _, event := range decode[chronicle](t, s.ask(srv, "get_chronicle", object{})).Events {
-			texts = append(texts, event.Text)
-		}
-		same(t, "events", []string{"Keep orders in SQLite.", "Packages come from pnpm.", "One index is enough."}, texts)
-	})
+	for _, r := range releases(t) {
+		t.Run(r.name(), func(t *testing.T) {
+			w := r.world(t)
+			srv, s := w.serve(), w.resume("retro-open")
+			s.ask(srv, "log_chronicle", object{"tag": "INSIGHT", "text": "One index is enough."})
+			var texts []string
+			for _, event := range decode[chronicle](t, s.ask(srv, "get_chronicle", object{})).Events {
+				texts = append(texts, event.Text)
+			}
+			same(t, "events", []string{"Keep orders in SQLite.", "Packages come from pnpm.", "One index is enough."}, texts)
+		})
+	}
 }
 
 // Today's date is the one thing that a test cannot choose, so this one moves the fixtures instead.

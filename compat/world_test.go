@@ -31,9 +31,13 @@ func newWorld(t *testing.T) *world {
 	w.data = filepath.Join(w.home, ".claude", "plugins", "data", "retro-retro")
 	w.hostDir = filepath.Join(w.home, ".claude", "projects", slug(w.project))
 	w.memory = filepath.Join(w.hostDir, "memory")
-	w.env = []string{"HOME=" + w.home, "TMPDIR=" + root, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + w.project, "CLAUDE_PLUGIN_DATA=" + w.data}
-	// This makes it a project of its own, even if the temporary folder is in a repository.
-	writeFile(t, filepath.Join(w.project, ".git", "HEAD"), "ref: refs/heads/main\n")
+	temp := filepath.Join(root, "temp")
+	w.env = []string{"HOME=" + w.home, "TMPDIR=" + temp, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + w.project, "CLAUDE_PLUGIN_DATA=" + w.data}
+	// Both are repositories of their own, so that no program takes one that
+	// surrounds the test's folder for its project, and writes there.
+	for _, dir := range []string{w.project, temp} {
+		writeFile(t, filepath.Join(dir, ".git", "HEAD"), "ref: refs/heads/main\n")
+	}
 	check(t, os.MkdirAll(w.home, 0o700))
 	return w
 }
@@ -135,7 +139,8 @@ func slug(path string) string {
 	var sum int32
 	for _, unit := range utf16.Encode([]rune(path)) {
 		sum = 31*sum + int32(unit)
-		if !('a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9') {
+		kept := 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9'
+		if !kept {
 			unit = '-'
 		}
 		name = append(name, byte(unit))
