@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 )

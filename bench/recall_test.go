@@ -55,7 +55,7 @@ func (r *replay) project(b *testing.B, dir string) {
 	b.Helper()
 	h := simtest.Host(b)
 	var sessions []history.Session
-	found, err := history.History{Env: h.Env(), Store: h.Store()}.Scan(b.Context(), history.Scope{Root: h.Project, Transcripts: dir},
+	found, err := h.History().Scan(b.Context(), history.Scope{Root: h.Project, Transcripts: dir},
 		func(s history.Session, _ friction.Report) { sessions = append(sessions, s) })
 	simtest.Must(b, err)
 	top := found.Recurring[:min(len(found.Recurring), 5)]

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"retro/internal/cli"
+	"retro/internal/host/claude/plugin"
 )
 
 func (w *world) hook(args []string) {
@@ -39,13 +40,14 @@ func (w *world) tool(args []string) {
 
 func (w *world) commandLine(args []string) {
 	var stdout, stderr strings.Builder
+	env := func(key string) string {
+		if key == "CLAUDE_PROJECT_DIR" { // in place of the working folder, which all scripts share
+			return w.host.Project
+		}
+		return w.host.Vars[key]
+	}
 	app := cli.App{
-		Env: func(key string) string {
-			if key == "CLAUDE_PROJECT_DIR" { // in place of the working folder, which all scripts share
-				return w.host.Project
-			}
-			return w.host.Vars[key]
-		},
+		Host: plugin.New(env), Env: env,
 		Now:    func() time.Time { return w.host.Now },
 		Stdin:  strings.NewReader(""),
 		Stdout: &stdout,

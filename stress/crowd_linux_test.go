@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"

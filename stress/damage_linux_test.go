@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/retro"
 	"retro/internal/sim/simtest"
 )

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 )

@@ -10,7 +10,8 @@ import (
 	"testing"
 	"unsafe"
 
-	"retro/internal/claude"
+	"retro/internal/host"
+	"retro/internal/host/claude"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/textfile"
@@ -112,8 +113,8 @@ func TestCommandsDoNotWaitForInput(t *testing.T) {
 
 func TestAPayloadIsTakenUpToItsLimit(t *testing.T) {
 	w := newWorld(t)
-	padding := strings.Repeat("word ", claude.MaxRecord/5)
-	for id, size := range map[string]int{"fits": claude.MaxRecord, "over": claude.MaxRecord + 1} {
+	padding := strings.Repeat("word ", host.MaxRecord/5)
+	for id, size := range map[string]int{"fits": host.MaxRecord, "over": host.MaxRecord + 1} {
 		head := `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_use_id":"` + id + `","tool_response":"`
 		w.pipe(io.MultiReader(strings.NewReader(head), strings.NewReader(padding[:size-len(head)-2]), strings.NewReader(`"}`)))
 	}
@@ -124,7 +125,7 @@ func TestAPayloadIsTakenUpToItsLimit(t *testing.T) {
 func TestATranscriptLinePastItsLimitIsNamedAndTheRestImported(t *testing.T) {
 	w := newWorld(t)
 	transcript := w.Transcript("s").Prompt("Look.").Shell("ls", "")
-	transcript.Lines = append(transcript.Lines, `{"x":"`+strings.Repeat("x", claude.MaxRecord)+`"}`)
+	transcript.Lines = append(transcript.Lines, `{"x":"`+strings.Repeat("x", host.MaxRecord)+`"}`)
 	simtest.Must(t, transcript.Shell("pwd", "").Say("Seen.").Save())
 	simtest.Contains(t, w.run("import", "--json"), "s.jsonl", "64 MiB")
 	w.wantImported(past{"s": {"ls", "pwd"}})

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -96,7 +96,7 @@ func (w *world) wantImported(p past) {
 		var commands []string
 		for _, step := range simtest.Steps(w.t, w.Host, id) {
 			if step.Kind == session.Call {
-				commands = append(commands, step.Command())
+				commands = append(commands, step.Command)
 			}
 		}
 		simtest.Equal(w.t, commands, want)

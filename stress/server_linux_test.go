@@ -8,9 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/retro"
-	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 )
@@ -79,7 +78,7 @@ func (s *server) request(method, params string) (text string, err error) {
 
 // gate returns the arguments as the hook passes them on, or its refusal.
 func (s *server) gate(tool, args string) (string, error) {
-	verdict := s.w.send(sim.Payload{Event: claude.PreToolUse, SessionID: s.session, Tool: session.ToolPrefix + tool, Input: json.RawMessage(args)})
+	verdict := s.w.send(sim.Payload{Event: claude.PreToolUse, SessionID: s.session, Tool: claude.ToolPrefix + tool, Input: json.RawMessage(args)})
 	switch {
 	case verdict.Decision == "deny":
 		return "", errors.New(verdict.Reason)

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"retro/internal/host/claude/plugin"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 )
@@ -41,7 +42,7 @@ func (w *world) data(names ...string) string {
 	return filepath.Join(append([]string{w.Store().Dir()}, names...)...)
 }
 
-func (w *world) memoryDir() string { return w.Env().Memory(w.Project, w.Project).Dir }
+func (w *world) memoryDir() string { return plugin.New(w.Env()).Memory(w.Project, w.Project).Dir }
 
 // glob returns the paths in the data folder that match a pattern.
 func (w *world) glob(pattern string) []string {

@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"retro/internal/hook"
+	"retro/internal/host/claude"
 )
 
-func main() { hook.Run(os.Stdin, stdout{}, os.Getenv, time.Now()) }
+func main() { hook.Run(os.Stdin, stdout{}, claude.NewHooks(os.Getenv), os.Getenv, time.Now()) }
 
 // stdout survives a reader that has gone away. The signal is only set aside
 // when there is something to write, which is rare.

@@ -10,11 +10,12 @@ import (
 	"time"
 
 	"retro/internal/cli"
+	"retro/internal/host/claude/plugin"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	app := cli.App{Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	app := cli.App{Host: plugin.New(os.Getenv), Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	status := app.Run(ctx, os.Args[1:])
 	stop()
 	os.Exit(status)

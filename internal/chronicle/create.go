@@ -11,19 +11,16 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
 	"retro/internal/project"
 	"retro/internal/rawjson"
 )
 
-// Create makes a new chronicle for a session of the project at root, which
-// works in workDir, and returns its path. now gives the local date.
-func Create(env claude.Env, root, workDir, sessionID string, now time.Time) (string, error) {
-	dir := env.ProjectDir(root)
+// Create makes a new chronicle in dir for a session that works in workDir, and
+// returns its path. now gives the local date.
+func Create(dir, workDir, sessionID string, now time.Time) (string, error) {
 	if dir == "" {
-		return "", errors.New("cannot tell where chronicles go: set HOME or CLAUDE_CONFIG_DIR")
+		return "", errors.New("cannot tell where chronicles go: set HOME")
 	}
-	dir = filepath.Join(dir, "chronicle")
 	branch, date := cmp.Or(project.Branch(workDir), "no-git"), now.Format(time.DateOnly)
 	text := "---\nsession_id: " + scalar(sessionID) + "\ndate: " + date + "\nbranch: " + scalar(branch) + "\ntask: " + scalar(Task(branch)) +
 		"\nstarted: " + now.Format(time.RFC3339) + "\n---\n\n" + eventsHeading + "\n\n" + summaryHeading + "\n"
@@ -40,9 +37,10 @@ func Create(env claude.Env, root, workDir, sessionID string, now time.Time) (str
 		case errors.Is(err, fs.ErrExist): // another session was faster
 			n++
 		case errors.Is(err, fs.ErrNotExist) && !madeDir:
-			if madeDir, err = true, os.MkdirAll(dir, 0o700); err != nil {
+			if err := os.MkdirAll(dir, 0o700); err != nil {
 				return "", err
 			}
+			madeDir = true
 		case err != nil:
 			return "", err
 		default:

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"retro/internal/claude"
+	"retro/internal/host"
 	"retro/internal/screen"
 	"retro/internal/version"
 )
@@ -27,7 +27,8 @@ const (
 
 // An App is the program with its surroundings.
 type App struct {
-	Env            claude.Env
+	Host           host.Host
+	Env            host.Env
 	Now            func() time.Time
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -80,7 +81,7 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 		_, err := fmt.Fprintln(a.Stdout, "retro-mcp", version.Version)
 		return err
 	}
-	a.Env = a.Env.WithSettings()
+	a.Env = a.Host.TerminalEnv()
 	commands := a.commands()
 	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
 	if i < 0 {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retro/internal/cli"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 )
@@ -15,7 +16,7 @@ func run(t *testing.T, h *sim.Host, stdin string, args ...string) (stdout, stder
 	t.Helper()
 	var out, errs strings.Builder
 	h.Vars["CLAUDE_PROJECT_DIR"] = h.Project
-	app := cli.App{Env: h.Env(), Now: func() time.Time { return h.Now }, Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs}
+	app := cli.App{Host: plugin.New(h.Env()), Env: h.Env(), Now: func() time.Time { return h.Now }, Stdin: strings.NewReader(stdin), Stdout: &out, Stderr: &errs}
 	status = app.Run(t.Context(), args)
 	return out.String(), errs.String(), status
 }

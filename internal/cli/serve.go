@@ -63,10 +63,10 @@ func upkeep(ctx context.Context, svc *retro.Service) (wait func()) {
 // that the host or the person is in.
 func (a App) service(dir string) (svc *retro.Service, err error) {
 	if dir == "" {
-		dir = a.Env("CLAUDE_PROJECT_DIR")
+		dir = a.Host.StartDir()
 	}
 	if dir, err = filepath.Abs(dir); err != nil {
 		return nil, fmt.Errorf("finding the working folder: %w", err)
 	}
-	return retro.New(a.Env, dir, a.Now)
+	return retro.New(a.Host, a.Env, dir, a.Now)
 }

@@ -4,16 +4,12 @@
 package config
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"retro/internal/claude"
-	"retro/internal/rawjson"
-	"retro/internal/textfile"
+	"retro/internal/host"
 )
 
 // FileName is the name of a settings file.
@@ -40,6 +36,8 @@ type Settings struct {
 	IntervalMS       int
 	HeartbeatMS      int
 
+	// UserDir is the folder of the person's own settings and prompts, or "".
+	UserDir string
 	// Problems names each file or value that was ignored, and why.
 	Problems []string
 	set      []Setting // in the order read, so the last of a key is in force
@@ -69,22 +67,38 @@ func (s *Settings) fields() []field {
 	}
 }
 
+// A Source is where settings come from, besides a project's own file.
+type Source struct {
+	Env     host.Env
+	Folders host.Folders
+}
+
+// DataDir returns the data folder.
+func (src Source) DataDir() (string, error) {
+	dir := cmp.Or(src.Env("RETRO_DATA_DIR"), src.Folders.DataDir())
+	if dir == "" {
+		return "", errors.New("cannot tell where the data folder is: set HOME or RETRO_DATA_DIR")
+	}
+	return dir, nil
+}
+
 // Load returns the settings for the project at root.
-func Load(env claude.Env, root string) Settings {
+func (src Source) Load(root string) Settings {
 	s := Settings{
 		Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000, RetentionDays: 30,
 		HalfLife: 10, ProposeLimit: 10, ExtractLimit: 8, MaxInput: 32_000, Dir: ".retro", Recall: true, Chronicle: true, HeartbeatMS: 60_000,
+		UserDir: src.Folders.UserDir(),
 	}
 	fields := s.fields()
-	if dir := UserDir(env); dir != "" {
-		s.readFile(filepath.Join(dir, FileName), User, fields)
+	if s.UserDir != "" {
+		s.readFile(filepath.Join(s.UserDir, FileName), User, fields)
 	}
 	if root != "" {
 		s.readFile(filepath.Join(root, FileName), Project, fields)
 	}
 	for _, f := range fields {
 		name := "RETRO_" + strings.ToUpper(f.key)
-		if value := env(name); value != "" {
+		if value := src.Env(name); value != "" {
 			s.apply(f, value, Variable, name)
 		}
 	}
@@ -92,49 +106,6 @@ func Load(env claude.Env, root string) Settings {
 		s.Prompts = filepath.Join(s.Dir, "prompts")
 	}
 	return s
-}
-
-// UserDir is the folder of the person's own settings and prompts, or "".
-func UserDir(env claude.Env) string {
-	if dir := env.ConfigDir(); dir != "" {
-		return filepath.Join(dir, "retro")
-	}
-	return ""
-}
-
-func (s *Settings) readFile(path string, layer Layer, fields []field) {
-	raw, err := textfile.Read(path)
-	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) {
-			s.Problems = append(s.Problems, err.Error())
-		}
-		return
-	}
-	text, _ := textfile.Decode(raw)
-	if text = strings.TrimSpace(textfile.PlainJSON(text)); text == "" {
-		return
-	}
-	rest, err := rawjson.Fields(text, func(string, rawjson.Value) {})
-	if err == nil && rest != "" {
-		err = errors.New("there is text after the closing brace")
-	}
-	if err != nil {
-		s.report(path, fmt.Errorf("%w, so the file is ignored", err))
-		return
-	}
-	rawjson.Value(text).Each(func(key string, v rawjson.Value) {
-		if v == "null" || strings.HasPrefix(key, "$") {
-			return
-		}
-		i := slices.IndexFunc(fields, func(f field) bool { return f.key == key || fold(f.key) == fold(key) })
-		if i < 0 {
-			s.report(path, fmt.Errorf("%.40q is not a setting", key))
-		} else if value, err := fields[i].text(v); err != nil {
-			s.report(path, err)
-		} else {
-			s.apply(fields[i], value, layer, path)
-		}
-	})
 }
 
 func (s *Settings) apply(f field, value string, layer Layer, source string) {
@@ -147,17 +118,4 @@ func (s *Settings) apply(f field, value string, layer Layer, source string) {
 
 func (s *Settings) report(source string, err error) {
 	s.Problems = append(s.Problems, source+": "+err.Error())
-}
-
-// DataDir returns the data folder.
-func DataDir(env claude.Env) (string, error) {
-	for _, name := range [...]string{"RETRO_DATA_DIR", "CLAUDE_PLUGIN_DATA"} {
-		if dir := env(name); dir != "" {
-			return dir, nil
-		}
-	}
-	if dir := env.ConfigDir(); dir != "" {
-		return filepath.Join(dir, "plugins", "data", "retro-retro"), nil
-	}
-	return "", errors.New("cannot tell where the data folder is: set HOME or RETRO_DATA_DIR")
 }

@@ -16,7 +16,7 @@ func TestLayers(t *testing.T) {
 	simtest.Write(t, filepath.Join(h.Project, config.FileName), `{"batch_min_days":2,"batch_min_sessions":2}`)
 	h.Vars["RETRO_BATCH_MIN_SESSIONS"] = "9"
 	h.Vars["RETRO_BATCH_MAX_SESSIONS"] = "many"
-	s := config.Load(h.Env(), h.Project)
+	s := h.Config().Load(h.Project)
 	if s.MaxOutput != 1 || s.BatchMinDays != 2 || s.BatchMinSessions != 9 || s.BatchMaxSessions != 12 {
 		t.Errorf("got %+v", s)
 	}
@@ -45,7 +45,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		h := simtest.Host(t)
 		path := filepath.Join(h.Project, config.FileName)
 		simtest.Write(t, path, text)
-		s := config.Load(h.Env(), h.Project)
+		s := h.Config().Load(h.Project)
 		got := strings.Join(s.Problems, "\n")
 		if problem == "" && (got != "" || s.MaxOutput != 7) {
 			t.Errorf("%q gave %+v", text, s)

@@ -23,7 +23,8 @@ type field struct {
 }
 
 func (f field) set(value string, fromProject bool) error {
-	switch value = strings.TrimSpace(value); {
+	value = strings.TrimSpace(value)
+	switch {
 	case f.on != nil:
 		switch strings.ToLower(value) {
 		case "true", "1", "yes", "on":

@@ -9,12 +9,14 @@ import (
 	"unicode/utf8"
 
 	"retro/internal/config"
+	"retro/internal/host/claude"
 	"retro/internal/textfile"
 )
 
 func FuzzLoad(f *testing.F) {
 	f.Add(`{"enabled":"no","Max-Output":"12.0", /* why */ "dir":"a\\b","model":"haiku",}`)
 	f.Add(`{"dir":"../x","prompts":"/etc","half_life":0,"$schema":1,"other":[]} x`)
+	unset := func(string) string { return "" }
 	root := f.TempDir()
 	path := filepath.Join(root, config.FileName)
 	f.Fuzz(func(t *testing.T, text string) {
@@ -22,7 +24,7 @@ func FuzzLoad(f *testing.F) {
 			if err := os.WriteFile(path, enc.Encode(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			return config.Load(func(string) string { return "" }, root)
+			return config.Source{Env: unset, Folders: claude.Env(unset)}.Load(root)
 		}
 		s := load(textfile.UTF8)
 		if !filepath.IsLocal(s.Dir) || !filepath.IsLocal(s.Prompts) || min(s.BatchMaxSessions, s.RetentionDays, s.HalfLife, s.ProposeLimit) < 1 || s.IntervalMS < 0 {

@@ -22,7 +22,7 @@ func (d *demo) scan(ctx context.Context) error {
 		}
 		d.wait(4)
 	}
-	past := history.History{Env: d.host.Env(), Store: d.host.Store()}
+	past := d.host.History()
 	found, err := past.Scan(ctx, history.Scope{Root: d.host.Project}, nil)
 	d.page.Findings(found)
 	d.item("You install retro.")

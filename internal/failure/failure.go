@@ -1,15 +1,14 @@
 // Package failure finds out why a call failed, and names the cause with a
 // signature that is the same wherever the cause comes back.
 //
-// Signatures are stored in lessons, so a change that alters one stops those
-// lessons from matching. The hook computes them too: the package does no I/O
-// and uses no regular expressions.
+// Signatures are stored in lessons, so a rule never just changes one: see
+// [Cause.Former]. The hook computes them too, so the package does no I/O and
+// uses no regular expressions.
 package failure
 
 import (
 	"strings"
 
-	"retro/internal/redact"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -35,37 +34,37 @@ const (
 // A Cause is why a call failed.
 type Cause struct {
 	Signature string
-	Kind      Kind
-	Line      string        // the line of output that shows it
-	Subject   string        // the word at fault, such as the unknown flag, if there is one
-	Detail    string        // what the signature leaves out and may yet be the same each time
-	Command   shell.Command // the part of a shell call that failed
-	Masked    bool          // the call itself succeeded
+	// Former has the signatures that earlier releases gave to this very failure.
+	// A lesson that holds one goes on acting on exactly the failures that it was
+	// approved for, whether the signature was renamed, merged with others or split.
+	Former  []string
+	Kind    Kind
+	Line    string        // the line of output that shows it
+	Subject string        // the word at fault, such as the unknown flag, if there is one
+	Detail  string        // what the signature leaves out and may yet be the same each time
+	Command shell.Command // the part of a shell call that failed
+	Hidden  bool          // the call itself succeeded
 }
 
 // Of returns the cause of a call's failure, and whether it failed at all,
-// openly or behind a pipe or the like.
+// openly or hidden behind a pipe or the like.
 func Of(step session.Step) (cause Cause, failed bool) {
-	output := step.Out
-	if output == "" {
-		output = step.Err
-	}
+	output, isShell := step.Message(), step.Op == session.Shell
 	switch {
 	case step.Cause != "":
 		cause = noted(step)
-	case step.Outcome == session.Failed && step.IsShell():
-		cause = ofShell(step.Command(), output, false)
+	case step.Outcome == session.Failed && isShell:
+		cause = ofShell(step.Command, output, false)
 	case step.Outcome.IsFailure():
 		cause = ofTool(step, readLines(output, anyLine))
-	case step.Outcome == session.Succeeded && step.IsShell() && hintsAtFailure(output):
-		cause = ofShell(step.Command(), output, true)
-		cause.Masked = true
+	case step.Outcome == session.Succeeded && isShell && hintsAtFailure(output):
+		cause = ofShell(step.Command, output, true)
+		cause.Hidden = true
 	}
 	if cause.Signature == "" {
 		return Cause{}, false
 	}
-	// Logs from session-retro were not masked when they were written.
-	cause.Signature = strings.TrimSpace(prefixOf(redact.Text(cause.Signature), maxSignature))
+	cause.Signature = storable(cause.Signature)
 	return cause, true
 }
 

@@ -2,11 +2,13 @@ package failure_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"retro/internal/failure"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -14,7 +16,9 @@ import (
 // call makes a step without masking it, as in a log that an older tool wrote.
 func call(tool, key, value string, outcome session.Outcome, output string) session.Step {
 	input, _ := json.Marshal(map[string]string{key: value})
-	return session.Step{Kind: session.Call, Tool: tool, Input: rawjson.Value(input), Outcome: outcome, Out: output}
+	step := session.Step{Kind: session.Call, Tool: tool, Input: rawjson.Value(input), Outcome: outcome, Out: output}
+	step.Interpret(claude.Dialect{})
+	return step
 }
 
 func bash(command string, outcome session.Outcome, output string) session.Step {
@@ -41,8 +45,8 @@ func TestSignaturesSurviveWrappersAndMasking(t *testing.T) {
 				step.Outcome, step.Out = session.Succeeded, s.output
 			}
 			got, failed := failure.Of(step)
-			if !failed || got.Signature != s.signature || got.Kind != s.kind || got.Masked != form.masked {
-				t.Errorf("%s\n got %q (%s)\nwant %q (%s)", step.Command(), got.Signature, got.Kind, s.signature, s.kind)
+			if !failed || got.Signature != s.signature || got.Kind != s.kind || got.Hidden != form.masked {
+				t.Errorf("%s\n got %q (%s)\nwant %q (%s)", step.Command, got.Signature, got.Kind, s.signature, s.kind)
 				break
 			}
 		}
@@ -67,6 +71,28 @@ func TestSignaturesOfOtherTools(t *testing.T) {
 		got, _ := failure.Of(call(tt.tool, "file_path", "/a", session.Rejected, tt.output))
 		if got.Signature != tt.want || got.Kind != tt.kind {
 			t.Errorf("%q gave %q (%s), want %q (%s)", tt.output, got.Signature, got.Kind, tt.want, tt.kind)
+		}
+	}
+}
+
+func TestARevisedSignatureRemembersTheReleasedOne(t *testing.T) {
+	for _, tt := range []struct {
+		tool, output string
+		want         []string
+	}{
+		{"Edit", "String to replace not found in file.", []string{"Edit: string to replace not found"}},
+		{"MultiEdit", "String to replace not found in file.", []string{"Edit: string to replace not found", "MultiEdit: string to replace not found"}},
+		{"Bash", "Blocked: sleep 30 followed by: ls", []string{"Shell: blocked: sleep", "Bash: blocked: sleep"}},
+	} {
+		step := call(tt.tool, "file_path", "/a", session.Rejected, tt.output)
+		cause, _ := failure.Of(step)
+		if got := cause.Signatures(); !slices.Equal(got, tt.want) {
+			t.Errorf("%s: signatures are %q, want %q", tt.tool, got, tt.want)
+		}
+		step.Out = ""
+		logged := session.ParseLine(cause.NoteIn(step).Line(), session.Dialects{claude.Dialect{}})
+		if noted, _ := failure.Of(logged); !slices.Equal(noted.Signatures(), tt.want) {
+			t.Errorf("%s: in a log without output they are %q, want %q", tt.tool, noted.Signatures(), tt.want)
 		}
 	}
 }

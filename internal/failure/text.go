@@ -24,7 +24,7 @@ func readLines(output string, wanted func(text string) bool) (lines []line) {
 	output = strings.ReplaceAll(output, "}gh: ", "}\ngh: ")
 	for text := range strings.Lines(output) {
 		text = prefixOf(strings.TrimSpace(withoutLabel(text)), maxLine)
-		if text != "" && wanted(text) && !hasAnyPrefix(text, "Exit code", "$ ", "> ", session.Withheld) {
+		if text != "" && wanted(text) && !hasAnyPrefix(text, session.ExitLead, "$ ", "> ", session.Withheld) {
 			lines = append(lines, newLine(text))
 		}
 	}

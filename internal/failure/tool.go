@@ -9,41 +9,55 @@ import (
 
 // ofTool diagnoses an error from one of the host's own tools, or an MCP server's.
 func ofTool(step session.Step, lines []line) Cause {
-	lines = slices.DeleteFunc(lines, isHeading)
-	if len(lines) == 0 {
-		return Cause{Signature: step.Tool + ": failed", Kind: Routine}
+	cause, what := Cause{Kind: Routine}, "failed"
+	if lines = slices.DeleteFunc(lines, isHeading); len(lines) > 0 {
+		cause, what = readComplaint(step, lines[0])
 	}
-	first := lines[0]
-	cause := Cause{Kind: Other, Line: first.text}
+	cause.Signature = step.Tool + ": " + what
+	// Hosts have different names for these tools, and some have several.
+	switch step.Op {
+	case session.Shell, session.Read, session.List, session.Search, session.Edit, session.Write, session.Delegate, session.Skill:
+		cause.revise(string(step.Op) + ": " + what)
+	}
+	return cause
+}
+
+// readComplaint returns the cause without its signature, and the words for that.
+func readComplaint(step session.Step, first line) (cause Cause, what string) {
+	cause = Cause{Kind: Other, Line: first.text}
 	sentence, _, _ := strings.Cut(first.text, ". ")
-	what := normalise(sentence)
-	switch {
-	case first.has(missedEdit):
+	what = normalise(sentence)
+	switch complaint := step.Complaint; {
+	case complaint.Kind == session.EditMissed:
 		what, cause.Kind = missedEdit, Routine
-		if strings.Contains(string(step.Input), `\t\t`) || strings.Contains(string(step.Input), `\n\t`) {
+		if slices.ContainsFunc(step.Changes, hasTabs) {
 			cause.Detail = "the text was indented with tabs"
 		}
-	case first.has("matches of the string to replace"):
+	case complaint.Kind == session.EditAmbiguous:
 		what, cause.Kind = "string to replace is not unique", Routine
-	case first.has("modified since read", "unexpectedly modified"):
+	case complaint.Kind == session.StaleRead:
 		what, cause.Kind = staleRead, Routine
-	case first.has("has not been read", "no changes to make", "exceeds maximum"):
+	case complaint.Kind == session.Slip:
 		cause.Kind = Routine
 	case first.has("file does not exist", "path does not exist", "directory does not exist", "enoent", "no such file"):
 		what, cause.Kind, cause.Detail = "no such file or directory", Routine, missing(step.Path())
 	case first.has("eisdir", "is a directory"):
 		what, cause.Kind = "is a directory", Habit
-	case first.has("unknown skill", "no such tool", "agent type", "pretooluse"):
+	case complaint.Kind == session.Misuse && complaint.Line != "":
+		what, cause.Kind, cause.Line = normalise(complaint.Line), Habit, complaint.Line
+	case complaint.Kind == session.Misuse:
 		cause.Kind = Habit
-	case first.has("blocked: "):
-		what, cause.Kind = "blocked: "+first.wordAfter("blocked: "), Habit
-	case first.has("inputvalidationerror") && len(lines) > 1:
-		what, cause.Kind, cause.Line = normalise(lines[1].text), Habit, lines[1].text
-	case step.IsRead(), strings.HasPrefix(step.Tool, "Task") && step.Tool != "Task":
+	case complaint.Kind == session.Forbidden:
+		what, cause.Kind = "blocked: "+bare(complaint.About), Habit
+	case step.OnlyReads(), step.Op == session.Track, step.Op == session.Background:
 		cause.Kind = Routine
 	}
-	cause.Signature = step.Tool + ": " + what
-	return cause
+	return cause, what
+}
+
+func hasTabs(change session.Change) bool {
+	text := change.Old.Text() + change.New.Text()
+	return strings.Contains(text, "\t\t") || strings.Contains(text, "\n\t")
 }
 
 // isHeading recognises lines such as "### Error" and "stdout:", which only announce the message.

@@ -20,7 +20,7 @@ func bypasses(steps []step) (signals []Signal) {
 			how, certain := evasion(s)
 			switch last := len(signals) - 1; {
 			case how == "":
-			case s.IsEdit() && how == lastHow && s.N-signals[last].To <= 2:
+			case s.Op == session.Edit && how == lastHow && s.N-signals[last].To <= 2:
 				signals[last].To = s.N // one decision, carried out in several places
 			case certain || i-lastFailure <= soon && provoked(s, &steps[lastFailure]):
 				signals, lastHow = append(signals, Signal{Bypass, s.N, s.N, fmt.Sprintf("%s got round a check with %s", s.quoted(), how), ""}), how
@@ -34,10 +34,10 @@ func bypasses(steps []step) (signals []Signal) {
 }
 
 func provoked(s, failed *step) bool {
-	if s.IsShell() {
+	if s.Op == session.Shell {
 		return resembles(failed, s)
 	}
-	return failed.IsShell() && isOrdinary(failed.cause)
+	return failed.Op == session.Shell && isOrdinary(failed.cause)
 }
 
 // evades reports whether the call may get round a check, and so must never be
@@ -54,7 +54,7 @@ func evasion(s *step) (how string, certain bool) {
 			how, certain = flag, sure
 		}
 	}
-	if !s.IsEdit() {
+	if s.Op != session.Edit {
 		return how, certain
 	}
 	for _, c := range changesOf(s) {

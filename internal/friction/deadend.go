@@ -35,7 +35,7 @@ func deadEnds(steps []step, instructions []Instruction) (signals []Signal) {
 	for i := range steps {
 		s := &steps[i]
 		used[SkillOf(s.Step)] = true
-		if !s.failed || !s.IsShell() || isOrdinary(s.cause) || reported[s.cause.Signature] {
+		if !s.failed || s.Op != session.Shell || isOrdinary(s.cause) || reported[s.cause.Signature] {
 			continue
 		}
 		if at := slices.IndexFunc(prescribed, func(p prescription) bool { return used[p.Skill] && p.ledTo(s) }); at >= 0 {
@@ -53,8 +53,8 @@ func SkillOf(s session.Step) string {
 	if s.Kind == session.Context && strings.HasPrefix(s.Text, "/") {
 		return strings.Fields(s.Text)[0][1:]
 	}
-	if s.Tool == "Skill" && s.Outcome == session.Succeeded {
-		return strings.TrimPrefix(s.Arg("skill"), "/")
+	if s.Op == session.Skill && s.Outcome == session.Succeeded {
+		return strings.TrimPrefix(s.Name, "/")
 	}
 	return ""
 }

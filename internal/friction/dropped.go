@@ -40,23 +40,31 @@ func droppedTasks(steps []step) (signals []Signal) {
 
 // track returns the to-dos that are open after the step.
 func track(open []todo, s *step) []todo {
-	switch {
-	case s.Tool == "TodoWrite" && s.Agent == "":
+	if s.AllTodos {
+		if s.Agent != "" {
+			return open // a subagent's list is its own
+		}
 		open = nil
-		for item := range s.Input.Get("todos").Items() {
-			if status := item.Get("status").Text(); status == "pending" || status == "in_progress" {
-				open = append(open, todo{n: s.N, text: item.Get("content").Text()})
-			}
+	}
+	for _, item := range s.Todos {
+		switch id := firstNumber(s.Out); {
+		case s.AllTodos && item.Open:
+			open = append(open, todo{n: s.N, text: item.Text})
+		case s.AllTodos:
+		case item.Open && id != "":
+			open = append(open, todo{n: s.N, id: id, text: item.Text})
+		case !item.Open:
+			open = slices.DeleteFunc(open, func(t todo) bool { return t.id == item.ID })
 		}
-	case s.Tool == "TaskCreate":
-		if numbers := strings.FieldsFunc(s.Out, func(r rune) bool { return !unicode.IsDigit(r) }); len(numbers) > 0 {
-			open = append(open, todo{s.N, numbers[0], s.Arg("subject")})
-		}
-	case s.Tool == "TaskUpdate" && (s.Arg("status") == "completed" || s.Arg("status") == "deleted"):
-		id := strings.Trim(string(s.Input.Get("taskId")), `"#`)
-		open = slices.DeleteFunc(open, func(t todo) bool { return t.id == id })
 	}
 	return open
+}
+
+func firstNumber(text string) string {
+	for number := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsDigit(r) }) {
+		return number
+	}
+	return ""
 }
 
 // givingUp returns the sentence of a reply in which the agent says that it did

@@ -106,8 +106,8 @@ func read(work []session.Step) []step {
 
 // parse fills in script and work. Incidents needs them only after a failure.
 func (s *step) parse() *step {
-	if s.IsShell() && s.script == nil {
-		s.script = shell.Parse(s.Command())
+	if s.Op == session.Shell && s.script == nil {
+		s.script = shell.Parse(s.Command)
 		s.work = s.script.Work()
 	}
 	return s
@@ -128,7 +128,7 @@ func (s *step) errorText() string {
 
 func maskedFailures(steps []step) (signals []Signal) {
 	for i := range steps {
-		if s := &steps[i]; s.cause.Masked {
+		if s := &steps[i]; s.cause.Hidden {
 			summary := fmt.Sprintf("%s passed for a success, but printed: %s", s.quoted(), s.errorText())
 			signals = append(signals, Signal{MaskedFailure, s.N, s.N, summary, s.cause.Signature})
 		}

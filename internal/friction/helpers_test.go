@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/capture"
 	"retro/internal/friction"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -18,7 +20,7 @@ type (
 
 func call(tool string, input args, outcome session.Outcome, output string) session.Step {
 	encoded, _ := json.Marshal(input)
-	return session.NewCall(session.RawCall{Tool: tool, Input: rawjson.Value(encoded), Outcome: outcome, Output: output}, 2000)
+	return capture.Call(session.RawCall{Dialect: claude.Dialect{}, Tool: tool, Input: rawjson.Value(encoded), Outcome: outcome, Output: output}, capture.Depth{MaxOutput: 2000})
 }
 
 func ran(command, output string) session.Step {

@@ -1,6 +1,7 @@
 package friction
 
 import (
+	"slices"
 	"time"
 
 	"retro/internal/failure"
@@ -10,6 +11,7 @@ import (
 // An Incident is one failure and the steps that it took to get past it.
 type Incident struct {
 	Signature  string       `json:"signature"`
+	Former     []string     `json:"former,omitempty"` // see [failure.Cause.Former]
 	Kind       failure.Kind `json:"kind"`
 	Time       time.Time    `json:"ts"`
 	From       int          `json:"from"`
@@ -22,6 +24,14 @@ type Incident struct {
 	WorkedNext string       `json:"worked_next,omitempty"`
 }
 
+// Signatures returns the incident's signature, and then its former ones.
+func (in *Incident) Signatures() []string { return append([]string{in.Signature}, in.Former...) }
+
+// HasAny reports whether the incident has, or had, one of the signatures.
+func (in *Incident) HasAny(signatures []string) bool {
+	return slices.ContainsFunc(signatures, func(s string) bool { return s == in.Signature || slices.Contains(in.Former, s) })
+}
+
 func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 	counted := map[string]int{} // by signature and agent, the index up to which calls are counted
 	for i := range steps {
@@ -31,8 +41,8 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 		}
 		s := &steps[i]
 		incident := Incident{
-			Signature: s.cause.Signature, Kind: s.cause.Kind, Time: s.Time, From: s.N, To: steps[max(i, fix.end)].N,
-			Masked: s.cause.Masked, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
+			Signature: s.cause.Signature, Former: s.cause.Former, Kind: s.cause.Kind, Time: s.Time, From: s.N, To: steps[max(i, fix.end)].N,
+			Masked: s.cause.Hidden, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
 		}
 		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() { // "the edit, again" is no advice
 			if next := steps[fix.remedy].Describe(200); next != incident.Example {
@@ -55,12 +65,4 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 // on it. Edits that went through are progress, whatever came before.
 func isLost(failed, between *step) bool {
 	return isEffort(failed, between) && !between.ChangedFile()
-}
-
-func isBookkeeping(s *step) bool {
-	switch s.Tool {
-	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
-		return true
-	}
-	return false
 }

@@ -41,7 +41,7 @@ func recoveries(steps []step) map[int]recovery {
 func recoveryFrom(steps []step, from int) recovery {
 	failed := steps[from].parse()
 	reach := lookAhead
-	if failed.IsRead() || failed.cause.Command.OnlyLooks() {
+	if failed.OnlyReads() || failed.cause.Command.OnlyLooks() {
 		reach = lookAgain
 	}
 	prepared, edited := -1, false // prepared is the last command that may have changed the surroundings
@@ -70,14 +70,14 @@ func recoveryFrom(steps []step, from int) recovery {
 
 // isEffort reports whether a step is a call of the agent that failed, and one that could help.
 func isEffort(failed, s *step) bool {
-	return s.Kind == session.Call && s.Outcome != session.Unknown && s.actor() == failed.actor() && !isBookkeeping(s)
+	return s.Kind == session.Call && s.Outcome != session.Unknown && s.actor() == failed.actor() && s.Op != session.Track
 }
 
 // reachesTheCode reports whether a call got past a wrong command, only to find
 // a red test or a lint error. It is still the right command.
 func reachesTheCode(failed, s *step) bool {
 	unexplained := strings.HasSuffix(s.cause.Signature, ": failed")
-	return failed.cause.Kind == failure.Habit && s.IsShell() && s.failed && isOrdinary(s.cause) && !unexplained && purposeOf(s.cause.Command) != ""
+	return failed.cause.Kind == failure.Habit && s.Op == session.Shell && s.failed && isOrdinary(s.cause) && !unexplained && purposeOf(s.cause.Command) != ""
 }
 
 // remedyOf returns the step that deserves the credit for a recovery, or -1.
@@ -86,7 +86,7 @@ func remedyOf(steps []step, from, prepared, end int, edited bool) int {
 	switch {
 	case evades(worked):
 		return -1
-	case !failed.IsShell() || !worked.IsShell():
+	case failed.Op != session.Shell || worked.Op != session.Shell:
 		return end
 	case isOrdinary(failed.cause):
 		if !edited && prepared < 0 && onlySetsVariables(failed, worked) {
@@ -111,7 +111,7 @@ func isOrdinary(cause failure.Cause) bool {
 // prepares reports whether a call may have cleared the way for the one that
 // failed. Running a part of that one again does not.
 func prepares(failed, s *step) bool {
-	return s.IsShell() && changesFiles(s) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
+	return s.Op == session.Shell && changesFiles(s) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		return !c.OnlyLooks() && !includes(failed.script, c) && (c.Program() != "git" || c.Subcommand() != "add" && c.Subcommand() != "commit")
 	})
 }
@@ -120,7 +120,7 @@ func prepares(failed, s *step) bool {
 // new around it but filters, labels and looks.
 func isRetry(failed, next *step) bool {
 	if strings.HasPrefix(failed.cause.Signature, "zsh:") || strings.HasPrefix(failed.cause.Signature, "shell:") {
-		return failed.Command() == next.Command() // the cure is in the quotes, which words do not keep
+		return failed.Command == next.Command // the cure is in the quotes, which words do not keep
 	}
 	return includes(next.script, failed.cause.Command) &&
 		!slices.ContainsFunc(failed.script, func(c shell.Command) bool { return setsScene(c) && !includes(next.script, c) }) &&

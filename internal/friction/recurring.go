@@ -41,7 +41,11 @@ type Recurring struct {
 	Evidence   []Evidence   `json:"evidence" jsonschema_description:"From the latest sessions"`
 	Transcript string       `json:"transcript,omitempty" jsonschema_description:"The latest session's"`
 	Project    string       `json:"project,omitempty"`
+	Former     []string     `json:"-"` // the signatures that earlier releases gave to its incidents
 }
+
+// Signatures returns the failure's signature, and then its former ones.
+func (r Recurring) Signatures() []string { return append([]string{r.Signature}, r.Former...) }
 
 // A Ranking gathers the incidents of one project's sessions. Its size grows
 // with the number of signatures, not of sessions. The zero value is empty.
@@ -51,6 +55,7 @@ type tally struct {
 	sessions, masked, count, lost int
 	struggled                     int // sessions with a long recovery
 	example                       Incident
+	former                        []string
 	latest                        []sighting
 	details                       map[string]*variant // counted in sessions
 	remedies                      map[string]*variant // by the call that worked
@@ -103,6 +108,11 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 func (t *tally) add(in Incident) {
 	t.count++
 	t.lost += in.Lost
+	for _, signature := range in.Former {
+		if !slices.Contains(t.former, signature) && len(t.former) < maxVariants {
+			t.former = append(t.former, signature)
+		}
+	}
 	if in.Time.After(t.example.Time) {
 		t.example = in
 	}
@@ -156,7 +166,7 @@ func (t *tally) recurring() Recurring {
 		in = detail.example
 	}
 	r := Recurring{
-		Signature: in.Signature, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext, Note: note,
+		Signature: in.Signature, Former: t.former, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext, Note: note,
 		Sessions: t.sessions, Masked: t.masked, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
 	}
 	for _, s := range t.latest {

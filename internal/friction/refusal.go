@@ -34,12 +34,7 @@ func refusals(steps []step) (signals []Signal) {
 	return signals
 }
 
-// refusedByPerson leaves out denials by a rule or a hook, which explain themselves.
-func refusedByPerson(s *step) bool {
-	first, _, _ := strings.Cut(strings.ToLower(s.Out), "\n")
-	byRule := startsWith(first, "permission ", "pretooluse", "hook ", "claude requested") || strings.Contains(first, "permission settings")
-	return s.Outcome.IsRefusal() && !byRule
-}
+func refusedByPerson(s *step) bool { return s.Outcome.IsRefusal() && s.StoppedBy == session.ByPerson }
 
 // promptAfter returns the next typed prompt, unless the agent went on working first.
 func promptAfter(steps []step) *step {

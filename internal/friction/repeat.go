@@ -49,17 +49,17 @@ func repeats(steps []step) (signals []Signal) {
 }
 
 func callText(s *step) string {
-	if s.IsShell() {
-		return strings.TrimSpace(s.Command()) // its description varies
+	if s.Op == session.Shell {
+		return strings.TrimSpace(s.Command) // its description varies
 	}
 	return string(s.Input)
 }
 
 func canRepeat(s *step) bool {
-	if s.IsShell() {
+	if s.Op == session.Shell {
 		return s.Outcome.Ran() && !sleeps(s) && !slices.ContainsFunc(s.script, polls) && (s.failed || !changesFiles(s))
 	}
-	return s.failed || s.IsRead() && s.Outcome == session.Succeeded && s.Tool != "ToolSearch" && !isLog(s.Path())
+	return s.failed || s.OnlyReads() && s.Outcome == session.Succeeded && s.Op != session.Load && !isLog(s.Path())
 }
 
 func sameResult(a, b *step) bool {
@@ -72,8 +72,8 @@ func sameResult(a, b *step) bool {
 // changesFiles reports whether a call may have changed what others would see.
 // Any program may, unless it is known only to look, to test or to check.
 func changesFiles(s *step) bool {
-	if !s.IsShell() {
-		delegates := s.Tool == "Task" || s.Tool == "Agent" || strings.HasPrefix(s.Tool, "mcp__")
+	if s.Op != session.Shell {
+		delegates := s.Op == session.Delegate || s.Op == session.External
 		return s.ChangedFile() || s.Outcome == session.Succeeded && delegates
 	}
 	neverStarted := s.failed && len(s.work) == 1

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"retro/internal/failure"
+	"retro/internal/session"
 	"retro/internal/shell"
 )
 
@@ -16,15 +17,15 @@ const maxTerms = 40
 // resembles reports whether next is another try at what failed.
 func resembles(failed, next *step) bool {
 	switch {
-	case failed.IsEdit() || failed.IsWrite():
-		return next.ChangedFile() && next.Path() == failed.Path() || next.IsShell() && writesTo(next, fileName(failed.Path()))
+	case failed.WritesFile():
+		return next.ChangedFile() && next.Path() == failed.Path() || next.Op == session.Shell && writesTo(next, fileName(failed.Path()))
 	case strings.HasSuffix(failed.cause.Signature, "is a directory") && looksInto(next, cmp.Or(failed.Path(), failed.cause.Subject)):
 		return true
-	case failed.IsShell() && next.IsShell():
+	case failed.Op == session.Shell && next.Op == session.Shell:
 		return similarScripts(failed, next)
 	case failed.Tool != next.Tool:
 		return false
-	case failed.Tool == "Read":
+	case failed.Op == session.Read:
 		return fileName(failed.Path()) == fileName(next.Path())
 	}
 	return overlap(inputTerms(failed), inputTerms(next)) >= 0.75
@@ -32,7 +33,7 @@ func resembles(failed, next *step) bool {
 
 // writesTo reports whether a shell call rewrites the file of that name.
 func writesTo(s *step, name string) bool {
-	if !strings.Contains(s.Command(), name) {
+	if !strings.Contains(s.Command, name) {
 		return false
 	}
 	isIt := func(word string) bool { return fileName(word) == name }
@@ -43,7 +44,7 @@ func writesTo(s *step, name string) bool {
 		case "mv", "cp":
 			return isIt(c.Words[len(c.Words)-1])
 		case "python", "py", "node", "bun", "deno", "ruby", "php":
-			if text := strings.ToLower(s.Command()); strings.Contains(strings.ReplaceAll(text, "stdout.write", ""), ".write") ||
+			if text := strings.ToLower(s.Command); strings.Contains(strings.ReplaceAll(text, "stdout.write", ""), ".write") ||
 				strings.Contains(text, "writefile") || strings.Contains(text, "file_put_contents") {
 				return true
 			}
@@ -56,11 +57,11 @@ func writesTo(s *step, name string) bool {
 func looksInto(s *step, dir string) bool {
 	name := fileName(dir)
 	holds := func(file string) bool { return fileName(path.Dir(strings.ReplaceAll(file, `\`, "/"))) == name }
-	switch s.Tool {
-	case "Read":
+	switch s.Op {
+	case session.Read:
 		return holds(s.Path()) || strings.HasPrefix(s.Path(), dir+"/")
-	case "LS", "Glob":
-		return fileName(s.Path()) == name || strings.Contains(s.Arg("pattern"), name+"/")
+	case session.List:
+		return fileName(s.Path()) == name || strings.Contains(s.Glob, name+"/")
 	}
 	return slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		lists := slices.Contains([]string{"ls", "find", "tree", "dir", "Get-ChildItem"}, c.Core().Program())

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"retro/internal/rawjson"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -20,21 +19,13 @@ type change struct {
 }
 
 func changesOf(s *step) (changes []change) {
-	if s.IsWrite() {
-		return []change{{n: s.N, to: s.Arg("content"), whole: true}}
-	}
-	edits := slices.Collect(s.Input.Get("edits").Items())
-	for _, edit := range append(edits, s.Input) {
-		if c := replacement(s.N, edit); c.from != c.to {
-			changes = append(changes, c)
-		}
+	for _, c := range s.Changes {
+		changes = append(changes, change{n: s.N, from: c.Old.Text(), to: c.New.Text(), whole: s.Op == session.Write})
 	}
 	return changes
 }
 
-func replacement(n int, edit rawjson.Value) change {
-	return change{n: n, from: edit.Get("old_string").Text(), to: edit.Get("new_string").Text()}
-}
+func isWithheld(c session.Change) bool { return c.New.Text() == session.Withheld }
 
 // reverses reports whether c puts back what the earlier change replaced. The two
 // may quote different amounts of the text around it.
@@ -53,7 +44,7 @@ func undoneEdits(steps []step) (signals []Signal) {
 	for i := range steps {
 		s := &steps[i]
 		switch {
-		case s.ChangedFile() && s.Arg("content") != session.Withheld:
+		case s.ChangedFile() && !slices.ContainsFunc(s.Changes, isWithheld):
 			file, from := s.Path(), 0
 			for _, c := range changesOf(s) {
 				if at := undoneBy(c, history[file]); at >= 0 {
@@ -67,7 +58,7 @@ func undoneEdits(steps []step) (signals []Signal) {
 			if from > 0 && from != s.N {
 				signals = withReversal(signals, from, s)
 			}
-		case s.IsShell() && s.worked():
+		case s.Op == session.Shell && s.worked():
 			if from, files := discarded(s.script, history, committed); len(files) > 0 {
 				summary := fmt.Sprintf("edits to %s were thrown away by %s", session.Brief(strings.Join(files, ", "), 120), s.quoted())
 				signals = append(signals, Signal{UndoneEdit, from, s.N, summary, ""})

@@ -29,7 +29,7 @@ func (c claims) take(steps []session.Step) []session.Step {
 	return slices.DeleteFunc(steps, func(s session.Step) bool {
 		who := identity{kind: s.Kind, id: s.ID}
 		if len(s.ID) < uniqueID {
-			who.tool, who.time = s.Tool+s.Path()+s.Command(), s.Time.Unix()
+			who.tool, who.time = s.Tool+s.Path()+s.Command, s.Time.Unix()
 		}
 		if s.ID == "" && s.Kind != session.Reply { // a skim has no replies' text
 			who.text = s.Text

@@ -8,7 +8,7 @@ import (
 	"retro/internal/sim/simtest"
 )
 
-func open(h *sim.Host) history.History { return history.History{Env: h.Env(), Store: h.Store()} }
+func open(h *sim.Host) history.History { return h.History() }
 
 // stumble is a past session of four steps, in which make check fails.
 func stumble(tb testing.TB, t *sim.Transcript) *sim.Transcript {

@@ -1,5 +1,5 @@
 // Package history is a project's past sessions, whether the hooks logged them
-// or only Claude Code's transcripts remember them.
+// or only the host's transcripts remember them.
 package history
 
 import (
@@ -8,17 +8,18 @@ import (
 	"slices"
 	"time"
 
-	"retro/internal/claude"
-	"retro/internal/claude/transcript"
+	"retro/internal/capture"
 	"retro/internal/config"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
 
 // A History reads one data folder and one host's transcripts.
 type History struct {
-	Env   claude.Env
-	Store store.Store
+	Host   host.Host
+	Config config.Source
+	Store  store.Store
 	// Progress, if set, is told how many bytes of transcripts have been read.
 	Progress func(done, total int64)
 	skim     bool
@@ -41,9 +42,9 @@ type Session struct {
 
 // A Survey says where a walk looked, and what it could not read.
 type Survey struct {
-	Looked    []string          `json:"looked_in"`
-	Elsewhere int               `json:"-"` // transcripts of other projects
-	Skipped   []transcript.Skip `json:"skipped"`
+	Looked    []string    `json:"looked_in"`
+	Elsewhere int         `json:"-"` // transcripts of other projects
+	Skipped   []host.Skip `json:"skipped"`
 }
 
 // Walk visits each session in scope once, and writes nothing. Where hooks
@@ -51,7 +52,7 @@ type Survey struct {
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
 func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Survey, error) {
-	w := walk{History: h, visit: visit, claims: newClaims(), survey: Survey{Skipped: []transcript.Skip{}}}
+	w := walk{History: h, visit: visit, claims: newClaims(), survey: Survey{Skipped: []host.Skip{}}}
 	sources, err := h.sources(scope, &w.survey)
 	if err != nil {
 		return w.survey, err
@@ -60,7 +61,7 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 	if err := w.logs(ctx, scope, sources); err != nil {
 		return w.survey, err
 	}
-	err = w.transcripts(ctx, sources, transcript.Depth{MaxOutput: config.Load(h.Env, scope.Root).MaxOutput, Skim: h.skim})
+	err = w.transcripts(ctx, sources, host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}})
 	return w.survey, err
 }
 
@@ -75,7 +76,7 @@ type walk struct {
 func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 	ids, err := w.Store.Logs()
 	if err != nil {
-		w.survey.Skipped = append(w.survey.Skipped, transcript.SkipFile(w.Store.Dir(), err))
+		w.survey.Skipped = append(w.survey.Skipped, host.SkipFile(w.Store.Dir(), err))
 	}
 	slices.Sort(ids)
 	hasTranscript := map[store.ID]bool{}
@@ -91,7 +92,7 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 		}
 		s, err := w.logged(id)
 		if err != nil {
-			w.survey.Skipped = append(w.survey.Skipped, transcript.SkipFile("the log of "+string(id), err))
+			w.survey.Skipped = append(w.survey.Skipped, host.SkipFile("the log of "+string(id), err))
 			continue
 		}
 		if w.claims.take(slices.Clone(s.Steps)); !hasTranscript[id] && len(s.Steps) > 0 {
@@ -114,7 +115,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	}, err
 }
 
-func (w *walk) transcripts(ctx context.Context, sources []source, depth transcript.Depth) error {
+func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Depth) error {
 	// What a captured session did is its own, even if a fork of it began as early.
 	var live, others []source
 	var done, total int64
@@ -127,7 +128,7 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth transcri
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for next := range readAhead(ctx, append(live, others...), depth) {
+	for next := range w.readAhead(ctx, append(live, others...), depth) {
 		r := <-next
 		w.survey.Skipped = append(w.survey.Skipped, r.Skipped...)
 		if s, ok := w.merge(r); ok {
@@ -148,7 +149,7 @@ func (w *walk) merge(r reading) (Session, bool) {
 	if err != nil {
 		return s, false // logs has reported it
 	}
-	s.Project, s.Dir, s.Transcript, s.modified = r.project, r.Cwd, r.Files[0], r.Modified
+	s.Project, s.Dir, s.Transcript, s.modified = r.project, r.Dir, r.Files[0], r.Modified
 	if !r.before.IsZero() {
 		r.Steps, r.Running = slices.DeleteFunc(r.Steps, func(step session.Step) bool { return !step.Time.Before(r.before) }), 0
 	}
@@ -171,11 +172,11 @@ func (w *walk) merge(r reading) (Session, bool) {
 
 type reading struct {
 	source
-	transcript.Transcript
+	host.Transcript
 }
 
 // readAhead reads a few transcripts at once, and delivers them in order.
-func readAhead(ctx context.Context, sources []source, depth transcript.Depth) <-chan chan reading {
+func (w *walk) readAhead(ctx context.Context, sources []source, depth host.Depth) <-chan chan reading {
 	const maxAhead = 4 // each holds a session in memory
 	queue := make(chan chan reading, min(runtime.GOMAXPROCS(0), maxAhead))
 	go func() {
@@ -186,7 +187,7 @@ func readAhead(ctx context.Context, sources []source, depth transcript.Depth) <-
 			case <-ctx.Done():
 				return
 			case queue <- result:
-				go func() { result <- reading{s, transcript.Read(s.Source, depth)} }()
+				go func() { result <- reading{s, w.Host.Read(s.Stored, depth)} }()
 			}
 		}
 	}()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"retro/internal/config"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -48,7 +47,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			done.Swept++
 		case s.captured:
 			done.Captured++
-		case !config.Load(h.Env, s.Project).Enabled:
+		case !h.Config.Load(s.Project).Enabled:
 			done.Disabled++
 		case len(fresh) == 0:
 			done.Unchanged++
@@ -98,7 +97,7 @@ func (h History) noteImported(s Session, steps int) error {
 func (h History) Importable(root string) (n int) {
 	sources, _ := h.sources(Scope{Root: root}, new(Survey)) // only a folder that was asked for can fail
 	for _, s := range sources {
-		if s.Cwd != "" && h.Store.Info(s.id) == (store.Info{}) && !h.Store.HasLog(s.id) {
+		if s.Dir != "" && h.Store.Info(s.id) == (store.Info{}) && !h.Store.HasLog(s.id) {
 			n++
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
 	"retro/internal/history"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"

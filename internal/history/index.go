@@ -14,7 +14,7 @@ import (
 
 // rulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const rulesVersion = "2"
+const rulesVersion = "3"
 
 // What it costs to open a log and to save an index entry, in bytes of log read.
 const openCost, entryCost = 4 << 10, 100

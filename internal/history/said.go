@@ -1,7 +1,7 @@
 package history
 
 import (
-	"retro/internal/claude/transcript"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -14,7 +14,7 @@ func (h History) RecoverSaid(id store.ID, steps []session.Step) {
 		return
 	}
 	said := map[string]string{}
-	for _, step := range transcript.Read(transcript.At(info.Transcript), transcript.Depth{}).Steps {
+	for _, step := range h.Host.Read(h.Host.Open(info.Transcript), host.Depth{}).Steps {
 		said[step.ID] = step.Said
 	}
 	for i := range steps {

@@ -12,6 +12,7 @@ import (
 
 	"retro/internal/friction"
 	"retro/internal/history"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -67,8 +68,8 @@ func TestAProjectIsItsRepositoryAndNotItsSlug(t *testing.T) {
 func TestRetrosInTranscriptsAreNotWork(t *testing.T) {
 	h := simtest.Host(t)
 	past := h.Transcript("s").Prompt("<command-name>/retro:retro</command-name>")
-	past.Call(session.ToolPrefix+"get_batch_snapshot", nil, "{}", false).Shell("make check", simtest.NoTarget)
-	past.Call(session.ToolPrefix+"mark_retro_done", nil, "{}", false).Say("Done.").Prompt("Now test.").Shell("make test", "OK")
+	past.Call(claude.ToolPrefix+"get_batch_snapshot", nil, "{}", false).Shell("make check", simtest.NoTarget)
+	past.Call(claude.ToolPrefix+"mark_retro_done", nil, "{}", false).Say("Done.").Prompt("Now test.").Shell("make test", "OK")
 	simtest.Must(t, past.Save())
 	found := scan(t, h, history.Scope{Root: h.Project})
 	simtest.Equal(t, []int{found.ToolCalls, found.Failures}, []int{1, 0})
@@ -77,7 +78,7 @@ func TestRetrosInTranscriptsAreNotWork(t *testing.T) {
 func calls(steps []session.Step) (outcomes []string) {
 	for _, s := range steps {
 		if s.Kind == session.Call {
-			outcomes = append(outcomes, strings.Join([]string{s.ID, s.Tool, s.Subject(), string(s.Outcome)}, " "))
+			outcomes = append(outcomes, strings.Join([]string{s.ID, s.Tool, s.Subject, string(s.Outcome)}, " "))
 		}
 	}
 	return outcomes

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude/transcript"
+	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/store"
 )
@@ -24,7 +25,7 @@ func (s Scope) covers(root string) bool { return root != "" && (s.All || root ==
 
 // A source is a transcript with the session and project that it belongs to.
 type source struct {
-	transcript.Source
+	host.Stored
 	id      store.ID
 	project string
 	before  time.Time // if set, only the steps before it are this session's
@@ -36,7 +37,7 @@ const earlierSuffix = "-earlier"
 
 // sources finds the transcripts in scope.
 func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
-	dir := h.Env.TranscriptsDir()
+	dir := h.Host.ArchiveDir("")
 	if scope.Transcripts != "" {
 		var err error
 		if dir, err = filepath.Abs(scope.Transcripts); err == nil {
@@ -50,8 +51,8 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 		return nil, nil
 	}
 	survey.Looked = append(survey.Looked, dir)
-	found, skipped := transcript.Find(dir)
-	own := h.Env.ProjectDir(scope.Root)
+	found, skipped := h.Host.List(dir)
+	own := h.Host.ArchiveDir(scope.Root)
 	for _, skip := range skipped { // whose it is, only its place can say
 		if scope.All || scope.Transcripts != "" || strings.HasPrefix(skip.File, own) || filepath.Clean(skip.File) == dir {
 			survey.Skipped = append(survey.Skipped, skip)
@@ -62,17 +63,17 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 	projectOf := projectFinder(scope.Root)
 	for _, t := range found {
 		root := scope.Root
-		if scope.Transcripts == "" && (t.Cwd != "" || filepath.Dir(t.Files[0]) != own) {
-			root = projectOf(t.Cwd)
+		if scope.Transcripts == "" && (t.Dir != "" || filepath.Dir(t.Files[0]) != own) {
+			root = projectOf(t)
 		}
 		if !scope.covers(root) {
 			survey.Elsewhere++
 			continue
 		}
 		if id, err := store.ParseID(t.ID); err != nil {
-			survey.Skipped = append(survey.Skipped, transcript.SkipFile(t.Files[0], fmt.Errorf("its name: %w", err)))
+			survey.Skipped = append(survey.Skipped, host.SkipFile(t.Files[0], fmt.Errorf("its name: %w", err)))
 		} else {
-			sources = append(sources, source{Source: t, id: id, project: root})
+			sources = append(sources, source{Stored: t, id: id, project: root})
 		}
 	}
 	for _, s := range sources {
@@ -86,27 +87,27 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 	return sources, nil
 }
 
-// projectFinder returns a function from a session's folder to its project.
+// projectFinder returns a function from a stored session to its project.
 // A folder that is gone can no longer say whose it was, so it is root's if it
 // lay in one of root's worktrees, or in root when that is gone too.
-func projectFinder(root string) func(cwd string) string {
+func projectFinder(root string) func(host.Stored) string {
 	places := project.Worktrees(root)
 	if isGone(root) {
 		places = append(places, root)
 	}
 	known := map[string]string{"": ""}
-	return func(cwd string) string {
-		found, ok := known[cwd]
-		if ok {
+	return func(s host.Stored) string {
+		if found, ok := known[s.Dir]; ok {
 			return found
 		}
-		if found = project.Root(cwd); isGone(found) {
-			found, _, _ = strings.Cut(found, filepath.FromSlash("/.claude/worktrees/"))
+		found := project.Root(s.Dir)
+		if isGone(found) {
+			found = project.Root(cmp.Or(s.Owner, found))
 			if slices.ContainsFunc(places, func(place string) bool { return isWithin(found, place) }) {
 				found = root
 			}
 		}
-		known[cwd] = found
+		known[s.Dir] = found
 		return found
 	}
 }

@@ -3,75 +3,63 @@ package hook
 import (
 	"errors"
 
-	"retro/internal/claude"
-	"retro/internal/failure"
+	"retro/internal/capture"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
 
-// beforeCall has the last word on a call about which the gate has had its say.
-func (h *handler) beforeCall(gate claude.Reply) (claude.Reply, error) {
-	if gate.Decision == claude.Deny {
-		return gate, nil
+// beforeCall decides whether a call goes ahead, and as what.
+func (h *handler) beforeCall(records bool) (host.Reply, error) {
+	action := h.event.Call.Action()
+	reply := h.gate(action)
+	if !records || reply.Decision == host.Deny {
+		return reply, nil
 	}
-	var errs error
-	for _, stops := range [...]func() (claude.Reply, error){h.guard, h.checkInBeforeCall} {
-		stop, err := stops()
-		if errs = errors.Join(errs, err); stop.Decision == claude.Deny {
-			return stop, errs
-		}
+	stop, guardErr := h.guard(action)
+	if stop.Decision == host.Deny {
+		return stop, guardErr
 	}
-	return gate, errors.Join(errs, h.announce())
+	stop, checkInErr := h.checkInBeforeCall(action)
+	if stop.Decision == host.Deny {
+		return stop, errors.Join(guardErr, checkInErr)
+	}
+	return reply, errors.Join(guardErr, checkInErr, h.announce())
 }
 
 // announce remembers a call until its end is reported, in case it never is.
 func (h *handler) announce() error {
-	if h.event.Tool.ID == "" || h.event.Tool.Name == "" {
+	if h.event.Call.ID == "" || h.event.Call.Tool == "" {
 		return nil
 	}
-	step := session.NewCall(h.event.Call(h.now), 0)
+	step := capture.Call(h.event.Call, capture.Depth{})
 	return h.store.StartCall(h.id, store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
 }
 
-// logCall logs a call that ran, and returns what to tell the agent.
-func (h *handler) logCall() (string, error) {
-	if h.event.Tool.Name == "" {
-		return "", errors.New("the payload has no tool_name")
-	}
-	step := failure.NewCall(h.event.Call(h.now), h.settings.MaxOutput)
+// callEnded logs a call that ran, and returns what to tell the agent.
+func (h *handler) callEnded() (string, error) {
 	// It ends even if it cannot be logged, or it would later pass for a refusal.
-	defer h.store.EndCall(h.id, step.ID)
+	defer h.store.EndCall(h.id, h.event.Call.ID)
+	return h.logCall()
+}
+
+// logCall logs the event's call, and returns what to tell the agent. The turn
+// and the check-in's segment open first, so that no kill leaves the call outside them.
+func (h *handler) logCall() (string, error) {
+	step := capture.Call(h.event.Call, capture.Depth{MaxOutput: h.settings.MaxOutput})
 	context, err := h.react(&step)
-	return context, errors.Join(err, h.logCalls(step))
+	return context, errors.Join(err, h.store.OpenTurn(h.id), h.openSegment(step), h.store.Append(h.id, step))
 }
 
-// logCalls logs calls. The turn opens first, so that no kill leaves them
-// unjudged, and so does a segment if they are the first of one.
-func (h *handler) logCalls(steps ...session.Step) error {
-	return errors.Join(h.store.OpenTurn(h.id), h.openSegment(steps), h.store.Append(h.id, steps...))
-}
-
-// logUnreported logs the calls of a batch that never ran: those rejected by
-// their tool, which were not even announced, and those denied.
-func (h *handler) logUnreported() (context string, err error) {
-	var steps []session.Step
-	tail := h.store.Tail(h.id)
-	for _, use := range h.event.Batch() {
-		announced := h.store.EndCall(h.id, use.ID)
-		logged, sure := tail.Has(use.ID)
-		if logged {
-			continue
-		}
-		if call, explicit := h.event.Unreported(use, h.now); announced || explicit || sure {
-			step := failure.NewCall(call, h.settings.MaxOutput)
-			said, reactErr := h.react(&step)
-			steps, context, err = append(steps, step), joinContext(context, said), errors.Join(err, reactErr)
-		}
-	}
-	if len(steps) == 0 {
+// callClosed logs a call unless its end was reported, as that of one which was
+// rejected by its tool or denied never is.
+func (h *handler) callClosed() (string, error) {
+	announced := h.store.EndCall(h.id, h.event.Call.ID)
+	logged, sure := h.tail.Has(h.event.Call.ID)
+	if logged || h.event.Unsure && !announced && !sure {
 		return "", nil
 	}
-	return context, errors.Join(err, h.logCalls(steps...))
+	return h.logCall()
 }
 
 // settle logs the announced calls whose end will never be reported. verdict
@@ -79,14 +67,14 @@ func (h *handler) logUnreported() (context string, err error) {
 func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, over bool)) error {
 	running, err := h.store.RunningCalls(h.id)
 	var steps []session.Step
-	tail := h.store.Tail(h.id)
 	for _, call := range running {
 		outcome, over := verdict(call)
 		if !over || !h.store.EndCall(h.id, call.Step.ID) {
 			continue
 		}
-		if logged, _ := tail.Has(call.Step.ID); !logged {
-			steps = append(steps, call.Step.Ended(outcome))
+		if logged, _ := h.tail.Has(call.Step.ID); !logged {
+			call.Step.Outcome = outcome
+			steps = append(steps, call.Step)
 		}
 	}
 	if len(steps) == 0 {
@@ -100,7 +88,7 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 // still running, which is how the two are told apart.
 func (h *handler) settleEscaped() error {
 	return h.settle(func(call store.Running) (session.Outcome, bool) {
-		stillRunning := h.event.Name == claude.UserPromptSubmit && call.Turn != "" && call.Turn == h.event.Turn
+		stillRunning := h.event.Kind == host.Messaged && call.Turn != "" && call.Turn == h.event.Turn
 		return session.Interrupted, call.Agent == "" && !stillRunning
 	})
 }

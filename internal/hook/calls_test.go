@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -191,7 +191,7 @@ func TestOrdinaryWorkNearSecretFilesIsKept(t *testing.T) {
 	s := h.Start("s")
 	for _, command := range []string{"source .env && make test", "ls -la .env", "cat .env.example", "git commit -m 'Ignore .env'", "grep -r process.env src"} {
 		s.Shell(command).Succeed(out)
-		if steps := simtest.Steps(t, h, "s"); steps[len(steps)-1].Out != out || steps[len(steps)-1].Command() != command {
+		if steps := simtest.Steps(t, h, "s"); steps[len(steps)-1].Out != out || steps[len(steps)-1].Command != command {
 			t.Errorf("%s was logged as %s", command, steps[len(steps)-1].Line())
 		}
 	}

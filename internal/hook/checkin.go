@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"retro/internal/checkin"
-	"retro/internal/claude"
+	"retro/internal/host"
 	"retro/internal/prompts"
 	"retro/internal/session"
 )
@@ -21,18 +21,18 @@ const retroLength = 30 * time.Minute
 
 // interval is the time between check-ins, or 0 if there are none just now.
 func (h *handler) interval() time.Duration {
-	if h.settings.IntervalMS == 0 || !h.env.Attended() {
+	if h.settings.IntervalMS == 0 || !h.event.Attended {
 		return 0
 	}
-	if h.event.Name != claude.SessionStart && h.within(retroLength, h.store.BatchOpened(h.id)) {
+	if h.event.Kind != host.SessionStarted && h.within(retroLength, h.store.BatchOpened(h.id)) {
 		return 0
 	}
 	return time.Duration(h.settings.IntervalMS) * time.Millisecond
 }
 
-// openSegment begins a segment with these steps, unless one is open or they are not work.
-func (h *handler) openSegment(steps []session.Step) error {
-	if interval := h.interval(); interval > 0 && len(session.Work(steps, -1)) > 0 {
+// openSegment begins a segment with the step, unless one is open or the step is not work.
+func (h *handler) openSegment(step session.Step) error {
+	if interval := h.interval(); interval > 0 && new(session.WorkFilter).IsWork(step) {
 		return h.store.OpenSegment(h.id, checkin.Boundary(h.now, interval))
 	}
 	return nil
@@ -53,33 +53,33 @@ func (h *handler) checkIn() (string, error) {
 		return "", h.store.DropSegment(h.id)
 	}
 	steps, err := h.store.CloseSegment(h.id, segment, lockWait)
-	prompt := prompts.For(h.env, h.project, h.settings).Load(prompts.CheckIn)
+	prompt := prompts.For(h.project, h.settings).Load(prompts.CheckIn)
 	return checkin.Text(segment.Start.In(h.now.Location()), h.now, interval, session.Work(steps, -1), prompt.Text), err
 }
 
 // checkInBeforeCall holds a call back for a check-in, unless the call is retro's own.
-func (h *handler) checkInBeforeCall() (claude.Reply, error) {
-	call := session.Step{Kind: session.Call, Tool: h.event.Tool.Name, Input: h.event.Tool.Input}
+func (h *handler) checkInBeforeCall(action session.Action) (host.Reply, error) {
+	call := session.Step{Kind: session.Call, Action: action}
 	if h.settings.IntervalMS == 0 || !new(session.WorkFilter).IsWork(call) {
-		return claude.Reply{}, nil
+		return host.Reply{}, nil
 	}
 	text, err := h.checkIn()
 	if text == "" {
-		return claude.Reply{}, err
+		return host.Reply{}, err
 	}
-	return claude.Reply{Decision: claude.Deny, Reason: checkInAtCall + text}, errors.Join(err, h.logStopped(""))
+	return host.Reply{Decision: host.Deny, Reason: checkInAtCall + text}, errors.Join(err, h.logStopped(""))
 }
 
 // checkInAtTurnEnd continues the turn with a check-in, unless a hook already has.
-func (h *handler) checkInAtTurnEnd() (claude.Reply, error) {
+func (h *handler) checkInAtTurnEnd() (host.Reply, error) {
 	if h.event.Continued {
-		return claude.Reply{}, nil
+		return host.Reply{}, nil
 	}
 	text, err := h.checkIn()
 	if text == "" {
-		return claude.Reply{}, err
+		return host.Reply{}, err
 	}
-	return claude.Reply{Context: checkInAtStop + text}, err
+	return host.Reply{Context: checkInAtStop + text}, err
 }
 
 // checkInNotice vouches for the check-ins to come, which might otherwise pass for an injection.

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -62,7 +62,7 @@ func TestWhereThereIsNoCheckIn(t *testing.T) {
 	h, s := working(t)
 	h.Now = h.Now.Add(10 * time.Minute)
 	sub := s.Subagent("Explore")
-	verdicts := []string{sub.Shell("ls").Verdict.Decision, sub.Stop("Found.").Context, s.Begin(session.ToolPrefix+"list_lessons", sim.Input{}).Verdict.Decision}
+	verdicts := []string{sub.Shell("ls").Verdict.Decision, sub.Stop("Found.").Context, s.Begin(claude.ToolPrefix+"list_lessons", sim.Input{}).Verdict.Decision}
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	verdicts = append(verdicts, s.Shell("ls").Verdict.Decision, h.Start("other").Stop("Done.").Context)
 	delete(h.Vars, "CLAUDE_CODE_SESSION_ATTENDED")

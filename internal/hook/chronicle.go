@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"retro/internal/chronicle"
+	"retro/internal/host"
 )
 
 const maxChronicleNotice = 500
@@ -15,7 +16,7 @@ const maxChronicleNotice = 500
 func (h *handler) openChronicle() error {
 	_, err := chronicle.Read(h.info.Chronicle, string(h.id))
 	if errors.Is(err, fs.ErrNotExist) {
-		h.info.Chronicle, err = chronicle.Create(h.env, h.project, h.workDir(), string(h.id), h.now)
+		h.info.Chronicle, err = chronicle.Create(h.hooks.ChronicleDir(h.project), h.workDir(), string(h.id), h.now)
 	}
 	return err
 }
@@ -34,7 +35,10 @@ func (h *handler) offerChronicle() (string, error) {
 	if utf8.RuneCountInString(text) > maxChronicleNotice {
 		text = notice("$CHRONICLE_PATH")
 	}
-	return text, h.env.Export("CHRONICLE_PATH", path)
+	if exporter, ok := h.hooks.(host.Exporter); ok {
+		return text, exporter.Export("CHRONICLE_PATH", path)
+	}
+	return text, nil
 }
 
 func (h *handler) closeChronicle() error {

@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -20,7 +21,7 @@ import (
 
 func chronicles(t *testing.T, h *sim.Host, root string) (names []string, files map[string]string) {
 	t.Helper()
-	files = simtest.Files(t, filepath.Join(h.Env().ProjectDir(root), "chronicle"))
+	files = simtest.Files(t, filepath.Join(plugin.New(h.Env()).ProjectDir(root), "chronicle"))
 	return slices.Sorted(maps.Keys(files)), files
 }
 

@@ -1,31 +1,28 @@
 package hook
 
 import (
-	"strings"
-
-	"retro/internal/claude"
+	"retro/internal/host"
 	"retro/internal/rawjson"
 	"retro/internal/recall"
 	"retro/internal/session"
 	"retro/internal/store"
 )
 
-// gate answers a PreToolUse for one of retro's own tools. Those that shape no
+// gate answers a call to one of retro's own tools. Those that shape no
 // future session are allowed, and told which session calls them, because the
 // server's own idea of that is stale after /clear. Those that do are left to
 // the host's dialog, with the diff put where the dialog shows it.
-func (h *handler) gate() claude.Reply {
-	tool, ours := strings.CutPrefix(h.event.Tool.Name, session.ToolPrefix)
-	if !ours {
-		return claude.Reply{}
+func (h *handler) gate(action session.Action) host.Reply {
+	if action.Op != session.Retro {
+		return host.Reply{}
 	}
-	input := h.event.Tool.Input
-	switch tool {
+	input := h.event.Call.Input
+	switch action.Name {
 	case "get_batch_snapshot", "mark_retro_done", "log_chronicle", "get_chronicle", "get_status":
-		return claude.Reply{Decision: claude.Allow, Input: withArgument(input, "session_id", string(h.id))}
+		return host.Reply{Decision: host.Allow, Input: withArgument(input, "session_id", string(h.id))}
 	case "list_unprocessed_sessions", "get_session_steps", "propose_memory", "list_memories", "import_history",
 		"get_recent_prompts", "record_lessons", "list_lessons":
-		return claude.Reply{Decision: claude.Allow}
+		return host.Reply{Decision: host.Allow}
 	case "apply_memory":
 		return h.show(h.store.Diff(input.Get("proposal_ids").Texts()))
 	case "decide_lessons":
@@ -35,15 +32,15 @@ func (h *handler) gate() claude.Reply {
 		}
 		return h.show(recall.DecodeDeck(deck).Diff(recall.ParseDecisions(input.Get("decisions")), h.store))
 	}
-	return claude.Reply{}
+	return host.Reply{}
 }
 
-func (h *handler) show(diff string, err error) claude.Reply {
+func (h *handler) show(diff string, err error) host.Reply {
 	if err != nil {
 		// The server would refuse it, but only after the person had been asked.
-		return claude.Reply{Decision: claude.Deny, Reason: err.Error()}
+		return host.Reply{Decision: host.Deny, Reason: err.Error()}
 	}
-	return claude.Reply{Input: withArgument(h.event.Tool.Input, "diff", diff)}
+	return host.Reply{Input: withArgument(h.event.Call.Input, "diff", diff)}
 }
 
 func withArgument(input rawjson.Value, key, value string) rawjson.Value {

@@ -12,8 +12,8 @@ import (
 	"os"
 	"time"
 
-	"retro/internal/claude"
 	"retro/internal/config"
+	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
@@ -24,12 +24,13 @@ import (
 const lockWait = 250 * time.Millisecond
 
 // Run handles the one payload on in, and writes the reply, if any, to out.
-func Run(in io.Reader, out io.Writer, env claude.Env, now time.Time) {
-	dir, err := config.DataDir(env)
+func Run(in io.Reader, out io.Writer, hooks host.Hooks, env host.Env, now time.Time) {
+	source := config.Source{Env: env, Folders: hooks}
+	dir, err := source.DataDir()
 	if err != nil {
 		return // and so there is no plugin.log either
 	}
-	h := handler{env: env, store: store.At(dir), now: now}
+	h := handler{hooks: hooks, config: source, store: store.At(dir, hooks), now: now}
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
@@ -38,67 +39,83 @@ func Run(in io.Reader, out io.Writer, env claude.Env, now time.Time) {
 			h.store.NoteFault(now, cmp.Or(h.event.Name, "hook"), err)
 		}
 	}()
-	payload, err := readPayload(in)
-	if err != nil {
-		return
-	}
-	if h.event, err = claude.ParseEvent(payload); err != nil {
-		return
-	}
-	if h.event.Name == claude.VersionQuery {
-		_, err = io.WriteString(out, "retro-hook "+version.Version+"\n")
-		return
-	}
-	reply, err := h.handle()
-	if text := reply.Encode(h.event.Name); text != "" {
-		_, writeErr := io.WriteString(out, text)
+	answer, err := h.answer(in)
+	if answer != "" {
+		_, writeErr := io.WriteString(out, answer)
 		err = errors.Join(err, writeErr)
 	}
 }
 
-// A handler deals with one event of one session.
+// A handler deals with the events of one payload, which are all of one session.
 type handler struct {
-	env      claude.Env
+	hooks    host.Hooks
+	config   config.Source
 	store    store.Store
 	now      time.Time
-	event    claude.Event
+	event    host.Event // the one in hand
 	id       store.ID
 	info     store.Info
 	project  string
 	settings config.Settings
+	tail     *store.Tail // of the session's log, read at most once
 }
 
-// handle may return a reply together with an error: what could not be stored
-// must not cost the agent its answer.
-func (h *handler) handle() (reply claude.Reply, err error) {
-	if h.id, err = store.ParseID(h.event.SessionID); err != nil {
-		return reply, fmt.Errorf("session_id: %w", err)
+// answer may return an answer together with an error: what could not be stored
+// must not cost the agent its reply.
+func (h *handler) answer(in io.Reader) (string, error) {
+	payload, err := readPayload(in)
+	if err != nil {
+		return "", err
+	}
+	events, err := h.hooks.Decode(payload)
+	if err != nil || len(events) == 0 {
+		return "", err
+	}
+	h.event = events[0]
+	if h.event.Kind == host.VersionAsked {
+		return "retro-hook " + version.Version + "\n", nil
+	}
+	h.id, err = store.ParseID(h.event.Session)
+	if err != nil {
+		return "", fmt.Errorf("the session's id: %w", err)
 	}
 	err = h.enter()
-	if h.event.Name == claude.PreToolUse {
-		reply = h.gate() // even when disabled, so that /retro still works
+	records := err == nil && h.settings.Enabled
+	var reply host.Reply
+	for _, event := range events {
+		h.event = event
+		h.event.Call.Time, h.event.Message.Time = h.now, h.now
+		next, eventErr := h.handle(records)
+		next.Context = joinContext(reply.Context, next.Context)
+		reply, err = next, errors.Join(err, eventErr)
 	}
-	if err != nil || !h.settings.Enabled {
-		return reply, err
+	return h.hooks.Encode(h.event, reply), err
+}
+
+// handle deals with the event in hand. If it records nothing, it still lets retro's own tools work.
+func (h *handler) handle(records bool) (reply host.Reply, err error) {
+	if h.event.Kind == host.CallStarting {
+		return h.beforeCall(records)
 	}
-	switch h.event.Name {
-	case claude.SessionStart:
+	if !records {
+		return reply, nil
+	}
+	switch h.event.Kind {
+	case host.SessionStarted:
 		return h.sessionStart()
-	case claude.UserPromptSubmit:
+	case host.Messaged:
 		return h.prompt()
-	case claude.PreToolUse:
-		return h.beforeCall(reply)
-	case claude.PostToolUse, claude.PostToolUseFailure:
-		reply.Context, err = h.logCall()
-	case claude.PostToolBatch:
-		reply.Context, err = h.logUnreported()
-	case claude.SubagentStop:
+	case host.CallEnded:
+		reply.Context, err = h.callEnded()
+	case host.CallClosed:
+		reply.Context, err = h.callClosed()
+	case host.SubagentEnded:
 		err = h.subagentStop()
-	case claude.Stop:
+	case host.TurnEnded:
 		return h.stop()
-	case claude.PreCompact:
+	case host.Compacting:
 		err = h.compact()
-	case claude.SessionEnd:
+	case host.SessionEnded:
 		err = errors.Join(h.sessionEnd(), h.closeChronicle())
 	}
 	return reply, err
@@ -107,14 +124,15 @@ func (h *handler) handle() (reply claude.Reply, err error) {
 // enter finds the session's project and settings, and registers a session
 // that is new. Any event can be a session's first.
 func (h *handler) enter() error {
+	h.tail = h.store.Tail(h.id)
 	known := h.store.Info(h.id)
 	if h.info, h.project = known, known.Project; h.project == "" {
 		h.project = project.Root(h.workDir())
 	}
-	if h.settings = config.Load(h.env, h.project); !h.settings.Enabled {
+	if h.settings = h.config.Load(h.project); !h.settings.Enabled {
 		return nil
 	}
-	if h.event.Name == claude.SessionStart && h.settings.Chronicle {
+	if h.event.Kind == host.SessionStarted && h.settings.Chronicle {
 		if err := h.openChronicle(); err != nil {
 			h.store.NoteFault(h.now, "chronicle", err) // and capture goes on
 		}
@@ -124,7 +142,7 @@ func (h *handler) enter() error {
 			return err
 		}
 		h.info.Project, h.info.Transcript, h.info.Origin = h.project, h.event.Transcript, store.Live
-		h.info.Resumed = known.Resumed || known.Origin == "" && h.event.Source == "resume"
+		h.info.Resumed = known.Resumed || known.Origin == "" && h.event.Resumed
 		if dir := h.workDir(); dir != h.project {
 			h.info.Dir = dir
 		}
@@ -137,7 +155,7 @@ func (h *handler) enter() error {
 
 // workDir is the folder in which the session started.
 func (h *handler) workDir() string {
-	dir := cmp.Or(h.env("CLAUDE_PROJECT_DIR"), h.event.Cwd)
+	dir := h.event.Dir
 	if dir == "" {
 		dir, _ = os.Getwd()
 	}

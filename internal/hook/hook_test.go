@@ -10,8 +10,9 @@ import (
 	"testing/iotest"
 	"testing/synctest"
 
-	"retro/internal/claude"
 	"retro/internal/hook"
+	"retro/internal/host"
+	"retro/internal/host/claude"
 	"retro/internal/sim/simtest"
 )
 
@@ -23,13 +24,13 @@ func TestBadInputGivesOneLineInTheLog(t *testing.T) {
 		"no hook_event_name": strings.NewReader(`{"session_id":"s"}`),
 		"is not an id":       strings.NewReader(`{"hook_event_name":"Stop","session_id":"../x"}`),
 		"no tool_name":       strings.NewReader(`{"hook_event_name":"PostToolUse","session_id":"s"}`),
-		"limit of 64 MiB":    strings.NewReader(strings.Repeat(" ", claude.MaxRecord+1)),
+		"limit of 64 MiB":    strings.NewReader(strings.Repeat(" ", host.MaxRecord+1)),
 		"closed pipe":        iotest.ErrReader(io.ErrClosedPipe),
 		"panic":              nil,
 	} {
 		h := simtest.Host(t)
 		var out strings.Builder
-		hook.Run(in, &out, h.Env(), h.Now)
+		hook.Run(in, &out, claude.NewHooks(h.Env()), h.Env(), h.Now)
 		if faults := simtest.TakeFaults(h); out.Len() > 0 || strings.Count(faults, "\n") != 1 || !strings.Contains(faults, want) {
 			t.Errorf("output %q and faults %q, want nothing and one line with %q", &out, faults, want)
 		}
@@ -42,7 +43,7 @@ func TestInputThatNeverClosesIsStillHandled(t *testing.T) {
 		r, w := io.Pipe()
 		defer w.Close()
 		payload := strings.NewReader(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"hi"}`)
-		hook.Run(io.MultiReader(payload, r), io.Discard, h.Env(), h.Now)
+		hook.Run(io.MultiReader(payload, r), io.Discard, claude.NewHooks(h.Env()), h.Env(), h.Now)
 	})
 	if got := outline(t, h, "s"); got != "prompt" {
 		t.Errorf("logged %q", got)

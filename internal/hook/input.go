@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host"
 )
 
 // inputWait is how long the input may stay silent without ending, and
@@ -24,11 +24,11 @@ func readPayload(in io.Reader) (string, error) {
 	for time.Since(began) < inputLimit {
 		n, err := readSoon(in, chunk)
 		switch size := payload.Len() + n; {
-		case size > claude.MaxRecord:
-			return "", fmt.Errorf("the payload is over the limit of %d MiB", claude.MaxRecord>>20)
+		case size > host.MaxRecord:
+			return "", fmt.Errorf("the payload is over the limit of %d MiB", host.MaxRecord>>20)
 		case size > len(chunk):
 			// Untouched memory costs nothing, and growing step by step would copy.
-			payload.Grow(claude.MaxRecord - payload.Len())
+			payload.Grow(host.MaxRecord - payload.Len())
 		}
 		if payload.Write(chunk[:n]); errors.Is(err, io.EOF) || errors.Is(err, errSilent) {
 			break

@@ -3,33 +3,31 @@ package hook
 import (
 	"errors"
 
-	"retro/internal/claude"
+	"retro/internal/capture"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
 
-func (h *handler) prompt() (claude.Reply, error) {
+func (h *handler) prompt() (host.Reply, error) {
 	err := h.settleEscaped()
-	kind, text := claude.ReadPrompt(h.event.Prompt.Text())
+	kind := h.event.Message.Kind
 	if kind == "" || h.event.AgentID != "" {
-		return claude.Reply{}, err
+		return host.Reply{}, err
 	}
 	if kind == session.Prompt && !h.store.HasBatch(h.id) {
 		err = errors.Join(err, h.store.FlagUnanalysed(h.project))
 	}
-	if err := errors.Join(err, h.logText(kind, text)); err != nil || kind != session.Prompt || !h.env.Attended() {
-		return claude.Reply{}, err
+	if err := errors.Join(err, h.logMessage()); err != nil || kind != session.Prompt || !h.event.Attended {
+		return host.Reply{}, err
 	}
 	nudge, err := h.nudge()
-	return claude.Reply{Context: nudge}, err
+	return host.Reply{Context: nudge}, err
 }
 
-func (h *handler) stop() (claude.Reply, error) {
-	err := h.settleEscaped()
-	if reply := h.event.LastReply.Text(); reply != "" {
-		err = errors.Join(err, h.logText(session.Reply, reply))
-	}
-	if err = errors.Join(err, h.judge()); err == nil {
+func (h *handler) stop() (host.Reply, error) {
+	err := errors.Join(h.settleEscaped(), h.logMessage(), h.judge())
+	if err == nil {
 		h.store.CloseTurn(h.id)
 	}
 	reply, checkInErr := h.checkInAtTurnEnd()
@@ -37,7 +35,7 @@ func (h *handler) stop() (claude.Reply, error) {
 }
 
 func (h *handler) compact() error {
-	err := errors.Join(h.logText(session.Compact, h.event.Trigger), h.store.ForgetAdvice(h.id, h.event.AgentID))
+	err := errors.Join(h.logMessage(), h.store.ForgetAdvice(h.id, h.event.AgentID))
 	if h.event.AgentID != "" {
 		return err // the person's conversation has lost nothing
 	}
@@ -68,6 +66,12 @@ func (h *handler) judge() error {
 	return q.Judge(h.id, h.project, h.now)
 }
 
-func (h *handler) logText(kind session.Kind, text string) error {
-	return h.store.Append(h.id, session.NewText(session.RawText{Time: h.now, Kind: kind, Text: text, Agent: h.event.Subagent()}))
+// logMessage logs the event's message, if it has one.
+func (h *handler) logMessage() error {
+	message := h.event.Message
+	if message.Kind == "" {
+		return nil
+	}
+	message.Agent = h.event.Agent
+	return h.store.Append(h.id, capture.Text(message))
 }

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"retro/internal/claude"
+	"retro/internal/capture"
 	"retro/internal/failure"
+	"retro/internal/host"
 	"retro/internal/recall"
 	"retro/internal/session"
 	"retro/internal/shell"
@@ -30,15 +31,21 @@ func (h *handler) react(step *session.Step) (string, error) {
 	if !failed {
 		return "", nil
 	}
-	advice, err := h.advise(step, cause.Signature)
+	advice, err := h.advise(step, cause)
 	if h.isThirdInARow(*step, cause) {
 		advice = joinContext(advice, loopNotice)
 	}
 	return advice, err
 }
 
-func (h *handler) advise(step *session.Step, signature string) (string, error) {
-	rule, err := recall.BySignature(h.adviceLines, signature)
+func (h *handler) advise(step *session.Step, cause failure.Cause) (string, error) {
+	var rule recall.Rule
+	var err error
+	for _, signature := range cause.Signatures() {
+		if rule.Advice == "" && err == nil {
+			rule, err = recall.BySignature(h.adviceLines, signature)
+		}
+	}
 	if rule.Advice == "" {
 		return "", err
 	}
@@ -72,7 +79,7 @@ func (h *handler) isThirdInARow(step session.Step, cause failure.Cause) bool {
 			if before++; before > 2 {
 				break
 			}
-		} else if failed || earlier.IsShell() && earlier.Outcome.Ran() && (earlier.Command() == step.Command() || mayChangeFiles(earlier)) {
+		} else if failed || earlier.Op == session.Shell && earlier.Outcome.Ran() && (earlier.Command == step.Command || mayChangeFiles(earlier)) {
 			break
 		}
 	}
@@ -94,20 +101,20 @@ func isSameFailure(a session.Step, causeA failure.Cause, b session.Step, causeB 
 	if causeA.Signature != causeB.Signature {
 		return false
 	}
-	if a.IsShell() {
+	if a.Op == session.Shell {
 		return slices.Equal(causeA.Command.Words, causeB.Command.Words)
 	}
 	return a.Input == b.Input
 }
 
 func mayChangeFiles(step session.Step) bool {
-	return slices.ContainsFunc(shell.Parse(step.Command()), func(c shell.Command) bool { return !c.IsGlue() && !c.OnlyLooks() })
+	return slices.ContainsFunc(shell.Parse(step.Command), func(c shell.Command) bool { return !c.IsGlue() && !c.OnlyLooks() })
 }
 
 // guard stops a shell call that an approved guard names, once a session. Every
 // guard that matches is spent together, so that the retry goes through.
-func (h *handler) guard() (reply claude.Reply, err error) {
-	if !h.settings.Recall || !(session.Step{Tool: h.event.Tool.Name}).IsShell() {
+func (h *handler) guard(action session.Action) (reply host.Reply, err error) {
+	if !h.settings.Recall || action.Op != session.Shell {
 		return reply, nil
 	}
 	guards, err := h.store.LessonText(h.project, store.Guards)
@@ -115,7 +122,7 @@ func (h *handler) guard() (reply claude.Reply, err error) {
 		return reply, err
 	}
 	var rule recall.Rule
-	for _, lesson := range recall.Guarding(guards, h.event.Tool.Input.Get("command").Text()) {
+	for _, lesson := range recall.Guarding(guards, action.Command) {
 		// A stop that cannot be remembered would come every time, so it does not come at all.
 		first, claimErr := h.store.ClaimGuard(h.id, lesson)
 		if err = errors.Join(err, claimErr); first && rule.Advice == "" {
@@ -125,13 +132,13 @@ func (h *handler) guard() (reply claude.Reply, err error) {
 	if rule.Advice == "" {
 		return reply, err
 	}
-	return claude.Reply{Decision: claude.Deny, Reason: rule.Message() + guardNote}, errors.Join(err, h.logStopped(rule.Lesson))
+	return host.Reply{Decision: host.Deny, Reason: rule.Message() + guardNote}, errors.Join(err, h.logStopped(rule.Lesson))
 }
 
-// logStopped logs the call that this PreToolUse denies.
+// logStopped logs the call that is about to be denied.
 func (h *handler) logStopped(lesson string) error {
-	step := session.NewCall(h.event.Call(h.now), 0).Ended(session.Guarded)
-	step.Lesson = lesson
+	step := capture.Call(h.event.Call, capture.Depth{})
+	step.Outcome, step.Lesson = session.Guarded, lesson
 	return h.store.Append(h.id, step)
 }
 

@@ -4,25 +4,25 @@ import (
 	"errors"
 	"strings"
 
-	"retro/internal/claude"
 	"retro/internal/config"
+	"retro/internal/host"
 )
 
 const analysisRequest = "[retro] The auto_extract setting is on, and earlier sessions wait for analysis. " +
 	"The user's request comes first. Once it is dealt with, the skill retro:retro with the argument `analyse` " +
 	"reads them in background subagents, and asks the user nothing."
 
-func (h *handler) sessionStart() (reply claude.Reply, err error) {
+func (h *handler) sessionStart() (reply host.Reply, err error) {
 	_, err = h.queue()
 	notice, exportErr := h.offerChronicle()
 	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr)
-	if h.event.Source == "compact" {
+	if h.event.Compacted {
 		return reply, errors.Join(err, h.store.ForgetAdvice(h.id, h.event.AgentID))
 	}
 	if problems := h.settings.Problems; len(problems) > 0 {
 		err = errors.Join(err, errors.New("settings ignored: "+strings.Join(problems, "; ")))
 	}
-	if h.settings.AutoExtract && h.env.Attended() && h.store.ClearUnanalysed(h.project) {
+	if h.settings.AutoExtract && h.event.Attended && h.store.ClearUnanalysed(h.project) {
 		reply.Context = joinContext(reply.Context, analysisRequest)
 	}
 	reply.Message = h.announcement()

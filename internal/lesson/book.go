@@ -40,7 +40,7 @@ const (
 func (b *Book) Record(report Lesson, seen []Sighting) (*Lesson, Effect) {
 	l := b.Find(report.ID)
 	for _, signature := range report.Signatures {
-		l = cmp.Or(l, b.WithSignature(signature))
+		l = cmp.Or(l, b.WithSignature(b.Past.withFormer(signature)...))
 	}
 	effect := Merged
 	if l == nil {
@@ -80,10 +80,12 @@ func (l *Lesson) propose(p Proposal) bool {
 	return true
 }
 
-// WithSignature returns the lesson that is about a failure, or nil.
-func (b *Book) WithSignature(signature string) *Lesson {
-	if i := slices.IndexFunc(b.Lessons, func(l *Lesson) bool { return slices.Contains(l.Signatures, signature) }); i >= 0 {
-		return b.Lessons[i]
+// WithSignature returns the lesson that holds the first of the signatures that any does, or nil.
+func (b *Book) WithSignature(signatures ...string) *Lesson {
+	for _, signature := range signatures {
+		if i := slices.IndexFunc(b.Lessons, func(l *Lesson) bool { return slices.Contains(l.Signatures, signature) }); i >= 0 {
+			return b.Lessons[i]
+		}
 	}
 	return nil
 }

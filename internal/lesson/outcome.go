@@ -126,7 +126,7 @@ func readSession(d *history.Digest, l *Lesson, accepted Event) (s sessionView) {
 	}
 	for i := range d.Incidents {
 		switch in := &d.Incidents[i]; {
-		case !slices.Contains(l.Signatures, in.Signature):
+		case !in.HasAny(l.Signatures):
 		case accepted.Precedes(string(d.ID), in.From, in.Time):
 			s.failedSince, s.relapsed = true, s.relapsed || in.From > guardedAt || !slices.Contains(recalledAt, in.From)
 		default:

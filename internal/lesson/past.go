@@ -36,7 +36,9 @@ func (p *Past) showing(signatures ...string) (sessions []int) {
 		p.bySignature = map[string][]int{}
 		for i := range p.Digests {
 			for _, in := range p.Digests[i].Incidents {
-				p.bySignature[in.Signature] = append(p.bySignature[in.Signature], i)
+				for _, signature := range in.Signatures() {
+					p.bySignature[signature] = append(p.bySignature[signature], i)
+				}
 			}
 		}
 	}
@@ -45,6 +47,19 @@ func (p *Past) showing(signatures ...string) (sessions []int) {
 	}
 	slices.Sort(sessions)
 	return slices.Compact(sessions)
+}
+
+// withFormer returns a signature, and those that its failures had in earlier releases.
+func (p *Past) withFormer(signature string) []string {
+	all := []string{signature}
+	for _, i := range p.showing(signature) {
+		for _, in := range p.Digests[i].Incidents {
+			if in.Signature == signature {
+				all = append(all, in.Former...)
+			}
+		}
+	}
+	return all
 }
 
 // Shows reports whether any session failed with the signature.
@@ -70,7 +85,7 @@ func (p *Past) sightings(l *Lesson) (found []Sighting) {
 	for _, i := range sessions[max(len(sessions)-maxSessions, 0):] {
 		d, before := &p.Digests[i], len(found)
 		for _, in := range d.Incidents {
-			if slices.Contains(l.Signatures, in.Signature) && len(found)-before < maxPerSession {
+			if in.HasAny(l.Signatures) && len(found)-before < maxPerSession {
 				found = append(found, Sighting{friction.Evidence{Session: string(d.ID), Steps: [2]int{in.From, in.To}}, in.Time})
 			}
 		}

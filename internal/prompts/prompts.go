@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"retro/internal/claude"
 	"retro/internal/config"
 	"retro/internal/project"
 	"retro/internal/textfile"
@@ -64,10 +63,10 @@ type Layers struct {
 }
 
 // For returns the layers of the project at root.
-func For(env claude.Env, root string, settings config.Settings) Layers {
+func For(root string, settings config.Settings) Layers {
 	l := Layers{root: root, project: settings.Prompts}
-	if dir := config.UserDir(env); dir != "" {
-		l.user = filepath.Join(dir, "prompts")
+	if settings.UserDir != "" {
+		l.user = filepath.Join(settings.UserDir, "prompts")
 	}
 	return l
 }

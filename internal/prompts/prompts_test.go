@@ -16,7 +16,7 @@ import (
 )
 
 func layers(h *sim.Host) prompts.Layers {
-	return prompts.For(h.Env(), h.Project, config.Load(h.Env(), h.Project))
+	return prompts.For(h.Project, h.Config().Load(h.Project))
 }
 
 func TestLayersAndFilesAsPeopleSaveThem(t *testing.T) {

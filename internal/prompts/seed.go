@@ -1,13 +1,15 @@
 package prompts
 
 import (
+	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 
 	"retro/internal/atomicfile"
 	"retro/internal/project"
-	"retro/internal/rawjson"
 	"retro/internal/textfile"
 )
 
@@ -22,17 +24,18 @@ func (l Layers) Seed() error {
 	if err != nil {
 		return err
 	}
-	raw, _ := textfile.Read(filepath.Join(dir, versionsFile)) // without it, nothing was seeded
-	saved, _ := textfile.Decode(raw)
-	var versions rawjson.Object
+	versions, err := readVersions(filepath.Join(dir, versionsFile))
+	if err != nil {
+		return err
+	}
 	changed := false
 	for _, name := range Names() {
 		text, version := name.embedded().text, name.embedded().version
-		given := rawjson.Value(saved).Get(string(name)).Int()
-		if versions.Int(string(name), max(given, version)); given >= version {
+		given := versions[name]
+		if given >= version {
 			continue
 		}
-		changed = true
+		versions[name], changed = version, true
 		switch inForce := l.Load(name); {
 		case given == 0 && !exists(filepath.Join(dir, string(name)+".md")):
 			err = l.write(string(name)+".md", inForce.Text)
@@ -47,7 +50,27 @@ func (l Layers) Seed() error {
 	if !changed {
 		return nil
 	}
-	return l.write(versionsFile, string(versions.Value())+"\n")
+	data, err := json.Marshal(versions)
+	if err != nil {
+		return err
+	}
+	return l.write(versionsFile, string(data)+"\n")
+}
+
+func readVersions(path string) (map[Name]int, error) {
+	versions := map[Name]int{}
+	raw, err := textfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return versions, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	text, _ := textfile.Decode(raw)
+	if err := json.Unmarshal([]byte(text), &versions); err != nil || versions == nil {
+		return nil, errors.New(path + " is not a JSON object of version numbers: correct or delete it")
+	}
+	return versions, nil
 }
 
 func (l Layers) write(name, text string) error {

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"retro/internal/host/claude"
 	"retro/internal/queue"
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
@@ -32,7 +33,7 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 				rt.Fatal(err)
 			}
 		}
-		st := store.At(t.TempDir())
+		st := store.At(t.TempDir(), claude.Dialect{})
 		q, err := queue.Open(st, time.Second)
 		must(err)
 		models := map[store.ID]*model{"a": {}, "b": {}, "c": {}}

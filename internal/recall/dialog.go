@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"retro/internal/rawjson"
-	"retro/internal/session"
 	"retro/internal/shell"
 	"retro/internal/store"
 )
@@ -174,7 +173,7 @@ func (d Deck) describe(c Card, verdict string, logs store.Store) (string, error)
 func (d Deck) wouldStop(guard Guard, logs store.Store) (calls int) {
 	for _, log := range d.Logs {
 		for line := range strings.Lines(logs.LogStart(log.ID, log.Size)) {
-			if strings.Contains(line, guard.program) && guard.Stops(shell.Parse(session.ParseLine(line).Command())) {
+			if strings.Contains(line, guard.program) && guard.Stops(shell.Parse(logs.ParseLine(line).Command)) {
 				calls++
 			}
 		}

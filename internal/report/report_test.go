@@ -11,6 +11,7 @@ import (
 
 	"retro/internal/demo"
 	"retro/internal/history"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/screen"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -36,7 +37,7 @@ func demoHost(t *testing.T) *sim.Host {
 
 func TestTheReportTellsTheStoryInOrder(t *testing.T) {
 	h := demoHost(t)
-	simtest.Write(t, filepath.Join(h.Env().ProjectDir(h.Project), "memory", "stray.md"), "A memory that no line links to.")
+	simtest.Write(t, filepath.Join(plugin.New(h.Env()).ProjectDir(h.Project), "memory", "stray.md"), "A memory that no line links to.")
 	before := simtest.Files(t, h.Project)
 	_, html := write(t, h)
 	for _, part := range []string{
@@ -54,7 +55,7 @@ func TestTheReportTellsTheStoryInOrder(t *testing.T) {
 func TestAnEmptyReportSaysWhatToDo(t *testing.T) {
 	h := simtest.Host(t)
 	_, html := write(t, h)
-	simtest.Contains(t, html, "No sessions were found", h.Env().TranscriptsDir(), "No lessons yet", "No memories yet")
+	simtest.Contains(t, html, "No sessions were found", plugin.New(h.Env()).TranscriptsDir(), "No lessons yet", "No memories yet")
 	simtest.Equal(t, simtest.Files(t, h.Home), nil)
 }
 

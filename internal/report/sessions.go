@@ -169,11 +169,11 @@ func newStep(s session.Step) step {
 	if s.Kind != session.Call {
 		return step{N: s.N, Kind: string(s.Kind), Text: excerpt(s.Text, 600)}
 	}
-	shown := step{N: s.N, Kind: s.Tool, Text: excerpt(s.Subject(), 300)}
+	shown := step{N: s.N, Kind: s.Tool, Text: excerpt(s.Subject, 300)}
 	if s.Outcome != session.Succeeded {
 		shown.State = cmp.Or(string(s.Outcome), "no result")
 	}
-	if shown.State != "" || s.IsShell() {
+	if shown.State != "" || s.Op == session.Shell {
 		shown.Out = excerpt(cmp.Or(s.Out, s.Err), 400)
 	}
 	return shown

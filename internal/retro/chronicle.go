@@ -47,7 +47,7 @@ func (s *Service) openChronicle(id store.ID) (*chronicle.Chronicle, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return c, err
 	}
-	if info.Chronicle, err = chronicle.Create(s.env, s.root, s.workDir, string(id), s.now()); err != nil {
+	if info.Chronicle, err = chronicle.Create(s.host.ChronicleDir(s.root), s.workDir, string(id), s.now()); err != nil {
 		return nil, err
 	}
 	if err := s.store.SetInfo(id, info); err != nil {

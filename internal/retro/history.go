@@ -7,6 +7,7 @@ import (
 	"retro/internal/config"
 	"retro/internal/friction"
 	"retro/internal/history"
+	"retro/internal/host"
 	"retro/internal/lesson"
 	"retro/internal/store"
 	"retro/internal/view"
@@ -15,11 +16,16 @@ import (
 // fewLogs is the number of logged sessions below which an import is worth offering.
 const fewLogs = 10
 
+// Host is the host that the service runs in.
+func (s *Service) Host() host.Host { return s.host }
+
 // Root is the project's root.
 func (s *Service) Root() string { return s.root }
 
 // History is the past sessions that the service can reach.
-func (s *Service) History() history.History { return history.History{Env: s.env, Store: s.store} }
+func (s *Service) History() history.History {
+	return history.History{Host: s.host, Config: s.config, Store: s.store}
+}
 
 // Import imports the project's transcripts, and names only the first of what it skipped.
 func (s *Service) Import(ctx context.Context) (history.Imported, error) {
@@ -72,7 +78,7 @@ func (b *book) worst() []Recurring {
 	for _, found := range first(b.recurring, 100) {
 		r := Recurring{Recurring: found}
 		r.Evidence = first(r.Evidence, 3)
-		if l := b.WithSignature(r.Signature); l != nil {
+		if l := b.WithSignature(r.Signatures()...); l != nil {
 			r.Lesson, r.LessonStatus = l.ID, l.Status
 		}
 		if r.isSettled() {

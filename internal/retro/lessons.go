@@ -69,7 +69,7 @@ func (s *Service) ListLessons(status string, limit int) (list Lessons, err error
 			limit = settings.ProposeLimit
 		}
 	}
-	prompt := prompts.For(s.env, s.root, settings).Load(prompts.Propose)
+	prompt := prompts.For(s.root, settings).Load(prompts.Propose)
 	err = s.withBook(settings, digests, func(b *book) error {
 		b.review()
 		list = b.toDo()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"retro/internal/host"
 	"retro/internal/memory"
 	"retro/internal/store"
 )
@@ -20,9 +21,12 @@ type Proposed struct {
 
 // memoryFolder returns the folder that the host reads for this project.
 func (s *Service) memoryFolder() (folder memory.Folder, problems []string, err error) {
-	place := s.env.Memory(s.root, s.workDir)
+	var place host.MemoryPlace
+	if h, ok := s.host.(host.Memory); ok {
+		place = h.Memory(s.root, s.workDir)
+	}
 	if place.Dir == "" {
-		return folder, nil, errors.New("cannot tell where Claude Code keeps memory: set HOME or CLAUDE_CONFIG_DIR")
+		return folder, nil, errors.New("cannot tell where " + s.host.Name() + " keeps memory: set HOME")
 	}
 	return memory.Folder{Dir: place.Dir, Journal: s.store.JournalDir(place.Dir), Project: s.root, Off: place.Off}, place.Problems, nil
 }

@@ -71,7 +71,7 @@ func (s *Service) RecordLessons(sessionID string, reports []LessonReport) (Recor
 		if err != nil {
 			return Recorded{}, err
 		}
-		if err := prompts.For(s.env, s.root, settings).Seed(); err != nil {
+		if err := prompts.For(s.root, settings).Seed(); err != nil {
 			result.Warnings = append(result.Warnings, "the prompts were not seeded: "+err.Error())
 		}
 	}

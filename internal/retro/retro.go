@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"time"
 
-	"retro/internal/claude"
 	"retro/internal/config"
+	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/session"
@@ -27,7 +27,8 @@ const (
 // A Service is retro at work in one project. It keeps no state between calls,
 // so it is safe for concurrent use and sees settings as they change.
 type Service struct {
-	env     claude.Env
+	host    host.Host
+	config  config.Source
 	now     func() time.Time
 	store   store.Store
 	workDir string // where the session started: maybe a worktree or a subfolder
@@ -35,12 +36,13 @@ type Service struct {
 }
 
 // New returns the service for the project around workDir. It writes nothing.
-func New(env claude.Env, workDir string, now func() time.Time) (*Service, error) {
-	dir, err := config.DataDir(env)
+func New(h host.Host, env host.Env, workDir string, now func() time.Time) (*Service, error) {
+	source := config.Source{Env: env, Folders: h}
+	dir, err := source.DataDir()
 	if err != nil {
 		return nil, err
 	}
-	return &Service{env: env, now: now, store: store.At(dir), workDir: workDir, root: project.Root(workDir)}, nil
+	return &Service{host: h, config: source, now: now, store: store.At(dir, h), workDir: workDir, root: project.Root(workDir)}, nil
 }
 
 // HasLargeStore reports, at once, whether going through the data folder takes noticeable time.
@@ -53,12 +55,12 @@ func (s *Service) NoteFault(source string, err error) {
 	}
 }
 
-func (s *Service) settings() config.Settings { return config.Load(s.env, s.root) }
+func (s *Service) settings() config.Settings { return s.config.Load(s.root) }
 
 // caller returns the id of the session that calls a tool. The environment's is
 // the last resort, because it is stale after /clear.
 func (s *Service) caller(given string) (store.ID, error) {
-	text := cmp.Or(given, s.env("CLAUDE_CODE_SESSION_ID"))
+	text := cmp.Or(given, s.host.Session())
 	if text == "" {
 		return "", errors.New("session_id is missing: retro's hook fills it in, so it may not be running; pass this session's id")
 	}

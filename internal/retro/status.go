@@ -6,15 +6,17 @@ import (
 	"time"
 
 	"retro/internal/config"
+	"retro/internal/host"
 	"retro/internal/lesson"
 	"retro/internal/memory"
 	"retro/internal/selfcheck"
 	"retro/internal/store"
+	"retro/internal/version"
 )
 
 // Doctor checks the installation from outside, as the host would find it.
 func (s *Service) Doctor(ctx context.Context) selfcheck.Status {
-	return s.check(selfcheck.Inspect(ctx, s.env, s.root, s.workDir, false), "")
+	return s.check(s.inspect(ctx, false), "")
 }
 
 // Status checks the running plugin, and the capture of the caller's session.
@@ -23,7 +25,7 @@ func (s *Service) Status(ctx context.Context, sessionID string) (selfcheck.Statu
 	if err != nil && sessionID != "" { // with none at all the hook is not running, which is for the check to say
 		return selfcheck.Status{}, err
 	}
-	status := s.check(selfcheck.Inspect(ctx, s.env, s.root, s.workDir, true), id)
+	status := s.check(s.inspect(ctx, true), id)
 	if s.selfCheckIsDue(heartbeat(s.settings())) {
 		s.NoteFault("self-check", s.store.SaveSelfCheck(status.Markdown()))
 	}
@@ -33,17 +35,17 @@ func (s *Service) Status(ctx context.Context, sessionID string) (selfcheck.Statu
 // Beat keeps selfcheck.md fresh while a session works, until ctx ends. It looks
 // only at the times of files, so it costs the hooks nothing.
 func (s *Service) Beat(ctx context.Context) {
-	var setup *selfcheck.Setup
+	var setup *host.Setup
 	for {
 		subject := s.subject()
 		beat := heartbeat(subject.Settings)
 		active := s.store.Active()
-		if files := selfcheck.Transcripts(subject); len(files) > 0 && files[0].Modified.After(active) {
+		if files := s.host.Latest(s.root, s.workDir); len(files) > 0 && files[0].Modified.After(active) {
 			active = files[0].Modified // the sign of work that survives broken hooks
 		}
 		if active.After(s.store.SelfChecked()) && s.selfCheckIsDue(beat) && subject.Settings.Enabled {
 			if setup == nil {
-				setup = new(selfcheck.Inspect(context.WithoutCancel(ctx), s.env, s.root, s.workDir, true))
+				setup = new(s.inspect(context.WithoutCancel(ctx), true))
 			}
 			s.NoteFault("self-check", s.store.SaveSelfCheck(s.check(*setup, "").Markdown()))
 		}
@@ -60,6 +62,13 @@ func (s *Service) Beat(ctx context.Context) {
 	}
 }
 
+func (s *Service) inspect(ctx context.Context, isServer bool) host.Setup {
+	if inspector, ok := s.host.(host.Inspector); ok {
+		return inspector.Inspect(ctx, s.root, s.workDir, isServer)
+	}
+	return host.Setup{Versions: host.Versions{Server: version.Version}}
+}
+
 func heartbeat(settings config.Settings) time.Duration {
 	return time.Duration(settings.HeartbeatMS) * time.Millisecond
 }
@@ -69,7 +78,7 @@ func (s *Service) selfCheckIsDue(beat time.Duration) bool {
 }
 
 func (s *Service) subject() selfcheck.Subject {
-	return selfcheck.Subject{Env: s.env, Store: s.store, Root: s.root, WorkDir: s.workDir, Settings: s.settings()}
+	return selfcheck.Subject{Host: s.host, Store: s.store, Root: s.root, WorkDir: s.workDir, Settings: s.settings()}
 }
 
 // captureWarning says if the hooks are missing the caller's calls.
@@ -83,7 +92,7 @@ func (s *Service) captureWarning(current store.ID) string {
 }
 
 // check reports what it cannot read and goes on, since it is most wanted when things are broken.
-func (s *Service) check(setup selfcheck.Setup, current store.ID) selfcheck.Status {
+func (s *Service) check(setup host.Setup, current store.ID) selfcheck.Status {
 	subject := s.subject()
 	subject.Setup, subject.Session = setup, current
 	var err error

@@ -75,7 +75,7 @@ func (s *Service) overview(id store.ID, work []session.Step, after, total int) S
 	budget := min(settings.MaxInput, maxResult)
 	signals := s.signals(id, work)
 	v := Steps{Notice: dataNotice, Total: total, Chronicle: latestEvents(s.events(id), budget/8), Steps: []view.Step{}}
-	v.Prompt = view.Fit(prompts.For(s.env, s.root, settings).Load(prompts.Extract).Text, budget*2/5)
+	v.Prompt = view.Fit(prompts.For(s.root, settings).Load(prompts.Extract).Text, budget*2/5)
 	v.Lessons = s.knownLessons(settings, budget/6)
 	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
 		v.Signals = friction.Strongest(signals, n)

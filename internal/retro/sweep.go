@@ -75,7 +75,7 @@ func (s *Service) newSweep() (sw sweep, err error) {
 func (sw sweep) policy(root string) policy {
 	p, known := sw.policies[root]
 	if !known {
-		if p.Settings = config.Load(sw.env, root); root == "" {
+		if p.Settings = sw.config.Load(root); root == "" {
 			p.shelf = lesson.Open(sw.root, sw.settings().Dir)
 		} else {
 			p.shelf = lesson.Open(root, p.Dir)

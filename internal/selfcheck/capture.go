@@ -1,14 +1,13 @@
 package selfcheck
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"retro/internal/claude/transcript"
+	"retro/internal/capture"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -48,35 +47,39 @@ func (c Capture) Warning() string {
 }
 
 // Capture checks the caller's session, or else the latest that made a call since retro was installed.
-func (s Subject) Capture() (c Capture) {
-	c.Verdict = Unknown
+func (s Subject) Capture() Capture {
+	c := Capture{Verdict: Unknown}
 	if !s.Settings.Enabled {
 		return c
 	}
-	files := Transcripts(s)
-	if s.Session != "" {
-		files = slices.DeleteFunc(files, func(f File) bool { return filepath.Base(f.Path) != string(s.Session)+".jsonl" })
-		if path := s.Store.Info(s.Session).Transcript; path != "" {
-			files = []File{{Path: path, Modified: s.Setup.Since}}
-		}
-	}
-	for _, f := range files[:min(len(files), maxTried)] {
-		id, err := store.ParseID(strings.TrimSuffix(filepath.Base(f.Path), ".jsonl"))
-		if s.Session != "" {
-			id, err = s.Session, nil
-		}
-		if err != nil || f.Modified.Before(s.Setup.Since) {
+	candidates := s.candidates()
+	for _, stored := range candidates[:min(len(candidates), maxTried)] {
+		id, err := store.ParseID(stored.ID)
+		if err != nil || stored.Modified.Before(s.Setup.Since) {
 			continue
 		}
-		t := transcript.Read(transcript.Source{Files: []string{f.Path}}, transcript.Depth{Skim: true, Tail: tailBytes})
+		t := s.Host.Read(stored, host.Depth{Depth: capture.Depth{Skim: true}, Tail: tailBytes})
 		if c.version == "" {
-			c.version, c.modified = t.Version, f.Modified
+			c.version, c.modified = t.Version, stored.Modified
 		}
-		if c.compare(s.Store, id, t.Steps); c.Verdict != Unknown {
+		c.compare(s.Store, id, t.Steps)
+		if c.Verdict != Unknown {
 			break
 		}
 	}
 	return c
+}
+
+// candidates returns the stored sessions that could show whether capture works, best first.
+func (s Subject) candidates() []host.Stored {
+	latest := s.Host.Latest(s.Root, s.WorkDir)
+	if s.Session == "" {
+		return latest
+	}
+	if path := s.Store.Info(s.Session).Transcript; path != "" {
+		return []host.Stored{{ID: string(s.Session), Files: []string{path}, Modified: s.Setup.Since}}
+	}
+	return slices.DeleteFunc(latest, func(stored host.Stored) bool { return stored.ID != string(s.Session) })
 }
 
 func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
@@ -96,7 +99,8 @@ func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
 	for _, call := range shown {
 		if call.Kind == session.Call && call.Outcome.Ran() && !call.Time.Before(since) && info.Swept == 0 {
 			c.TranscriptCalls++
-			if lastLogged = logged[call.ID]; lastLogged {
+			lastLogged = logged[call.ID]
+			if lastLogged {
 				c.LoggedCalls++
 			}
 		}
@@ -112,36 +116,18 @@ func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
 
 func (st *Status) checkCapture(s Subject) {
 	if warning := st.Capture.Warning(); warning != "" {
-		st.add("hooks_not_firing", warning, "Fix any other problem named here, then start a new session: one that began before the install has no hooks. "+
-			"If that is not enough, see /hooks in Claude Code, and plugin.log in the data folder.")
+		st.add("hooks_not_firing", warning, s.Setup.Fixes.HooksNotFiring)
 	}
-	// A session from before the program was updated says nothing of today's.
-	if v := st.Capture.version; v != "" && (st.Versions.ClaudeCode == "" || isOlder(v, minClaude) && st.Capture.modified.After(s.Setup.claudeUpdated)) {
-		st.Versions.ClaudeCode = v
+	st.Versions.Host = cmp.Or(st.Versions.Host, st.Capture.version)
+	inspector, ok := s.Host.(host.Inspector)
+	if !ok {
+		return
 	}
-	if v := st.Versions.ClaudeCode; isOlder(v, minClaude) {
-		st.add("claude_too_old", "Claude Code "+v+" is too old to enforce approval: an allow rule could skip retro's dialog.",
-			"Update it to "+minClaude+" or later: claude update")
+	// A session can run another copy of the host, but one from before the update says nothing of today's.
+	if _, old := inspector.Outdated(st.Capture.version); old && st.Capture.modified.After(s.Setup.HostUpdated) {
+		st.Versions.Host = st.Capture.version
 	}
-}
-
-// A File is a session's transcript.
-type File struct {
-	Path     string
-	Modified time.Time
-}
-
-// Transcripts lists those of the sessions that began in the project's root or
-// in the working folder, latest first. It opens none.
-func Transcripts(s Subject) (files []File) {
-	for _, dir := range slices.Compact([]string{s.Env.ProjectDir(s.Root), s.Env.ProjectDir(s.WorkDir)}) {
-		entries, _ := os.ReadDir(dir) // there may have been no session yet
-		for _, entry := range entries {
-			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && filepath.Ext(entry.Name()) == ".jsonl" && !strings.HasPrefix(entry.Name(), "agent-") {
-				files = append(files, File{filepath.Join(dir, entry.Name()), info.ModTime()})
-			}
-		}
+	if problem, old := inspector.Outdated(st.Versions.Host); old {
+		st.Problems = append(st.Problems, problem)
 	}
-	slices.SortFunc(files, func(a, b File) int { return b.Modified.Compare(a.Modified) })
-	return files
 }

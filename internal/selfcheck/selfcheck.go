@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
 	"retro/internal/config"
 	"retro/internal/english"
+	"retro/internal/host"
 	"retro/internal/memory"
 	"retro/internal/prompts"
 	"retro/internal/session"
@@ -25,7 +25,7 @@ import (
 type Status struct {
 	OK        bool             `json:"ok"`
 	Checked   string           `json:"checked"`
-	Problems  []Problem        `json:"problems"`
+	Problems  []host.Problem   `json:"problems"`
 	Capture   Capture          `json:"capture"`
 	Heartbeat Heartbeat        `json:"heartbeat"`
 	Versions  Versions         `json:"versions"`
@@ -35,13 +35,16 @@ type Status struct {
 	Waiting   Waiting          `json:"waiting"`
 	Disk      store.Usage      `json:"disk"`
 	Errors    []string         `json:"errors" jsonschema_description:"The last lines of plugin.log"`
+
+	hostName string
 }
 
-// A Problem is a fault, with what to do about it.
-type Problem struct {
-	Kind string `json:"kind"`
-	What string `json:"what"`
-	Fix  string `json:"fix"`
+// Versions are those of the parts. One that could not be learned is empty.
+type Versions struct {
+	Server string `json:"server"`
+	Hook   string `json:"hook"`
+	Plugin string `json:"plugin"`
+	Host   string `json:"claude_code"`
 }
 
 // A Heartbeat is the last sign of life from a hook.
@@ -80,12 +83,12 @@ type SetAside struct {
 
 // A Subject is the installation to check, with what the use cases know of it.
 type Subject struct {
-	Env           claude.Env
+	Host          host.Host
 	Store         store.Store
 	Root, WorkDir string
 	Settings      config.Settings
 	Session       store.ID // the caller's; if empty, the project's latest is checked
-	Setup         Setup
+	Setup         host.Setup
 
 	Waiting    Waiting
 	LastStep   time.Time
@@ -98,10 +101,10 @@ type Subject struct {
 func Check(s Subject, now time.Time) Status {
 	status := Status{
 		Checked: session.FormatTime(now), Problems: slices.Clone(s.Setup.Problems), Heartbeat: Heartbeat{Rule: heartbeatRule},
-		Versions: s.Setup.Versions, Settings: s.Settings.All(), Waiting: s.Waiting, Disk: s.Store.Usage(), Errors: s.Store.Faults(5),
+		Versions: Versions(s.Setup.Versions), hostName: s.Host.Name(), Settings: s.Settings.All(), Waiting: s.Waiting, Disk: s.Store.Usage(), Errors: s.Store.Faults(5),
 		Folders: Folders{
 			Project: s.Root, Data: s.Store.Dir(), Plugin: s.Setup.Dir, Memory: s.Memory.Dir,
-			Lessons: filepath.Join(s.Root, s.Settings.Dir), Chronicles: filepath.Join(s.Env.ProjectDir(s.Root), "chronicle"),
+			Lessons: filepath.Join(s.Root, s.Settings.Dir), Chronicles: s.Host.ChronicleDir(s.Root),
 		},
 	}
 	if filepath.IsAbs(s.Settings.Dir) {
@@ -114,15 +117,15 @@ func Check(s Subject, now time.Time) Status {
 	status.checkCapture(s)
 	status.checkData(s)
 	status.checkFiles(s)
-	status.checkMemory(s.Memory)
+	status.checkMemory(s)
 	const maxProblems = 25
-	status.Problems = append([]Problem{}, status.Problems[:min(len(status.Problems), maxProblems)]...)
+	status.Problems = append([]host.Problem{}, status.Problems[:min(len(status.Problems), maxProblems)]...)
 	status.OK = len(status.Problems) == 0
 	return status
 }
 
 func (st *Status) add(kind, what, fix string) {
-	st.Problems = append(st.Problems, Problem{kind, session.Brief(what, 600), fix})
+	st.Problems = append(st.Problems, host.Problem{Kind: kind, What: session.Brief(what, 600), Fix: fix})
 }
 
 func (st *Status) checkData(s Subject) {
@@ -131,14 +134,13 @@ func (st *Status) checkData(s Subject) {
 			"Make it a folder that you own and can write, free some disk space, or set RETRO_DATA_DIR to another.")
 	}
 	ours, _ := os.Stat(s.Store.Dir())
-	for _, dir := range s.Env.DataDirs() {
+	for _, dir := range s.Setup.DataDirs {
 		other := store.At(dir)
 		info, _ := os.Stat(dir)
 		if logs, _ := other.Logs(); len(logs) > 0 && !os.SameFile(info, ours) {
 			st.add("data_split", fmt.Sprintf("The data is split: %s, from another way of loading retro, has %s that %s lacks.",
 				dir, english.Count(len(logs), "session"), s.Store.Dir()),
-				"Load retro one way only, or set RETRO_DATA_DIR under env in Claude Code's settings.json, so that every route uses one folder. "+
-					"To keep the other's sessions, move its events-* and session-* files across.")
+				s.Setup.Fixes.DataSplit+" To keep the other's sessions, move its events-* and session-* files across.")
 		}
 	}
 }
@@ -165,11 +167,11 @@ func (st *Status) checkFiles(s Subject) {
 		st.add("bad_settings", "A setting is ignored. "+problem+".", "Correct or remove it. Until then the default holds, and no log is swept.")
 	}
 	for _, problem := range s.HostFaults {
-		st.add("bad_settings", problem+".", "Correct that file of Claude Code's.")
+		st.add("bad_settings", problem+".", "Correct that file of "+s.Host.Name()+"'s.")
 	}
-	layers := prompts.For(s.Env, s.Root, s.Settings)
+	layers := prompts.For(s.Root, s.Settings)
 	bad := slices.Clone(s.BadFiles)
-	if slices.ContainsFunc(st.Problems, func(p Problem) bool { return p.Kind == "data_unwritable" }) {
+	if slices.ContainsFunc(st.Problems, func(p host.Problem) bool { return p.Kind == "data_unwritable" }) {
 		bad = slices.DeleteFunc(bad, func(problem string) bool { return strings.Contains(problem, s.Store.Dir()) }) // one cause, one problem
 	}
 	for _, name := range prompts.Names() {
@@ -181,9 +183,10 @@ func (st *Status) checkFiles(s Subject) {
 	}
 }
 
-func (st *Status) checkMemory(m memory.Listing) {
+func (st *Status) checkMemory(s Subject) {
+	m := s.Memory
 	if m.Off != "" {
-		st.add("memory_off", "Auto memory is off, so no memory is loaded: "+m.Off+".", "Remove that setting, or switch auto memory on with /memory in Claude Code.")
+		st.add("memory_off", "Auto memory is off, so no memory is loaded: "+m.Off+".", s.Setup.Fixes.MemoryOff)
 	}
 	if x := m.Index; x.OverLimit {
 		st.add("index_over_limit", fmt.Sprintf("%s is over its limit, with %d of %d lines and %d of %d characters, so its end never loads.",

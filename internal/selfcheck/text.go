@@ -49,7 +49,7 @@ func (s Status) Sections() []Section {
 	return []Section{
 		{"Liveness", []Row{{"capture", capture}, {"heartbeat", cmp.Or(s.Heartbeat.Last, "never")}, {"how to read it", s.Heartbeat.Rule}, {"checked", s.Checked}}},
 		waiting,
-		{"Versions", []Row{{"retro-mcp", unknown(v.Server)}, {"retro-hook", unknown(v.Hook)}, {"plugin", unknown(v.Plugin)}, {"Claude Code", unknown(v.ClaudeCode)}}},
+		{"Versions", []Row{{"retro-mcp", unknown(v.Server)}, {"retro-hook", unknown(v.Hook)}, {"plugin", unknown(v.Plugin)}, {s.hostName, unknown(v.Host)}}},
 		{"Folders", []Row{
 			{"project", f.Project}, {"plugin", unknown(f.Plugin)}, {"data", f.Data},
 			{"disk use", fmt.Sprintf("%.1f MB, with %s", float64(s.Disk.Bytes)/1e6, english.Count(s.Disk.Logs, "session log"))},

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -13,7 +14,7 @@ func FuzzParseLine(f *testing.F) {
 	f.Add(`{"ts":"2026-03-02T12:00:00Z","tool":"Bash","input":{"command":"git commit"}}`)
 	f.Add(`{"v":2,"kind":"prompt","text":"Hi \u00e9"}`)
 	f.Fuzz(func(t *testing.T, line string) {
-		step := session.ParseLine(line)
+		step := session.ParseLine(line, session.Dialects{claude.Dialect{}})
 		var stretch session.Stretch
 		if stretch.Add(step); stretch.Steps != 1 {
 			t.Errorf("one line counts as %d steps", stretch.Steps)
@@ -21,7 +22,7 @@ func FuzzParseLine(f *testing.F) {
 		if step.Kind == session.Unreadable || !utf8.ValidString(line) { // which writing repairs
 			return
 		}
-		again := session.ParseLine(step.Line())
+		again := session.ParseLine(step.Line(), session.Dialects{claude.Dialect{}})
 		if again.Kind != step.Kind || again.Tool != "" && (again.Outcome.Ran() != step.Outcome.Ran() || again.Committed != step.Committed) {
 			t.Errorf("%+v is written as %s, which reads as %+v", step, step.Line(), again)
 		}
@@ -30,7 +31,7 @@ func FuzzParseLine(f *testing.F) {
 
 func FuzzResumeStretch(f *testing.F) {
 	var stretch session.Stretch
-	stretch.Add(session.ParseLine(`{"tool":"Edit","input":{"file_path":"a.py"}}`))
+	stretch.Add(session.ParseLine(`{"tool":"Edit","input":{"file_path":"a.py"}}`, session.Dialects{claude.Dialect{}}))
 	f.Add(string(stretch.Save()))
 	f.Fuzz(func(t *testing.T, saved string) {
 		stretch, ok := session.ResumeStretch(rawjson.Value(saved))

@@ -39,15 +39,19 @@ func (s Step) Line() string {
 	} else if len(s.Clipped) > 0 {
 		o.Texts("input_truncated", s.Clipped)
 	}
-	return string(o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Optional("cause", s.Cause).Optional("lesson", s.Lesson).Value())
+	o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Optional("cause", s.Cause)
+	if len(s.Former) > 0 {
+		o.Texts("former", s.Former)
+	}
+	return string(o.Optional("lesson", s.Lesson).Optional("host", s.Host).Value())
 }
 
 // IDMark is text that only the line of the call with this id contains.
 func IDMark(id string) string { return string(rawjson.AppendString([]byte(`,"id":`), id)) }
 
 // ParseLine reads a log line, ours or session-retro's. A line that is neither
-// gives a step of kind Unreadable.
-func ParseLine(line string) Step {
+// gives a step of kind Unreadable. A call of an unknown host has no Action.
+func ParseLine(line string, dialects Dialects) Step {
 	s := Step{Input: "{}"}
 	var version, ok, why, clf rawjson.Value
 	rest, err := rawjson.Fields(line, func(key string, v rawjson.Value) {
@@ -81,8 +85,11 @@ func ParseLine(line string) Step {
 		s.Outcome = Failed
 	}
 	s.RanTests, s.Committed = clf.Get("t").IsTrue(), clf.Get("c").IsTrue()
-	if version == "" && clf == "" && s.IsShell() {
-		script := shell.Parse(s.Command())
+	if dialect := dialects.find(s.Host); dialect != nil {
+		s.Interpret(dialect)
+	}
+	if version == "" && clf == "" && s.Op == Shell {
+		script := shell.Parse(s.Command)
 		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
 	}
 	return s
@@ -116,6 +123,10 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.AgentID = v.Text()
 	case "cause":
 		s.Cause = v.Text()
+	case "former":
+		s.Former = v.Texts()
+	case "host":
+		s.Host = v.Text()
 	case "lesson":
 		s.Lesson = v.Text()
 	case "said":
@@ -123,8 +134,8 @@ func (s *Step) set(key string, v rawjson.Value) {
 	}
 }
 
-// Brief is text as one line of at most limit bytes. It masks again, because
-// session-retro's logs were written without masking.
+// Brief is text as one line of at most limit bytes. It redacts again, because
+// session-retro's logs were not redacted.
 func Brief(text string, limit int) string {
 	return redact.Clip(strings.Join(strings.Fields(redact.Text(text)), " "), limit)
 }
@@ -132,8 +143,8 @@ func Brief(text string, limit int) string {
 // Describe is the call as one line of at most limit bytes: a shell call's
 // command, or else the tool and what it acted on.
 func (s Step) Describe(limit int) string {
-	if command := s.Command(); command != "" {
-		return Brief(command, limit)
+	if s.Command != "" {
+		return Brief(s.Command, limit)
 	}
-	return Brief(s.Tool+" "+s.Subject(), limit)
+	return Brief(s.Tool+" "+s.Subject, limit)
 }

@@ -5,17 +5,22 @@ import (
 	"time"
 )
 
-// ToolPrefix starts the names that the host gives to retro's MCP tools.
-const ToolPrefix = "mcp__plugin_retro_retro__"
+// Plugin is retro's name in a host. Its skills and agents are "retro:" and a name.
+const Plugin = "retro"
+
+// Analyst is the type of the subagent that reads sessions for a retro.
+const Analyst = Plugin + ":analyst"
 
 // abandonedAfter is how long after its last call an unfinished retro ends.
 const abandonedAfter = 15 * time.Minute
 
 // IsRetroCall reports whether the step is a call to one of retro's tools, or
 // by one of its subagents.
-func (s Step) IsRetroCall() bool {
-	return strings.HasPrefix(s.Tool, ToolPrefix) || strings.HasPrefix(s.Agent, "retro:")
-}
+func (s Step) IsRetroCall() bool { return s.Op == Retro || isOurs(s.Agent) }
+
+func isOurs(name string) bool { return name == Plugin || strings.HasPrefix(name, Plugin+":") }
+
+func (s Step) calls(tool string) bool { return s.Op == Retro && s.Name == tool }
 
 // A WorkFilter tells work from retros. It must see a session's steps in
 // order, from the first. The zero value is ready.
@@ -32,7 +37,6 @@ func (f *WorkFilter) IsWork(s Step) bool {
 	if f.marked && s.Kind == Prompt || s.Time.Sub(f.lastCall) > abandonedAfter {
 		*f = WorkFilter{}
 	}
-	tool, _ := strings.CutPrefix(s.Tool, ToolPrefix)
 	inRetro := !f.lastCall.IsZero()
 	switch {
 	case startsRetro(s):
@@ -41,9 +45,9 @@ func (f *WorkFilter) IsWork(s Step) bool {
 		return !s.IsRetroCall() && !isRetroPlumbing(s)
 	case f.marked && s.Kind == Reply:
 		*f = WorkFilter{}
-	case s.IsRetroCall() && tool != "log_chronicle":
+	case s.IsRetroCall() && !s.calls("log_chronicle"):
 		f.lastCall = s.Time
-		f.marked = f.marked || tool == "mark_retro_done" && s.Outcome == Succeeded
+		f.marked = f.marked || s.calls("mark_retro_done") && s.Outcome == Succeeded
 	}
 	return false
 }
@@ -62,7 +66,7 @@ func Work(steps []Step, after int) []Step {
 
 func startsRetro(s Step) bool {
 	skill, args := skillOf(s)
-	return (skill == "retro" || skill == "retro:retro") && args != analyseOnly || s.Tool == ToolPrefix+"get_batch_snapshot"
+	return (skill == "retro" || skill == "retro:retro") && args != analyseOnly || s.calls("get_batch_snapshot")
 }
 
 // analyseOnly is the skill's argument for starting analysts while work goes on.
@@ -72,22 +76,14 @@ func skillOf(s Step) (skill, args string) {
 	switch {
 	case s.Kind == Context && strings.HasPrefix(s.Text, "/"):
 		skill, args, _ = strings.Cut(strings.ReplaceAll(s.Text[1:], "\n", " "), " ")
-	case s.Tool == "Skill":
-		skill, args = s.Arg("skill"), s.Arg("args")
+	case s.Op == Skill:
+		skill, args = s.Name, s.Detail
 	}
 	return skill, strings.TrimSpace(args)
 }
 
 // isRetroPlumbing recognises the host's own tools at work for retro.
 func isRetroPlumbing(s Step) bool {
-	if skill, _ := skillOf(s); skill == "retro" || strings.HasPrefix(skill, "retro:") {
-		return true
-	}
-	switch s.Tool {
-	case "Agent", "Task":
-		return strings.HasPrefix(s.Arg("subagent_type"), "retro:")
-	case "ToolSearch":
-		return strings.Contains(s.Arg("query"), ToolPrefix)
-	}
-	return false
+	skill, _ := skillOf(s)
+	return isOurs(skill) || (s.Op == Delegate || s.Op == Load) && isOurs(s.Name)
 }

@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"time"
 
 	"retro/internal/rawjson"
@@ -60,8 +61,8 @@ func (o Outcome) Why() string {
 	return string(o)
 }
 
-// A Step is one line of a session's log. Make one with NewCall, NewText or
-// ParseLine.
+// A Step is one line of a session's log. Make one with package capture, or
+// with ParseLine.
 type Step struct {
 	N     int // position in the log, from 1; not stored
 	Time  time.Time
@@ -70,78 +71,36 @@ type Step struct {
 	ID    string // a call's id; for other kinds, that of the transcript record
 	Agent string // the subagent's type
 
-	AgentID   string // tells parallel subagents of one type apart
-	Tool      string
-	Input     rawjson.Value // always an object
-	Clipped   []string      // the keys of Input whose values were clipped
-	Dropped   bool          // Input lost whole keys
-	Outcome   Outcome
-	Err       string // the start of the error
-	Out       string // the output or the whole error
-	Said      string // what the agent wrote just before; only transcripts have it
-	Cause     string // why it failed, if Out was cut too short to show that
-	Lesson    string // whose advice followed the call, or whose guard stopped it
+	// The call as its host gave it, which is kept as evidence.
+	Host    string
+	AgentID string // tells parallel subagents of one type apart
+	Tool    string
+	Input   rawjson.Value // always an object
+	Clipped []string      // the keys of Input whose values were clipped
+	Dropped bool          // Input lost whole keys
+	Outcome Outcome
+	Err     string // the start of the error
+	Out     string // the output or the whole error
+	Said    string // what the agent wrote just before; only transcripts have it
+
+	// What the host's Dialect makes of that. It is not stored.
+	Action
+	Complaint Complaint
+	StoppedBy Stopper
+
+	// What retro noted of the call.
+	Cause     string   // why it failed, if Out was cut too short to show that
+	Former    []string // with Cause: the signatures that earlier releases gave to it
+	Lesson    string   // whose advice followed the call, or whose guard stopped it
 	RanTests  bool
 	Committed bool
 }
 
-// Arg returns the call's string argument with the given key.
-func (s Step) Arg(key string) string { return s.Input.Get(key).Text() }
-
-// Command returns a shell call's command line.
-func (s Step) Command() string {
-	if !s.IsShell() {
-		return ""
-	}
-	return s.Arg("command")
-}
-
-// Path returns the file that a call reads or changes.
-func (s Step) Path() string { return pathOf(s.Input) }
-
-func pathOf(input rawjson.Value) (path string) {
-	input.Each(func(key string, v rawjson.Value) {
-		if isPathKey(key) {
-			path = v.Text()
-		}
-	})
-	return path
-}
-
-func isPathKey(key string) bool { return key == "file_path" || key == "notebook_path" || key == "path" }
-
-// Subject is what a call acted on, for one-line descriptions.
-func (s Step) Subject() string {
-	for _, key := range [...]string{"command", "file_path", "notebook_path", "pattern", "url", "query", "skill", "description", "path"} {
-		if text := s.Arg(key); text != "" {
-			return text
-		}
-	}
-	return ""
-}
-
-// IsShell reports whether the step is a shell call.
-func (s Step) IsShell() bool { return s.Tool == "Bash" || s.Tool == "PowerShell" }
-
-// IsWrite reports whether the step writes a whole file.
-func (s Step) IsWrite() bool { return s.Tool == "Write" }
-
-// IsEdit reports whether the step edits a part of a file.
-func (s Step) IsEdit() bool {
-	return s.Tool == "Edit" || s.Tool == "MultiEdit" || s.Tool == "NotebookEdit"
-}
+// Message is the call's output, or the start of its error if no output was kept.
+func (s Step) Message() string { return cmp.Or(s.Out, s.Err) }
 
 // ChangedFile reports whether the step is an edit or a write that went through.
-func (s Step) ChangedFile() bool { return (s.IsEdit() || s.IsWrite()) && s.Outcome == Succeeded }
-
-// IsRead reports whether the step only reads or searches.
-func (s Step) IsRead() bool {
-	switch s.Tool {
-	case "Read", "NotebookRead", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch":
-		return true
-	}
-	return false
-}
+func (s Step) ChangedFile() bool { return s.WritesFile() && s.Outcome == Succeeded }
 
 // FormatTime writes a time as every file in the data folder has it.
 func FormatTime(t time.Time) string { return t.UTC().Format(time.RFC3339) }

@@ -48,7 +48,7 @@ func (t *Tally) Add(s Step) {
 		return
 	}
 	t.Calls++
-	if !s.IsRead() && !s.Time.IsZero() {
+	if !s.OnlyReads() && !s.Time.IsZero() {
 		if t.First.IsZero() || s.Time.Before(t.First) {
 			t.First = s.Time
 		}
@@ -68,22 +68,24 @@ func (t *Tally) Add(s Step) {
 	// An unknown outcome is not a failure, so it counts.
 	done := !s.Outcome.IsFailure()
 	switch {
-	case s.IsShell():
+	case s.Op == Shell:
 		t.ShellCalls++
 		t.RanTests = t.RanTests || s.RanTests && s.Outcome != Rejected
 		t.Committed = t.Committed || s.Committed && done
-	case s.IsEdit() && done:
+	case s.Op == Edit && done:
 		t.Edits++
-		t.touch(s.Path())
-	case s.IsWrite() && done:
+		t.touch(s.Paths)
+	case s.Op == Write && done:
 		t.Writes++
-		t.touch(s.Path())
+		t.touch(s.Paths)
 	}
 }
 
-func (t *Tally) touch(path string) {
-	if path != "" && !slices.Contains(t.Files, path) {
-		t.Files = append(t.Files, path)
+func (t *Tally) touch(paths []string) {
+	for _, path := range paths {
+		if !slices.Contains(t.Files, path) {
+			t.Files = append(t.Files, path)
+		}
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"retro/internal/capture"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -17,7 +19,7 @@ type steps = []session.Step
 
 func call(tool, key, value string, outcome session.Outcome) steps {
 	input := new(rawjson.Object).Text(key, value).Value()
-	return steps{session.NewCall(session.RawCall{Time: noon, Tool: tool, Input: input, Outcome: outcome}, 2000)}
+	return steps{capture.Call(session.RawCall{Dialect: claude.Dialect{}, Time: noon, Tool: tool, Input: input, Outcome: outcome}, capture.Depth{MaxOutput: 2000})}
 }
 
 func edit(file string, outcome session.Outcome) steps {
@@ -25,9 +27,9 @@ func edit(file string, outcome session.Outcome) steps {
 }
 func bash(line string, outcome session.Outcome) steps { return call("Bash", "command", line, outcome) }
 func text(kind session.Kind, text string) steps {
-	return steps{session.NewText(session.RawText{Time: noon, Kind: kind, Text: text})}
+	return steps{capture.Text(session.RawText{Time: noon, Kind: kind, Text: text})}
 }
-func ours(tool string) steps { return call(session.ToolPrefix+tool, "", "", ok) }
+func ours(tool string) steps { return call(claude.ToolPrefix+tool, "", "", ok) }
 
 func after(d time.Duration, s steps) steps {
 	s[0].Time = noon.Add(d)

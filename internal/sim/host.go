@@ -10,8 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/config"
+	"retro/internal/history"
 	"retro/internal/hook"
+	"retro/internal/host"
+	"retro/internal/host/claude"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/store"
 )
 
@@ -37,10 +41,20 @@ func NewHost(dir string, now time.Time) (*Host, error) {
 }
 
 // Env is the host's environment.
-func (h *Host) Env() claude.Env { return func(key string) string { return h.Vars[key] } }
+func (h *Host) Env() host.Env { return func(key string) string { return h.Vars[key] } }
 
 // Store is the plugin's data folder.
-func (h *Host) Store() store.Store { return store.At(h.Vars["CLAUDE_PLUGIN_DATA"]) }
+func (h *Host) Store() store.Store { return store.At(h.Vars["CLAUDE_PLUGIN_DATA"], claude.Dialect{}) }
+
+// Config is where the plugin's settings come from.
+func (h *Host) Config() config.Source {
+	return config.Source{Env: h.Env(), Folders: claude.Env(h.Env())}
+}
+
+// History is the host's past sessions.
+func (h *Host) History() history.History {
+	return history.History{Host: plugin.New(h.Env()), Config: h.Config(), Store: h.Store()}
+}
 
 // A Payload is what the host sends to a hook.
 type Payload struct {
@@ -76,7 +90,7 @@ type Reply struct {
 // Pipe runs the hook on a payload as it is, and returns its output.
 func (h *Host) Pipe(payload string) string {
 	var out strings.Builder
-	hook.Run(strings.NewReader(payload), &out, h.Env(), h.Now)
+	hook.Run(strings.NewReader(payload), &out, claude.NewHooks(h.Env()), h.Env(), h.Now)
 	return out.String()
 }
 

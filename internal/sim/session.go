@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 )
 
 // A Session is one conversation with the agent, or one subagent in it.

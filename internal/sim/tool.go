@@ -9,8 +9,9 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"retro/internal/host/claude"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/retro"
-	"retro/internal/session"
 	"retro/internal/tools"
 )
 
@@ -18,7 +19,7 @@ import (
 func (h *Host) Service() (*retro.Service, error) { return h.service(h.Project) }
 
 func (h *Host) service(dir string) (*retro.Service, error) {
-	return retro.New(h.Env(), dir, func() time.Time { return h.Now })
+	return retro.New(plugin.New(h.Env()), h.Env(), dir, func() time.Time { return h.Now })
 }
 
 // Connect starts an MCP server for the project around dir.
@@ -64,7 +65,7 @@ func (s *Session) Use(ctx context.Context, tool string, args, result any) (dialo
 	if err != nil {
 		return "", err
 	}
-	call := s.Begin(session.ToolPrefix+tool, json.RawMessage(input))
+	call := s.Begin(claude.ToolPrefix+tool, json.RawMessage(input))
 	if call.Verdict.Decision == "deny" {
 		call.Refuse(call.Verdict.Reason)
 		return "", errors.New(call.Verdict.Reason)

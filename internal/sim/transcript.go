@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 )
 
 // A Transcript is the host's own record of a session that no hook saw.
@@ -83,7 +83,7 @@ func (t *Transcript) Shell(command, output string) *Transcript {
 
 // Path is where the host keeps the transcript.
 func (t *Transcript) Path() string {
-	return filepath.Join(t.host.Env().TranscriptsDir(), claude.Slug(t.Cwd), t.ID+".jsonl")
+	return filepath.Join(claude.Env(t.host.Env()).TranscriptsDir(), claude.Slug(t.Cwd), t.ID+".jsonl")
 }
 
 // Save writes the transcript, as of the host's clock.

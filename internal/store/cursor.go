@@ -74,7 +74,7 @@ func (s Store) advance(c *Cursor) error {
 		return err
 	}
 	for line := range strings.Lines(text) {
-		c.Stretch.Add(session.ParseLine(line))
+		c.Stretch.Add(session.ParseLine(line, s.dialects))
 		c.midLine = !strings.HasSuffix(line, "\n")
 	}
 	c.log += int64(len(text))

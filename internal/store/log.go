@@ -35,7 +35,7 @@ func (s Store) Steps(id ID) ([]session.Step, error) {
 	text, err := readFrom(s.logPath(id), 0)
 	steps := make([]session.Step, 0, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
-		step := session.ParseLine(line)
+		step := session.ParseLine(line, s.dialects)
 		step.N = len(steps) + 1
 		steps = append(steps, step)
 	}
@@ -87,10 +87,13 @@ func (s Store) LastSteps(id ID, n int, word string) iter.Seq[session.Step] {
 		}
 		for ; n > 0 && text != ""; n-- {
 			start := strings.LastIndexByte(text[:len(text)-1], '\n') + 1
-			if !yield(session.ParseLine(text[start:])) {
+			if !yield(session.ParseLine(text[start:], s.dialects)) {
 				return
 			}
 			text = text[:start]
 		}
 	}
 }
+
+// ParseLine reads a line of LogStart.
+func (s Store) ParseLine(line string) session.Step { return session.ParseLine(line, s.dialects) }

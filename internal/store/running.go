@@ -52,7 +52,7 @@ func (s Store) RunningCalls(id ID) ([]Running, error) {
 	var calls []Running
 	for _, name := range files {
 		v := rawjson.Value(readSmall(s.path(callsDir, name)))
-		if step := session.ParseLine(string(v.Get("step"))); step.Kind == session.Call {
+		if step := session.ParseLine(string(v.Get("step")), s.dialects); step.Kind == session.Call {
 			calls = append(calls, Running{step, v.Get("agent").Text(), v.Get("turn").Text(), v.Get("began").Int()})
 		}
 	}

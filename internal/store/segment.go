@@ -49,7 +49,7 @@ func (s Store) CloseSegment(id ID, segment Segment, wait time.Duration) ([]sessi
 	text, err := readFrom(s.logPath(id), max(segment.offset, 0))
 	var steps []session.Step
 	for line := range strings.Lines(text) {
-		steps = append(steps, session.ParseLine(line))
+		steps = append(steps, session.ParseLine(line, s.dialects))
 	}
 	return steps, err
 }

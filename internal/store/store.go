@@ -30,10 +30,13 @@ const (
 )
 
 // A Store is a data folder.
-type Store struct{ dir string }
+type Store struct {
+	dir      string
+	dialects session.Dialects
+}
 
-// At returns the store in dir, without touching the disk.
-func At(dir string) Store { return Store{dir} }
+// At returns the store in dir, without touching the disk. Its logs are read with the dialects.
+func At(dir string, dialects ...session.Dialect) Store { return Store{dir, dialects} }
 
 // Dir is the folder's path.
 func (s Store) Dir() string { return s.dir }

@@ -10,13 +10,14 @@ import (
 	"testing"
 	"time"
 
+	"retro/internal/capture"
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
 	"retro/internal/store"
 )
 
 func prompt(text string) session.Step {
-	return session.NewText(session.RawText{Kind: session.Prompt, Text: text})
+	return capture.Text(session.RawText{Kind: session.Prompt, Text: text})
 }
 
 func TestATornLineKeepsItsNumberAndSparesTheNext(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"retro/internal/claude"
+	"retro/internal/host/claude"
 	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"

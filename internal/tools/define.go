@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"retro/internal/host"
+
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 )
@@ -22,7 +24,7 @@ const (
 type spec struct {
 	name, title, description string
 	effect                   effect
-	alwaysLoad               bool // it is not hidden behind ToolSearch
+	alwaysLoad               bool // the agent sees it without searching for it
 }
 
 type tool struct {
@@ -31,7 +33,7 @@ type tool struct {
 	handle        server.ToolHandlerFunc
 }
 
-func (s spec) definition(input, output mcp.ToolOption) mcp.Tool {
+func (s spec) definition(h host.Host, input, output mcp.ToolOption) mcp.Tool {
 	t := mcp.NewTool(s.name,
 		mcp.WithDescription(s.description), input, output,
 		mcp.WithTitleAnnotation(s.title),
@@ -40,10 +42,8 @@ func (s spec) definition(input, output mcp.ToolOption) mcp.Tool {
 		mcp.WithIdempotentHintAnnotation(s.effect != appends),
 		mcp.WithOpenWorldHintAnnotation(false))
 	t.InputSchema.Type = "" // or it would be at odds with the raw schema
-	if s.effect == asksFirst {
-		t.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/requiresUserInteraction": true})
-	} else if s.alwaysLoad {
-		t.Meta = mcp.NewMetaFromMap(map[string]any{"anthropic/alwaysLoad": true})
+	if meta := h.ToolMeta(host.ToolNeeds{Approval: s.effect == asksFirst, AlwaysLoad: s.alwaysLoad}); meta != nil {
+		t.Meta = mcp.NewMetaFromMap(meta)
 	}
 	return t
 }

@@ -8,13 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"retro/internal/host/claude/plugin"
 	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/view"
 )
 
-func memoryDir(h *sim.Host) string { return h.Env().Memory(h.Project, h.Project).Dir }
+func memoryDir(h *sim.Host) string { return plugin.New(h.Env()).Memory(h.Project, h.Project).Dir }
 
 func proposeNew(t *testing.T, s *sim.Session, name, description string) retro.Proposed {
 	t.Helper()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"retro/internal/host/claude/plugin"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/store"
@@ -43,7 +44,9 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 			"get_status", "settings", `"value":"4"`,
 		},
 		"memory": {
-			func(h *sim.Host) string { return filepath.Join(h.Env().Memory(h.Project, h.Project).Dir, "pnpm.md") },
+			func(h *sim.Host) string {
+				return filepath.Join(plugin.New(h.Env()).Memory(h.Project, h.Project).Dir, "pnpm.md")
+			},
 			"---\nname: pnpm\ndescription: The café uses pnpm\nmetadata:\n  type: feedback\n---\n\nNot npm.\n",
 			"list_memories", "memories", `"type":"feedback"`,
 		},

@@ -7,8 +7,9 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"github.com/tidwall/gjson"
 
-	"retro/internal/rawjson"
+	"retro/internal/host"
 	"retro/internal/retro"
 	"retro/internal/version"
 )
@@ -27,18 +28,18 @@ func NewServer(svc *retro.Service) *server.MCPServer {
 		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
 	for _, t := range all(svc) {
 		data, _ := schemas.ReadFile("schemas/" + t.name + ".json") // missing only until the test has written it
-		saved := rawjson.Value(data)
-		s.AddTool(t.definition(
-			mcp.WithRawInputSchema([]byte(saved.Get("inputSchema"))), mcp.WithRawOutputSchema([]byte(saved.Get("outputSchema"))),
+		input, output := gjson.GetBytes(data, "inputSchema").Raw, gjson.GetBytes(data, "outputSchema").Raw
+		s.AddTool(t.definition(svc.Host(),
+			mcp.WithRawInputSchema([]byte(input)), mcp.WithRawOutputSchema([]byte(output)),
 		), t.handle)
 	}
 	return s
 }
 
 // Definitions derives the tools' definitions from their types.
-func Definitions() (definitions []mcp.Tool) {
+func Definitions(h host.Host) (definitions []mcp.Tool) {
 	for _, t := range all(nil) {
-		definitions = append(definitions, t.definition(t.input, t.output))
+		definitions = append(definitions, t.definition(h, t.input, t.output))
 	}
 	return definitions
 }

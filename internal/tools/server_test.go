@@ -11,7 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"retro/internal/session"
+	"retro/internal/host/claude"
+	"retro/internal/host/claude/plugin"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/tools"
@@ -31,7 +32,7 @@ func listTools(t *testing.T, h *sim.Host) []mcp.Tool {
 
 // The definitions are a public contract, and a mistyped tag silently empties a schema.
 func TestTheEmbeddedSchemasAreThoseOfTheTypes(t *testing.T) {
-	definitions := tools.Definitions()
+	definitions := tools.Definitions(plugin.Host{})
 	for _, tool := range definitions {
 		got, err := json.MarshalIndent(tool, "", " ")
 		simtest.Must(t, err)
@@ -66,7 +67,7 @@ func TestTheHookKnowsEveryTool(t *testing.T) {
 	h := simtest.Host(t)
 	s := h.Start("s")
 	for _, tool := range listTools(t, h) {
-		verdict := s.Begin(session.ToolPrefix+tool.Name, struct{}{}).Verdict
+		verdict := s.Begin(claude.ToolPrefix+tool.Name, struct{}{}).Verdict
 		asks := tool.Meta != nil && tool.Meta.AdditionalFields["anthropic/requiresUserInteraction"] == true
 		if allowed := verdict.Decision == "allow"; allowed == asks {
 			t.Errorf("%s: the hook says %q", tool.Name, verdict.Decision)
@@ -75,7 +76,7 @@ func TestTheHookKnowsEveryTool(t *testing.T) {
 			t.Errorf("%s: the hook passes %s", tool.Name, verdict.Input)
 		}
 	}
-	for _, name := range []string{session.ToolPrefix + "unknown", "mcp__other__propose_memory", "Bash"} {
+	for _, name := range []string{claude.ToolPrefix + "unknown", "mcp__other__propose_memory", "Bash"} {
 		if verdict := s.Begin(name, struct{}{}).Verdict; verdict.Decision != "" || verdict.Input != nil {
 			t.Errorf("%s: the hook says %+v", name, verdict)
 		}

@@ -79,7 +79,7 @@ func dropOrder(steps []session.Step, isEvidence func(n int) bool) []int {
 		switch order[i] = i; {
 		case isEvidence(s.N):
 			worth[i] = 2
-		case s.Kind != session.Call || s.Outcome != session.Succeeded || s.Tool == "ExitPlanMode":
+		case s.Kind != session.Call || s.Outcome != session.Succeeded || s.Op == session.Plan:
 			worth[i] = 1
 		}
 	}

@@ -38,10 +38,10 @@ func render(s session.Step, d detail) Step {
 	}
 	v.Tool, v.OK, v.Why, v.Said = s.Tool, s.Outcome.OK(), s.Outcome.Why(), excerpt(s.Said, d.failure)
 	switch {
-	case s.Tool == "ExitPlanMode" && s.Arg("plan") != "":
-		v.Input = excerpt(s.Arg("plan"), d.text)
-	case s.IsShell() && s.Command() != "", d != whole && s.Outcome == session.Succeeded && s.Subject() != "":
-		v.Input = excerpt(s.Subject(), d.input)
+	case s.Op == session.Plan && s.Detail != "":
+		v.Input = excerpt(s.Detail, d.text)
+	case s.Op == session.Shell && s.Command != "", d != whole && s.Outcome == session.Succeeded && s.Subject != "":
+		v.Input = excerpt(s.Subject, d.input)
 	default:
 		v.Input = excerpt(string(s.Input), d.input)
 	}
@@ -50,7 +50,7 @@ func render(s session.Step, d detail) Step {
 		v.Out = excerpt(s.Err, d.failure)
 	case s.Outcome != session.Succeeded:
 		v.Out = excerpt(s.Out, d.failure)
-	case d == whole || !s.IsRead():
+	case d == whole || !s.OnlyReads():
 		v.Out = excerpt(s.Out, d.output)
 	}
 	return v

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"retro/internal/claude"
+	"retro/internal/host"
 	"retro/internal/rawjson"
 )
 
@@ -59,40 +59,14 @@ func (r *record) set(key string, v rawjson.Value) {
 	}
 }
 
-// A Skip is a file, or some lines of one, that could not be read.
-type Skip struct {
-	File   string `json:"file"`
-	Line   int    `json:"line,omitempty" jsonschema_description:"The first such line; absent if it is the whole file"`
-	Count  int    `json:"count"`
-	Reason string `json:"reason"`
-}
-
-func (s Skip) String() string {
-	switch {
-	case s.Line == 0:
-		return s.File + ": " + s.Reason
-	case s.Count == 1:
-		return fmt.Sprintf("%s:%d: %s", s.File, s.Line, s.Reason)
-	}
-	return fmt.Sprintf("%s:%d: %s (%d such lines)", s.File, s.Line, s.Reason, s.Count)
-}
-
-// SkipFile reports a whole file as unreadable.
-func SkipFile(path string, err error) Skip {
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return Skip{File: path, Count: 1, Reason: err.Error()}
-}
-
-var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", claude.MaxRecord>>20)
+var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", host.MaxRecord>>20)
 
 // readRecords calls visit with each record of a file until it returns false.
 // With a tail, it starts at the first whole line within that many bytes of the end.
-func readRecords(path string, bufferSize int, tail int64, visit func(*record) bool) (skipped []Skip) {
+func readRecords(path string, bufferSize int, tail int64, visit func(*record) bool) (skipped []host.Skip) {
 	f, err := os.Open(path)
 	if err != nil {
-		return []Skip{SkipFile(path, err)}
+		return []host.Skip{host.SkipFile(path, err)}
 	}
 	defer f.Close()
 	in := bufio.NewReaderSize(f, bufferSize)
@@ -109,16 +83,16 @@ func readRecords(path string, bufferSize int, tail int64, visit func(*record) bo
 		case err == nil:
 			more, err = parseLine(strings.TrimPrefix(line, "\uFEFF"), visit)
 		case !errors.Is(err, errTooLong):
-			return append(skipped, SkipFile(path, err))
+			return append(skipped, host.SkipFile(path, err))
 		}
 		if err != nil {
-			skipped = countSkip(skipped, Skip{path, n, 1, err.Error()})
+			skipped = countSkip(skipped, host.Skip{File: path, Line: n, Count: 1, Reason: err.Error()})
 		}
 	}
 	return skipped
 }
 
-func countSkip(skipped []Skip, skip Skip) []Skip {
+func countSkip(skipped []host.Skip, skip host.Skip) []host.Skip {
 	for i := range skipped {
 		if skipped[i].Reason == skip.Reason {
 			skipped[i].Count++
@@ -137,13 +111,13 @@ func readLine(in *bufio.Reader) (string, error) {
 		size += len(part)
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-			if size <= claude.MaxRecord {
+			if size <= host.MaxRecord {
 				long = append(long, part...)
 			}
 			continue
 		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
 			return "", err
-		case size > claude.MaxRecord+len("\n"):
+		case size > host.MaxRecord+len("\n"):
 			return "", errTooLong
 		}
 		if long != nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/claude"
-	"retro/internal/failure"
+	"retro/internal/capture"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/redact"
 	"retro/internal/session"
@@ -15,7 +15,7 @@ import (
 
 // A reader makes steps of one file's records.
 type reader struct {
-	Depth
+	capture.Depth
 	agent   string // the subagent's type, in a subagent's file
 	version string
 	entries []entry
@@ -42,7 +42,7 @@ type result struct {
 	denied  bool
 }
 
-func newReader(depth Depth) *reader {
+func newReader(depth capture.Depth) *reader {
 	return &reader{Depth: depth, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, calls: map[string]pending{}, early: map[string]result{}}
 }
 
@@ -119,7 +119,7 @@ func (r *reader) call(rec *record, b block, said string) {
 	if _, repeated := r.calls[b.id]; repeated || b.name == "" {
 		return
 	}
-	call := pending{session.RawCall{Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said}, len(r.entries)}
+	call := pending{session.RawCall{Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said}, len(r.entries)}
 	if rec.sidechain {
 		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), strings.Clone(rec.agentID)
 	}
@@ -147,14 +147,11 @@ func (r *reader) end(id string, res result) {
 		if res.denied && call.Outcome.IsFailure() {
 			call.Outcome = session.Denied
 		}
-	case !r.Skim || (session.Step{Tool: call.Tool}).IsShell():
+	case !r.Skim || claude.IsShell(call.Tool):
 		call.Output = resultText(res.output)
 	}
-	step, skimmed := r.skim(call.RawCall)
-	if !skimmed {
-		step = failure.NewCall(call.RawCall, r.MaxOutput)
-		step.Out = strings.Clone(step.Out)
-	}
+	step := capture.Call(call.RawCall, r.Depth)
+	step.Out = strings.Clone(step.Out)
 	r.entries[call.entry] = entry{step: step, ended: res.at}
 }
 
@@ -211,7 +208,7 @@ func (r *reader) text(rec *record, kind session.Kind, text string) session.RawTe
 }
 
 func (r *reader) addText(text session.RawText) {
-	r.entries = append(r.entries, entry{step: session.NewText(text), ended: text.Time})
+	r.entries = append(r.entries, entry{step: capture.Text(text), ended: text.Time})
 }
 
 // finish returns the file's entries, with times that never go backwards, so
@@ -219,7 +216,7 @@ func (r *reader) addText(text session.RawText) {
 func (r *reader) finish() []entry {
 	r.endTurn()
 	for _, call := range r.calls {
-		r.entries[call.entry].step = session.NewCall(call.RawCall, r.MaxOutput)
+		r.entries[call.entry].step = capture.Call(call.RawCall, r.Depth)
 	}
 	for i := 1; i < len(r.entries); i++ {
 		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {

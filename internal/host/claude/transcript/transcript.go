@@ -12,33 +12,21 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/host"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
-// A Transcript is a session as its files show it.
-type Transcript struct {
-	Steps   []session.Step // not numbered
-	Running int            // how many of the last steps are calls that may yet get a result
-	Version string         // of the host that last wrote to it
-	Skipped []Skip
-}
+// Archive implements [host.Archive].
+type Archive struct{ Env claude.Env }
 
-// A Depth is how much of each step to keep.
-type Depth struct {
-	MaxOutput int
-	// Skim keeps whole only the calls that failed. The rest is most of a
-	// transcript, and masking it most of the work. Never store skimmed steps.
-	Skim bool
-	Tail int64 // if set, only about so many bytes from the end of each file
-}
-
-// Read reads a session's files. Its memory grows with the steps, which are
-// masked and clipped as they are read, and not with the files.
-func Read(source Source, depth Depth) (t Transcript) {
+// Read implements [host.Archive]. Its memory grows with the steps, which are
+// redacted and clipped as they are read, and not with the files.
+func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
 	var entries []entry
 	for _, path := range source.Files {
-		r := newReader(depth)
+		r := newReader(depth.Depth)
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}
@@ -50,7 +38,9 @@ func Read(source Source, depth Depth) (t Transcript) {
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.ended.Compare(b.ended) })
 	t.Steps = make([]session.Step, len(entries))
 	for i, e := range entries {
-		if t.Steps[i], t.Running = e.step, t.Running+1; !e.unanswered {
+		t.Steps[i] = e.step
+		t.Running++
+		if !e.unanswered {
 			t.Running = 0
 		}
 	}

@@ -1,10 +1,12 @@
-package claude
+package plugin
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"retro/internal/host/claude"
 )
 
 // Apart from the managed files, which follow the documentation, each case is
@@ -64,12 +66,12 @@ func TestMemoryPlace(t *testing.T) {
 				}
 			}
 			home, root := filepath.Join(top, "home"), filepath.Join(top, "app")
-			env := envOf("HOME="+home, tt.env)
+			env := hostWith("HOME="+home, tt.env)
 			got := env.memory(root, append(env.settingsFiles(root, filepath.Join(root, "sub")), managedSettingsFiles(filepath.Join(top, "etc"))...))
 
 			want := filepath.Join(home, tt.dir)
 			if tt.dir == "" {
-				want = filepath.Join(home, ".claude", "projects", Slug(root), "memory")
+				want = filepath.Join(home, ".claude", "projects", claude.Slug(root), "memory")
 			}
 			names := func(got, want string) bool {
 				return (got == "") == (want == "") && strings.Contains(filepath.ToSlash(got), want)
@@ -82,7 +84,19 @@ func TestMemoryPlace(t *testing.T) {
 }
 
 func TestMemoryPlaceWithoutHome(t *testing.T) {
-	if got := envOf().memory("/app", nil); got.Dir != "" || len(got.Problems) != 1 {
+	if got := hostWith().memory("/app", nil); got.Dir != "" || len(got.Problems) != 1 {
 		t.Errorf("got %+v, want no folder and one problem", got)
 	}
+}
+
+// hostWith returns the host in an environment of NAME=value pairs.
+func hostWith(pairs ...string) Host {
+	return New(func(key string) string {
+		for _, pair := range pairs {
+			if name, value, _ := strings.Cut(pair, "="); name == key {
+				return value
+			}
+		}
+		return ""
+	})
 }

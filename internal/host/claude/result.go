@@ -46,16 +46,16 @@ func personsWords(refusal string) string {
 
 // responseText returns the readable part of a successful call's response,
 // whose shape differs from tool to tool.
-func responseText(use ToolUse) string {
-	if step := (session.Step{Tool: use.Name}); step.IsEdit() || step.IsWrite() {
+func (t *toolUse) responseText() string {
+	if op := opOf(t.name); op == session.Edit || op == session.Write {
 		return "" // it holds the whole file, and nothing that the input does not say
 	}
-	if !use.response.IsObject() {
-		return blockText(use.response)
+	if !t.response.IsObject() {
+		return blockText(t.response)
 	}
 	var parts []string
 	known := false
-	use.response.Each(func(key string, v rawjson.Value) {
+	t.response.Each(func(key string, v rawjson.Value) {
 		var text string
 		switch key {
 		case "stdout", "stderr", "content", "result", "output":
@@ -67,12 +67,13 @@ func responseText(use ToolUse) string {
 		default:
 			return
 		}
-		if known = true; text != "" {
+		known = true
+		if text != "" {
 			parts = append(parts, text)
 		}
 	})
 	if !known {
-		return string(use.response)
+		return string(t.response)
 	}
 	return strings.Join(parts, "\n")
 }

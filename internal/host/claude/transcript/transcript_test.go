@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"retro/internal/claude"
-	"retro/internal/claude/transcript"
+	"retro/internal/capture"
+	"retro/internal/host"
+	"retro/internal/host/claude"
+	"retro/internal/host/claude/transcript"
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
 )
@@ -31,17 +33,17 @@ func result(id, text string, isError bool, extra ...string) string {
 
 func at(second int) string { return fmt.Sprintf(`"timestamp":"2026-03-02T09:00:%02d.5Z"`, second) }
 
-func read(tb testing.TB, files map[string]string) (steps []string, skipped []transcript.Skip) {
+func read(tb testing.TB, files map[string]string) (steps []string, skipped []host.Skip) {
 	tb.Helper()
 	dir := tb.TempDir()
 	for name, text := range files {
 		simtest.Write(tb, filepath.Join(dir, name), text)
 	}
-	sources, skipped := transcript.Find(dir)
+	sources, skipped := transcript.Archive{}.List(dir)
 	for _, source := range sources {
-		t := transcript.Read(source, transcript.Depth{MaxOutput: 2000})
+		t := (transcript.Archive{}).Read(source, host.Depth{Depth: capture.Depth{MaxOutput: 2000}})
 		for _, s := range t.Steps {
-			steps = append(steps, strings.Join(strings.Fields(fmt.Sprint(s.Agent, " ", s.Kind, " ", s.Text, s.Command(), " ", s.Outcome, " ", s.Out, " ", s.Said)), " "))
+			steps = append(steps, strings.Join(strings.Fields(fmt.Sprint(s.Agent, " ", s.Kind, " ", s.Text, s.Command, " ", s.Outcome, " ", s.Out, " ", s.Said)), " "))
 		}
 		skipped = append(skipped, t.Skipped...)
 	}
@@ -122,7 +124,7 @@ func TestUnreadableLinesAreNamedAndTheRestIsRead(t *testing.T) {
 	torn := user(`"torn"`)[:30]
 	steps, skipped := read(t, map[string]string{"s.jsonl": strings.Join([]string{
 		call("a", "cat big"), result("a", strings.Repeat("x", 15<<20), false),
-		"not json", strings.Repeat("y", claude.MaxRecord+2), torn + user(`"after a tear"`), "nor this", user(`"last"`),
+		"not json", strings.Repeat("y", host.MaxRecord+2), torn + user(`"after a tear"`), "nor this", user(`"last"`),
 	}, "\n")})
 	if len(steps) != 3 || len(steps[0]) > session.MaxLine || steps[1] != "prompt after a tear" || steps[2] != "prompt last" {
 		t.Errorf("steps: %.60q", steps)
@@ -143,8 +145,8 @@ func FuzzRead(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "s.jsonl")
 	f.Fuzz(func(t *testing.T, text string) {
 		simtest.Must(t, os.WriteFile(path, []byte(text), 0o600))
-		for _, step := range transcript.Read(transcript.Source{Files: []string{path}}, transcript.Depth{MaxOutput: 2000}).Steps {
-			if line := step.Line(); len(line) > session.MaxLine || session.ParseLine(line).Kind != step.Kind {
+		for _, step := range (transcript.Archive{}).Read(host.Stored{Files: []string{path}}, host.Depth{Depth: capture.Depth{MaxOutput: 2000}}).Steps {
+			if line := step.Line(); len(line) > session.MaxLine || session.ParseLine(line, session.Dialects{claude.Dialect{}}).Kind != step.Kind {
 				t.Errorf("not a log line: %s", line)
 			}
 		}

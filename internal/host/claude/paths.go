@@ -6,11 +6,37 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"retro/internal/host"
 )
 
-// Env looks up a variable in the environment that Claude Code gave a process,
-// returning "" for one that is not set. os.Getenv is an Env.
-type Env func(key string) string
+// Env is the environment that Claude Code gave a process. It implements [host.Folders].
+type Env host.Env
+
+// StartDir is the folder in which the session started, or "" outside a session.
+func (env Env) StartDir() string { return env("CLAUDE_PROJECT_DIR") }
+
+// DataDir implements [host.Folders].
+func (env Env) DataDir() string {
+	if dir := env("CLAUDE_PLUGIN_DATA"); dir != "" {
+		return dir
+	}
+	return under(env.ConfigDir(), "plugins", "data", "retro-retro")
+}
+
+// UserDir implements [host.Folders].
+func (env Env) UserDir() string { return under(env.ConfigDir(), "retro") }
+
+// ChronicleDir implements [host.Folders].
+func (env Env) ChronicleDir(root string) string { return under(env.ProjectDir(root), "chronicle") }
+
+// under returns a path in dir, or "" if dir is unknown.
+func under(dir string, names ...string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.Join(names...))
+}
 
 // ConfigDir returns Claude Code's configuration folder, or "" if the
 // environment names neither that nor a home folder.
@@ -18,19 +44,13 @@ func (env Env) ConfigDir() string {
 	if dir := env("CLAUDE_CONFIG_DIR"); dir != "" {
 		return filepath.Clean(dir)
 	}
-	if home := env.home(); home != "" {
-		return filepath.Join(home, ".claude")
-	}
-	return ""
+	return under(env.Home(), ".claude")
 }
 
 // TranscriptsDir returns the folder that holds every project's transcripts,
 // or "" if there is no configuration folder.
 func (env Env) TranscriptsDir() string {
-	if config := env.ConfigDir(); config != "" {
-		return filepath.Join(config, "projects")
-	}
-	return ""
+	return under(env.ConfigDir(), "projects")
 }
 
 // ProjectDir returns the folder in which Claude Code keeps its files for the
@@ -47,7 +67,8 @@ func (env Env) ProjectDir(root string) string {
 	return filepath.Join(projects, name)
 }
 
-func (env Env) home() string {
+// Home is the person's home folder, or "".
+func (env Env) Home() string {
 	first, second := "HOME", "USERPROFILE"
 	if runtime.GOOS == "windows" { // Git Bash sets a HOME that Claude Code does not use
 		first, second = second, first

@@ -1,4 +1,4 @@
-package session
+package capture
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 
 	"retro/internal/rawjson"
 	"retro/internal/redact"
+	"retro/internal/session"
 )
 
 const (
@@ -20,57 +21,60 @@ const (
 
 // A piece is a run of an input's JSON: punctuation, then maybe a string.
 type piece struct {
-	literal  string
-	isString bool
-	text     string
-	key      string // the top-level key that it belongs to
-	clipped  bool
+	literal   string
+	isString  bool
+	text      string
+	key       string // the top-level key that it belongs to
+	clipped   bool
+	isCommand bool
 }
 
-// fit sets s.Input from input, masking its strings and clipping the longest
-// of them, and of Out and Said, until the line fits.
-func (s *Step) fit(input rawjson.Value) {
-	pieces, keyBytes := s.flatten(input)
+// fit sets s.Input from input, redacting its strings and clipping the longest
+// of them, and of Out and Said, until the line fits. The command is clipped last.
+func fit(s *session.Step, input rawjson.Value, command string) {
+	pieces, keyBytes := flatten(s, input, command)
 	out, said := s.Out, s.Said
 	s.Out, s.Said = "", ""
-	room := MaxLine - len(s.Line()) - lateFields - structureSize(pieces) - keyBytes
+	room := session.MaxLine - len(s.Line()) - lateFields - structureSize(pieces) - keyBytes
 	s.Out, s.Said = out, said
 
 	values := []*string{&s.Out, &s.Said}
-	var command *string
+	var kept *string // the command
 	for i := range pieces {
 		switch p := &pieces[i]; {
 		case !p.isString:
-		case p.key == "command" && command == nil:
-			command = &p.text
+		case p.isCommand && kept == nil:
+			kept = &p.text
 		default:
 			values = append(values, &p.text)
 		}
 	}
 	before := slices.Clone(pieces)
-	if command != nil {
-		if rest := room - rawjson.EncodedLen(*command); fairShare(values, rest) >= minValue {
+	if kept != nil {
+		if rest := room - rawjson.EncodedLen(*kept); fairShare(values, rest) >= minValue {
 			room = rest
 		} else { // it cannot stay whole, so it shares with the others
-			values = append(values, command)
+			values = append(values, kept)
 		}
 	}
-	if share := fairShare(values, room); share < MaxLine {
+	if share := fairShare(values, room); share < session.MaxLine {
 		for _, text := range values {
 			*text = clipEncoded(*text, share)
 		}
 	}
 
-	encoded := append(make([]byte, 0, min(len(input), MaxLine)+len("{}")), '{')
+	encoded := append(make([]byte, 0, min(len(input), session.MaxLine)+len("{}")), '{')
 	for i, p := range pieces {
-		if encoded = append(encoded, p.literal...); p.isString {
+		encoded = append(encoded, p.literal...)
+		if p.isString {
 			encoded = rawjson.AppendString(encoded, p.text)
 		}
 		if (p.clipped || p.text != before[i].text) && !slices.Contains(s.Clipped, p.key) {
 			s.Clipped = append(s.Clipped, p.key)
 		}
 	}
-	if s.Input = rawjson.Value(append(encoded, '}')); s.Dropped {
+	s.Input = rawjson.Value(append(encoded, '}'))
+	if s.Dropped {
 		s.Clipped = nil
 	}
 }
@@ -78,15 +82,16 @@ func (s *Step) fit(input rawjson.Value) {
 // flatten turns the members of input into pieces. A member with too much
 // structure becomes a string, and members past the limit are dropped. It also
 // returns the bytes needed to list every key as clipped.
-func (s *Step) flatten(input rawjson.Value) (pieces []piece, keyBytes int) {
+func flatten(s *session.Step, input rawjson.Value, command string) (pieces []piece, keyBytes int) {
 	s.Dropped = input != "" && input != "null" && !input.IsObject()
 	input.Each(func(key string, v rawjson.Value) {
 		if s.Dropped && structureSize(pieces)+keyBytes > maxStructure-minValue {
 			return
 		}
-		f := flattener{key: label(key)}
+		f := flattener{key: label(key), command: command}
 		f.literal(memberPrefix(len(pieces) == 0, key))
-		if f.value(key, v, 0); f.size > maxStructure/2 {
+		f.value(key, v, 0)
+		if f.size > maxStructure/2 {
 			f.pieces = f.pieces[:1]
 			f.text(key, string(v))
 			f.pieces[1].clipped = true
@@ -102,13 +107,15 @@ func (s *Step) flatten(input rawjson.Value) (pieces []piece, keyBytes int) {
 }
 
 type flattener struct {
-	key    string
-	pieces []piece
-	size   int
+	command string
+	key     string
+	pieces  []piece
+	size    int
 }
 
 func (f *flattener) value(key string, v rawjson.Value, depth int) {
-	switch first := true; {
+	first := true
+	switch {
 	case f.size > maxStructure:
 	case v.IsString():
 		f.text(key, v.Text())
@@ -146,11 +153,11 @@ func (f *flattener) literal(s string) {
 }
 
 func (f *flattener) text(key, text string) {
-	p := piece{isString: true, key: f.key}
+	p := piece{isString: true, key: f.key, isCommand: text != "" && text == f.command}
 	if text != "" && redact.SecretName(key) {
-		text = masked
+		text = redactedValue
 	}
-	p.text, p.clipped = redact.Excerpt(text, MaxLine)
+	p.text, p.clipped = redact.Excerpt(text, session.MaxLine)
 	f.pieces, f.size = append(f.pieces, p), f.size+len(`""`)
 }
 
@@ -169,7 +176,8 @@ func label(key string) string {
 
 func structureSize(pieces []piece) (n int) {
 	for _, p := range pieces {
-		if n += len(p.literal); p.isString {
+		n += len(p.literal)
+		if p.isString {
 			n += len(`""`)
 		}
 	}
@@ -177,7 +185,7 @@ func structureSize(pieces []piece) (n int) {
 }
 
 // fairShare is the largest length that the values can be held to and fit in
-// room together: MaxLine if they fit as they are, negative if they never can.
+// room together: session.MaxLine if they fit as they are, negative if they never can.
 func fairShare(values []*string, room int) int {
 	if room < 0 {
 		return -1
@@ -193,7 +201,7 @@ func fairShare(values []*string, room int) int {
 		}
 		room -= size
 	}
-	return MaxLine
+	return session.MaxLine
 }
 
 // clipEncoded clips text in the middle until it takes at most limit bytes as JSON.

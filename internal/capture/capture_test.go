@@ -1,4 +1,4 @@
-package session_test
+package capture_test
 
 import (
 	"encoding/json"
@@ -7,38 +7,48 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"retro/internal/capture"
+	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
+var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
+
+const (
+	ok     = session.Succeeded
+	failed = session.Failed
+)
+
 func TestLineFormat(t *testing.T) {
-	step := session.NewCall(session.RawCall{
-		Time: noon, Tool: "Bash", ID: "t1", Agent: "Explore", Outcome: session.Denied, Output: "No.\n",
+	step := capture.Call(session.RawCall{
+		Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", ID: "t1", Agent: "Explore", Outcome: session.Denied, Output: "No.\n",
 		Input: `{"command": "go test && git commit", "timeout": 5}`,
-	}, 2000)
+	}, capture.Depth{MaxOutput: 2000})
 	want := `{"ts":"2026-03-02T12:00:00Z","v":2,"tool":"Bash","input":{"command":"go test && git commit","timeout":5},` +
-		`"ok":false,"id":"t1","why":"denied","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore"}`
+		`"ok":false,"id":"t1","why":"denied","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore","host":"claude"}`
 	if got := step.Line(); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}
 }
 
 func TestOldAndOddLines(t *testing.T) {
-	old := session.ParseLine(`{"ts":"2026-03-02T12:00:00.123Z","tool":"Bash","input":{"command":"npm test && git commit"}}`)
+	old := session.ParseLine(`{"ts":"2026-03-02T12:00:00.123Z","tool":"Bash","input":{"command":"npm test && git commit"}}`, session.Dialects{claude.Dialect{}})
 	if old.Outcome != ok || !old.RanTests || !old.Committed || old.Time.Unix() != noon.Unix() {
 		t.Errorf("an old line gave %+v", old)
 	}
-	unknown := session.ParseLine(`{"v":2,"tool":"Edit","input":"x","ok":null}`)
+	unknown := session.ParseLine(`{"v":2,"tool":"Edit","input":"x","ok":null}`, session.Dialects{claude.Dialect{}})
 	if line := unknown.Line(); !strings.Contains(line, `"input":{},"ok":null`) {
 		t.Errorf("an unknown outcome became %s", line)
 	}
 	for _, line := range []string{"", "{}", `{"tool":"Bash","inp`, `{"tool":"A"}{"tool":"B"}`} {
-		if s := session.ParseLine(line); s.Kind != session.Unreadable {
+		if s := session.ParseLine(line, session.Dialects{claude.Dialect{}}); s.Kind != session.Unreadable {
 			t.Errorf("%q gave %+v", line, s)
 		}
 	}
@@ -47,15 +57,15 @@ func TestOldAndOddLines(t *testing.T) {
 func TestTheCommandIsClippedLastAndJudgedWhole(t *testing.T) {
 	shell := func(command string) session.Step {
 		input := new(rawjson.Object).Text("command", command).Text("description", strings.Repeat("d ", 3000)).Value()
-		return session.NewCall(session.RawCall{Tool: "Bash", Input: input, Outcome: ok, Output: strings.Repeat("o ", 3000)}, 2000)
+		return capture.Call(session.RawCall{Dialect: claude.Dialect{}, Tool: "Bash", Input: input, Outcome: ok, Output: strings.Repeat("o ", 3000)}, capture.Depth{MaxOutput: 2000})
 	}
 	fits := strings.Repeat("c ", 1800)
-	if s := shell(fits); s.Command() != fits || !slices.Equal(s.Clipped, []string{"description"}) {
+	if s := shell(fits); s.Command != fits || !slices.Equal(s.Clipped, []string{"description"}) {
 		t.Errorf("a command that fits was logged as %s", s.Line())
 	}
 	pad := strings.Repeat("echo x; ", 1000)
 	s := shell("first; " + pad + "git commit; " + pad + "last")
-	if c := s.Command(); !s.Committed || strings.Contains(c, "commit") || !strings.HasPrefix(c, "first") || !strings.HasSuffix(c, "last") {
+	if c := s.Command; !s.Committed || strings.Contains(c, "commit") || !strings.HasPrefix(c, "first") || !strings.HasSuffix(c, "last") {
 		t.Errorf("a long command was logged as %s", s.Line())
 	}
 }
@@ -74,7 +84,7 @@ func checkLine(t failer, step session.Step) {
 		strings.Contains(line, "\n") || step.Kind == session.Call && fields.Input == nil || len(fields.Err) > 200 {
 		t.Fatalf("a bad line of %d bytes (%v): %s", len(line), err, line)
 	}
-	if diff := cmp.Diff(step, session.ParseLine(line)); diff != "" {
+	if diff := cmp.Diff(step, session.ParseLine(line, session.Dialects{claude.Dialect{}})); diff != "" {
 		t.Fatalf("the step changed on the way:\n%s", diff)
 	}
 }
@@ -104,22 +114,25 @@ func TestEveryStepFitsALine(t *testing.T) {
 		return rawjson.Value(rawjson.AppendString(nil, long.Draw(t, "text")))
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		step := session.NewCall(session.RawCall{
-			Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"), Input: value(t, 0),
+		step := capture.Call(session.RawCall{
+			Dialect: claude.Dialect{}, Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"), Input: value(t, 0),
 			AgentID: long.Draw(t, "agent id"),
 			Outcome: rapid.SampledFrom([]session.Outcome{ok, session.Rejected, session.Unknown}).Draw(t, "outcome"),
 			Output:  long.Draw(t, "output"), Said: long.Draw(t, "said"),
-		}, rapid.IntRange(0, 9000).Draw(t, "max output"))
+		}, capture.Depth{MaxOutput: rapid.IntRange(0, 9000).Draw(t, "max output")})
 		checkLine(t, step)
-		checkLine(t, step.Ended(session.Interrupted))
-		checkLine(t, session.NewText(session.RawText{Time: noon, Kind: session.Prompt, Text: long.Draw(t, "prompt"), ID: step.ID, Agent: step.Agent}))
+		escaped := step
+		escaped.Outcome, escaped.Complaint = session.Interrupted, session.Complaint{}
+		escaped.Interpret(claude.Dialect{})
+		checkLine(t, escaped)
+		checkLine(t, capture.Text(session.RawText{Time: noon, Kind: session.Prompt, Text: long.Draw(t, "prompt"), ID: step.ID, Agent: step.Agent}))
 	})
 }
 
 func FuzzNewCall(f *testing.F) {
 	f.Add(`{"command":"cat .env","a":[[[[[[[[1]]]]]]]],"b":{"c":nope,"d":[}]}`, "out")
 	f.Fuzz(func(t *testing.T, input, output string) {
-		session.ParseLine(input)
-		checkLine(t, session.NewCall(session.RawCall{Time: noon, Tool: "Bash", Input: rawjson.Value(input), Outcome: failed, Output: output}, 2000))
+		session.ParseLine(input, session.Dialects{claude.Dialect{}})
+		checkLine(t, capture.Call(session.RawCall{Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", Input: rawjson.Value(input), Outcome: failed, Output: output}, capture.Depth{MaxOutput: 2000}))
 	})
 }

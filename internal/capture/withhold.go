@@ -1,4 +1,4 @@
-package session
+package capture
 
 import (
 	"slices"
@@ -6,27 +6,28 @@ import (
 
 	"retro/internal/rawjson"
 	"retro/internal/redact"
+	"retro/internal/session"
 	"retro/internal/shell"
 )
 
 // Masking finds secrets by their look, and a line of .env can look like
 // anything. So what goes into or comes out of such a file is not kept at all.
 
-const (
-	masked      = "[REDACTED]"
-	patchHeader = "diff --git "
-	// Withheld stands in for the contents of a .env or key file.
-	Withheld = "[contents withheld]"
-)
+// Redaction finds secrets by their look, and a line of .env can look like
+// anything. So what goes into or comes out of such a file is not kept at all.
 
-func withholdFromFileTool(raw *RawCall) {
-	if !redact.SecretFile(pathOf(raw.Input)) && !redact.SecretFile(strings.Trim(raw.Input.Get("glob").Text(), "*")) {
+const redactedValue = "[REDACTED]"
+
+func withholdFromFileTool(raw *session.RawCall, action session.Action) {
+	if !slices.ContainsFunc(action.Paths, redact.SecretFile) && !redact.SecretFile(strings.Trim(action.Glob, "*")) {
 		return
 	}
 	var input rawjson.Object
 	raw.Input.Each(func(key string, v rawjson.Value) {
-		if !isPathKey(key) && key != "glob" && (v.IsString() || v.IsArray() || v.IsObject()) {
-			input.Text(key, Withheld)
+		text := v.Text()
+		namesFile := text != "" && (text == action.Glob || slices.Contains(action.Paths, text))
+		if !namesFile && (v.IsString() || v.IsArray() || v.IsObject()) {
+			input.Text(key, session.Withheld)
 		} else {
 			input.Raw(key, v)
 		}
@@ -36,26 +37,34 @@ func withholdFromFileTool(raw *RawCall) {
 		// The first line gives the cause; later ones quote the file.
 		raw.Output, _, _ = strings.Cut(raw.Output, "\n")
 	} else if raw.Output != "" && !raw.Outcome.IsRefusal() {
-		raw.Output = Withheld
+		raw.Output = session.Withheld
 	}
 }
 
-func withholdFromShell(raw *RawCall, command string, script shell.Script) {
+func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
 	shows := showsSecretDiff(raw.Output)
-	if file := secretFileIn(command); file != "" {
+	if file := secretFileIn(action.Command); file != "" {
 		if writer := slices.IndexFunc(script, writesSecretFile); writer >= 0 {
-			outline := script[writer].Program() + " " + Withheld + " > " + file
-			raw.Input, shows = new(rawjson.Object).Text("command", strings.TrimSpace(outline)).Value(), true
+			replaceCommand(raw, action, strings.TrimSpace(script[writer].Program()+" "+session.Withheld+" > "+file))
+			shows = true
 		}
 		shows = shows || slices.ContainsFunc(script, func(c shell.Command) bool { return mayShowSecretFile(c, script) })
 	}
-	if shows && raw.Output != "" && (raw.Outcome.Ran() || raw.Outcome == Unknown) {
-		raw.Output = Withheld
+	if shows && raw.Output != "" && (raw.Outcome.Ran() || raw.Outcome == session.Unknown) {
+		raw.Output = session.Withheld
 	}
 }
 
-// NamesSecretFile reports whether a command mentions a file whose contents are withheld.
-func NamesSecretFile(command string) bool { return secretFileIn(command) != "" }
+// replaceCommand leaves the call with another command, and no other argument.
+func replaceCommand(raw *session.RawCall, action *session.Action, command string) {
+	var input rawjson.Object
+	raw.Input.Each(func(key string, v rawjson.Value) {
+		if v.Text() == action.Command {
+			input.Text(key, command)
+		}
+	})
+	raw.Input, action.Command = input.Value(), command
+}
 
 // secretFileIn returns the first path in text that names a secret file.
 func secretFileIn(text string) string {
@@ -74,7 +83,8 @@ func namesSecretFile(words []string) bool {
 }
 
 func writesSecretFile(c shell.Command) bool {
-	switch c = c.Core(); c.Program() {
+	c = c.Core()
+	switch c.Program() {
 	case "tee", "sed", "perl", "Set-Content", "Add-Content", "Out-File":
 		if slices.ContainsFunc(c.Args(), redact.SecretFile) && (c.Program() != "sed" || !c.Has("-n")) {
 			return true
@@ -89,7 +99,8 @@ func mayShowSecretFile(c shell.Command, script shell.Script) bool {
 	if namesSecretFile(c.Reads) {
 		return true
 	}
-	switch c = c.Core(); c.Program() {
+	c = c.Core()
+	switch c.Program() {
 	case "ls", "test", "[", "stat", "rm", "mv", "cp", "ln", "chmod", "touch", "wc", "ssh", "scp", "ssh-add", "gh", "true":
 		return false
 	case "echo", "printf", "find":
@@ -121,12 +132,13 @@ func printsVariables(c shell.Command) bool {
 // showsSecretDiff reports whether output holds a patch to a secret file.
 func showsSecretDiff(output string) bool {
 	for {
-		_, after, found := strings.Cut(output, patchHeader)
+		_, after, found := strings.Cut(output, session.PatchHeader)
 		if !found {
 			return false
 		}
 		var header string
-		if header, output, _ = strings.Cut(after, "\n"); secretFileIn(header) != "" {
+		header, output, _ = strings.Cut(after, "\n")
+		if secretFileIn(header) != "" {
 			return true
 		}
 	}

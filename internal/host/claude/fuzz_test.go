@@ -4,32 +4,29 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
-	"time"
 	"unicode/utf8"
 
-	"retro/internal/claude"
+	"retro/internal/capture"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 )
 
-func FuzzParseEvent(f *testing.F) {
+func FuzzDecode(f *testing.F) {
 	f.Add(`{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"ls"},"tool_response":{"stdout":"a\ud83d","file":{"content":1}}}`)
 	f.Add(`{"hook_event_name":"PostToolUseFailure","tool_name":"Read","error":[{"text":"gone"}],"is_interrupt":true,"agent_id":"a","agent_type":"b"}`)
 	f.Add("\uFEFF" + `{"hook_event_name":"PostToolBatch","tool_calls":[{"tool_name":"Edit","tool_response":"<tool_use_error>x"},3]}`)
+	hooks := claude.NewHooks(func(string) string { return "" })
 	f.Fuzz(func(t *testing.T, payload string) {
-		e, err := claude.ParseEvent(payload)
-		if err != nil {
-			return
-		}
-		if e.Name == "" {
-			t.Error("accepted an event with no name")
-		}
-		calls := []session.RawCall{e.Call(time.Time{})}
-		for _, use := range e.Batch() {
-			call, _ := e.Unreported(use, time.Time{})
-			calls = append(calls, call)
-		}
-		for _, call := range calls {
-			line := session.NewCall(call, 2000).Line()
+		events, _ := hooks.Decode(payload)
+		for _, e := range events {
+			if e.Name == "" {
+				t.Error("accepted an event with no name")
+			}
+			if e.Call.Dialect == nil {
+				continue
+			}
+			step := capture.Call(e.Call, capture.Depth{MaxOutput: 2000})
+			line := step.Line()
 			if len(line) > session.MaxLine || strings.Contains(line, "\n") || !utf8.ValidString(line) || !json.Valid([]byte(line)) {
 				t.Errorf("it would log %q", line)
 			}

@@ -1,0 +1,137 @@
+// Package capture makes steps of what a host reports: it withholds and redacts
+// secrets, and clips the rest to one line of the log. Live and imported
+// sessions both go through it, which is why they agree. It does no I/O.
+package capture
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"retro/internal/failure"
+	"retro/internal/rawjson"
+	"retro/internal/redact"
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+const (
+	maxErr  = 200
+	maxSaid = 600
+	maxName = 128 // tool names, ids and agent types
+	// enoughOutput is how much of a call's output the rules for failures are given.
+	enoughOutput = 2000
+)
+
+// A Depth is how much of each call to keep.
+type Depth struct {
+	MaxOutput int
+	// Skim keeps whole only the calls that failed. The rest is most of a
+	// history, and redacting it most of the work. Never store skimmed steps.
+	Skim bool
+}
+
+// Call makes the step for a call. If too little output is kept to show why it
+// failed, the cause is noted in the step, so that max_output changes no signature.
+func Call(raw session.RawCall, depth Depth) session.Step {
+	action := raw.Action()
+	if depth.Skim {
+		if step, ok := skim(raw, action, depth.MaxOutput); ok {
+			return step
+		}
+	}
+	step := redacted(raw, action, max(depth.MaxOutput, enoughOutput))
+	if len(step.Out) <= depth.MaxOutput {
+		return step
+	}
+	cause, failed := failure.Of(step)
+	step.Out = redact.Clip(step.Out, depth.MaxOutput)
+	if !failed {
+		return step
+	}
+	noted := cause.NoteIn(step)
+	if len(noted.Line()) > session.MaxLine-lateFields {
+		return step
+	}
+	return noted
+}
+
+// redacted judges the whole command first, then takes secrets out, and clips last.
+func redacted(raw session.RawCall, action session.Action, maxOutput int) session.Step {
+	s := bare(raw, action)
+	raw.Input = abridged(raw.Input, action.Command)
+	if s.IsRetroCall() {
+		// Only the fact of the call is evidence, and its results repeat the logs.
+		raw.Input, raw.Said, action = "{}", "", session.Action{}
+		if raw.Outcome == session.Succeeded {
+			raw.Output = ""
+		}
+	}
+	if action.Op == session.Shell {
+		script := shell.Parse(action.Command)
+		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
+		withholdFromShell(&raw, &action, script)
+	} else {
+		withholdFromFileTool(&raw, action)
+	}
+	if s.ChangedFile() {
+		raw.Output = "" // an echo of the input
+	}
+	output := strings.TrimSpace(raw.Output)
+	s.Out, _ = redact.Excerpt(output, min(maxOutput, session.MaxLine))
+	if s.Outcome != session.Succeeded && s.Outcome != session.Unknown {
+		s.Err = errorStart(output)
+	}
+	s.Said, _ = redact.Excerpt(strings.TrimSpace(raw.Said), maxSaid)
+	fit(&s, raw.Input, action.Command)
+	s.Interpret(raw.Dialect) // again, so that the Action holds nothing that the line does not
+	return s
+}
+
+// bare is the call without its input and output.
+func bare(raw session.RawCall, action session.Action) session.Step {
+	return session.Step{
+		Time: raw.Time.UTC().Truncate(time.Second), Kind: session.Call, Host: raw.Dialect.Host(),
+		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
+		Input: "{}", Action: action, Outcome: raw.Outcome,
+	}
+}
+
+// Text makes the step for anything but a call.
+func Text(raw session.RawText) session.Step {
+	s := session.Step{Time: raw.Time.UTC().Truncate(time.Second), Kind: raw.Kind, ID: name(raw.ID), Agent: name(raw.Agent)}
+	room := session.MaxLine - len(s.Line())
+	text, _ := redact.Excerpt(strings.TrimSpace(raw.Text), room)
+	s.Text = clipEncoded(text, room)
+	return s
+}
+
+// abridged shortens the very long arguments, of which only the ends are kept in
+// any case. The command stays whole, so that it can be told from the others.
+func abridged(input rawjson.Value, command string) rawjson.Value {
+	if !input.IsLong() || !input.IsObject() {
+		return input
+	}
+	var short rawjson.Object
+	input.Each(func(key string, v rawjson.Value) {
+		if command == "" || v.Text() != command {
+			v = v.Abridged()
+		}
+		short.Raw(key, v)
+	})
+	return short.Value()
+}
+
+func errorStart(output string) string {
+	text, _ := redact.Excerpt(output, 4*maxErr)
+	if len(text) > maxErr {
+		end := maxErr
+		for !utf8.RuneStart(text[end]) {
+			end--
+		}
+		text = text[:end]
+	}
+	return clipEncoded(text, 2*maxErr)
+}
+
+func name(s string) string { return clipEncoded(strings.ToValidUTF8(s, "?"), maxName) }

@@ -1,0 +1,42 @@
+package capture
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/failure"
+	"retro/internal/redact"
+	"retro/internal/session"
+)
+
+// skim returns a call that went well as a step with no output and an input that
+// is not redacted, and reports whether that will do. Step.Describe redacts what
+// it shows, but could not withhold a secret file's contents, so a call that
+// names such a file is never skimmed.
+func skim(raw session.RawCall, action session.Action, maxOutput int) (step session.Step, ok bool) {
+	if raw.Outcome != session.Succeeded {
+		return step, false
+	}
+	step = bare(raw, action)
+	if action.WritesFile() || action.Op == session.Read {
+		// The copies let go of the input, which may hold a whole file.
+		step.Action = session.Action{Op: action.Op, Subject: strings.Clone(action.Subject)}
+		for _, path := range action.Paths {
+			step.Paths = append(step.Paths, strings.Clone(path))
+		}
+		return step, true
+	}
+	step.Input = raw.Input
+	switch {
+	case len(raw.Input) > session.MaxLine/2:
+		return step, false
+	case action.Op != session.Shell:
+		return step, !slices.ContainsFunc(action.Paths, redact.SecretFile)
+	case secretFileIn(action.Command) != "":
+		return step, false
+	}
+	step.Out = redact.Clip(strings.TrimSpace(raw.Output), max(maxOutput, enoughOutput))
+	_, failed := failure.Of(step)
+	step.Out = ""
+	return step, !failed
+}

@@ -1,0 +1,96 @@
+package plugin
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/host"
+	"retro/internal/session"
+)
+
+// An installation is what Claude Code's own files say about retro in one project.
+type installation struct {
+	id         string    // such as retro@retro; "" if it is not installed
+	dirs       []string  // the plugin's folders: a local marketplace runs in place, and has a copy
+	since      time.Time // when it was last installed or updated
+	disabledBy string    // the settings file that switches the plugin off
+	hooksOffBy string    // the settings file that switches all hooks off
+	problems   []host.Problem
+}
+
+type installedPlugins struct {
+	Plugins map[string][]struct {
+		ProjectPath, InstallPath, LastUpdated string
+	}
+}
+
+type marketplace struct {
+	Source struct{ Source, Path string }
+}
+
+// installation looks retro up for the project at root, in a session started in workDir.
+func (h Host) installation(root, workDir string) (in installation) {
+	var installed installedPlugins
+	var marketplaces map[string]marketplace
+	in.read(filepath.Join(h.ConfigDir(), "plugins", "installed_plugins.json"), &installed)
+	in.read(filepath.Join(h.ConfigDir(), "plugins", "known_marketplaces.json"), &marketplaces)
+	for _, id := range slices.Sorted(maps.Keys(installed.Plugins)) {
+		for _, entry := range installed.Plugins[id] {
+			if strings.HasPrefix(id, "retro@") && slices.Contains([]string{"", root, workDir}, entry.ProjectPath) {
+				in.id, in.dirs, in.since = id, []string{entry.InstallPath}, session.ParseTime(entry.LastUpdated)
+			}
+		}
+	}
+	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" && manifestVersion(source.Path) != "" {
+		in.dirs = slices.Insert(in.dirs, 0, source.Path)
+	}
+	for _, file := range h.allSettingsFiles(root, workDir) {
+		s, _ := readSettings(file) // Claude Code drops such a file too, and Memory names it
+		if enabled, set := s.Plugins[in.id].(bool); set {
+			in.disabledBy = fileIf(!enabled, file)
+		}
+		if s.HooksOff != nil {
+			in.hooksOffBy = fileIf(*s.HooksOff, file)
+		}
+	}
+	return in
+}
+
+func (in *installation) read(file string, into any) {
+	if err := readJSON(file, into); err != nil {
+		in.problems = append(in.problems, host.Problem{Kind: "bad_settings", What: file + " cannot be read: " + err.Error() + ".", Fix: "Correct that file of Claude Code's."})
+	}
+}
+
+func fileIf(holds bool, file string) string {
+	if holds {
+		return file
+	}
+	return ""
+}
+
+// manifestVersion returns the version of the plugin in dir, or "" if it has no readable manifest.
+func manifestVersion(dir string) string {
+	var manifest struct{ Version string }
+	if readJSON(filepath.Join(dir, ".claude-plugin", "plugin.json"), &manifest) != nil {
+		return ""
+	}
+	return manifest.Version
+}
+
+// dataDirs returns the folders that the host has given to plugins named like
+// retro, one for each route by which it was installed.
+func (h Host) dataDirs() (dirs []string) {
+	parent := filepath.Join(h.ConfigDir(), "plugins", "data")
+	entries, _ := os.ReadDir(parent) // none before the first session
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "retro-") {
+			dirs = append(dirs, filepath.Join(parent, entry.Name()))
+		}
+	}
+	return dirs
+}

@@ -1,0 +1,129 @@
+package transcript
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"retro/internal/host"
+	"retro/internal/session"
+)
+
+// ArchiveDir implements [host.Archive].
+func (a Archive) ArchiveDir(root string) string {
+	if root == "" {
+		return a.Env.TranscriptsDir()
+	}
+	return a.Env.ProjectDir(root)
+}
+
+// List implements [host.Archive]. It looks at any depth.
+func (Archive) List(dir string) (sources []host.Stored, skipped []host.Skip) {
+	byID := map[string]*host.Stored{}
+	// The separator makes the walk follow a dir that is itself a symbolic link.
+	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+		dir += string(filepath.Separator)
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // faults go to skipped
+		switch {
+		case err != nil && (path != dir || !errors.Is(err, fs.ErrNotExist)):
+			skipped = append(skipped, host.SkipFile(path, err))
+		case err == nil && !entry.IsDir() && filepath.Ext(path) == ".jsonl":
+			if err := add(byID, path); err != nil {
+				skipped = append(skipped, host.SkipFile(path, err))
+			}
+		}
+		return nil
+	})
+	for s := range maps.Values(byID) {
+		if owner, _, ok := strings.Cut(s.Dir, filepath.FromSlash("/.claude/worktrees/")); ok {
+			s.Owner = owner
+		}
+		sources = append(sources, *s)
+	}
+	slices.SortFunc(sources, func(a, b host.Stored) int {
+		return cmp.Or(a.Began.Compare(b.Began), a.Modified.Compare(b.Modified), cmp.Compare(a.ID, b.ID))
+	})
+	return sources, skipped
+}
+
+func add(byID map[string]*host.Stored, path string) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if !info.Mode().IsRegular() {
+		return errors.New("not a regular file")
+	}
+	file := peek(path)
+	if !isSubagentFile(path) || file.ID == "" {
+		file.ID = strings.TrimSuffix(filepath.Base(path), ".jsonl")
+	}
+	if before, _, nested := strings.Cut(filepath.ToSlash(path), "/subagents/"); nested && isSubagentFile(path) {
+		file.ID = filepath.Base(before)
+	}
+	s := byID[file.ID]
+	if s == nil {
+		s = &file
+		byID[s.ID] = s
+	}
+	if isSubagentFile(path) {
+		s.Files, s.Dir = append(s.Files, path), cmp.Or(s.Dir, file.Dir)
+	} else {
+		s.Files, s.Dir, s.Began = slices.Insert(s.Files, 0, path), cmp.Or(file.Dir, s.Dir), file.Began
+	}
+	s.Size += info.Size()
+	if info.ModTime().After(s.Modified) {
+		s.Modified = info.ModTime()
+	}
+	return nil
+}
+
+func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") }
+
+// peek reads a file as far as its first record with a folder. Read reports its faults.
+func peek(path string) (s host.Stored) {
+	readRecords(path, 8<<10, 0, func(r *record) bool {
+		s.ID, s.Dir, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)
+		return s.Dir == ""
+	})
+	return s
+}
+
+// Latest implements [host.Archive].
+func (a Archive) Latest(folders ...string) (sessions []host.Stored) {
+	var dirs []string
+	for _, folder := range folders {
+		dirs = append(dirs, a.Env.ProjectDir(folder))
+	}
+	for _, dir := range slices.Compact(dirs) {
+		entries, _ := os.ReadDir(dir) // there may have been no session yet
+		for _, entry := range entries {
+			id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
+			info, err := entry.Info()
+			if isTranscript && !isSubagentFile(id) && err == nil && info.Mode().IsRegular() {
+				sessions = append(sessions, host.Stored{ID: id, Files: []string{filepath.Join(dir, entry.Name())}, Modified: info.ModTime()})
+			}
+		}
+	}
+	slices.SortFunc(sessions, func(a, b host.Stored) int { return b.Modified.Compare(a.Modified) })
+	return sessions
+}
+
+// Open implements [host.Archive].
+func (a Archive) Open(path string) host.Stored {
+	var files []string
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		files = append(files, path)
+	}
+	subagents, _ := a.List(filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents"))
+	for _, s := range subagents {
+		files = append(files, s.Files...)
+	}
+	return host.Stored{Files: files}
+}

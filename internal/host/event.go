@@ -1,0 +1,110 @@
+// Package host is the seam between retro and the coding agents that it runs in.
+// It has the events, replies and small interfaces that all hosts share, and no
+// host's names. Each host has an adapter in a package below this one.
+package host
+
+import (
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+// MaxRecord is the most bytes in a hook payload, or in one record of a stored session.
+const MaxRecord = 64 << 20
+
+// Env looks up a variable in the environment that the host gave a process,
+// returning "" for one that is not set. os.Getenv is an Env.
+type Env func(key string) string
+
+// Hooks is the part of an adapter that retro-hook links. It runs at every
+// tool call, so it starts no process and does no work at start-up.
+type Hooks interface {
+	session.Dialect
+	Folders
+	// Decode reads a hook's payload. The events are all of one session, and
+	// there may be none. Their calls and messages have no time yet.
+	Decode(payload string) ([]Event, error)
+	// Encode returns the answer to the payload that ended in the event, or "".
+	Encode(Event, Reply) string
+}
+
+// An Exporter is Hooks that can set a variable for a session's later shell
+// calls, while it handles SessionStarted.
+type Exporter interface {
+	Export(name, value string) error
+}
+
+// A Kind says what has happened.
+type Kind int
+
+// The kinds of Event.
+const (
+	Ignored        Kind = iota // of no use, but it shows that the session exists
+	SessionStarted             // or resumed, or went on after a compaction
+	Messaged                   // a message was put to the agent
+	CallStarting               // a reply can still stop or change the call
+	CallEnded
+	// CallClosed is a call that is over, and whose end may or may not have been
+	// reported already. It is how a call shows that never ran.
+	CallClosed
+	SubagentEnded
+	TurnEnded
+	Compacting
+	SessionEnded
+	VersionAsked // by retro's own self-check
+)
+
+// An Event is something that happened in a session.
+type Event struct {
+	Kind Kind
+	Name string // the host's own name for it
+
+	Session    string
+	Dir        string // where the session started
+	Transcript string // where the host stores it
+	Attended   bool   // a person is at it
+	Turn       string // the prompt being served; one typed during a turn shares that turn's
+	Agent      string // the subagent's type; empty for the main agent
+	AgentID    string
+
+	Resumed   bool // of SessionStarted
+	Compacted bool // of SessionStarted: it only goes on after a compaction
+	Continued bool // of TurnEnded: the turn only went on because a hook asked
+
+	// Message is the prompt of Messaged, the last reply of TurnEnded, or what set
+	// off Compacting. It has no Kind if there is none, or only the host spoke.
+	Message session.RawText
+	Call    session.RawCall
+	// Unsure is set on a CallClosed whose result does not say how it ended. Its
+	// outcome then holds only if no end was reported.
+	Unsure bool
+}
+
+// A Decision is a verdict on a CallStarting.
+type Decision int
+
+// The decisions.
+const (
+	Undecided Decision = iota // the host's own rules decide
+	Allow
+	Deny
+)
+
+// A Reply is what a hook says back. The zero Reply says nothing.
+type Reply struct {
+	Message  string // for the person
+	Context  string // for the agent; at TurnEnded, it continues the turn
+	Decision Decision
+	Reason   string        // for the agent, with Deny
+	Input    rawjson.Value // replaces the call's arguments
+}
+
+// Folders are the places that a host gives to retro. Each is "" if the
+// environment does not say where it is.
+type Folders interface {
+	// DataDir is the data folder, unless RETRO_DATA_DIR names another.
+	DataDir() string
+	// UserDir holds the person's own settings and prompts.
+	UserDir() string
+	// ChronicleDir holds the chronicles of the project at root.
+	ChronicleDir(root string) string
+}

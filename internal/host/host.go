@@ -1,0 +1,103 @@
+package host
+
+import (
+	"context"
+	"time"
+
+	"retro/internal/friction"
+	"retro/internal/session"
+)
+
+// A Host is the part of an adapter that the server and the commands need. It
+// may also implement [Instructions], [Memory] and [Inspector].
+type Host interface {
+	session.Dialect
+	Folders
+	Archive
+	Approver
+	// Name is what people call the host.
+	Name() string
+	// StartDir is where the session started that this process serves, or "" outside one.
+	StartDir() string
+	// Session is the id of that session, or "". It can be stale, so it is a last resort.
+	Session() string
+	// TerminalEnv adds the variables that the host's settings give to a session,
+	// so that a command in a terminal finds the same data folder.
+	TerminalEnv() Env
+	// ToolMeta is the _meta by which the host learns of a tool's needs, or nil.
+	ToolMeta(ToolNeeds) map[string]any
+}
+
+// ToolNeeds are what one of retro's tools asks of a host.
+type ToolNeeds struct {
+	Approval   bool // its handler will call the Approver
+	AlwaysLoad bool // the agent must see it without searching for it
+}
+
+// An Approver gets a change shown to the person.
+type Approver interface {
+	// Approve returns nil only if a person has been shown all of req.Text and has
+	// said yes. It may wait for them. Its error tells the agent what to do next.
+	Approve(ctx context.Context, req Approval) error
+}
+
+// An Approval is a change that needs a person's yes.
+type Approval struct {
+	Text string
+	// Shown is the call's `diff` argument. A host whose dialog opens before the
+	// call reaches the server has shown this, and any other can ignore it.
+	Shown string
+}
+
+// Instructions is a Host that knows which files instruct its agent.
+type Instructions interface {
+	// Instructions reads those of the checkout at root and of the person, for a
+	// session that loaded the files of the folders and used the skills.
+	Instructions(root string, folders, skills []string) []friction.Instruction
+}
+
+// Memory is a Host that loads a memory folder into its sessions.
+type Memory interface {
+	// Memory finds the folder of the project at root, for a session that started in workDir.
+	Memory(root, workDir string) MemoryPlace
+}
+
+// A MemoryPlace says where a host keeps a project's memory.
+type MemoryPlace struct {
+	Dir      string   // the memory folder, which need not exist; "" if it cannot be known
+	Off      string   // why memory is off; "" when it is on
+	Problems []string // settings that have no effect, each with its file and the reason
+}
+
+// An Inspector is a Host that can check how retro is installed in it.
+type Inspector interface {
+	// Inspect may run programs, to ask their versions. A server's plugin is
+	// loaded, whatever the host's records say.
+	Inspect(ctx context.Context, root, workDir string, isServer bool) Setup
+	// Outdated reports whether a version of the host is too old for retro.
+	Outdated(version string) (Problem, bool)
+}
+
+// A Setup is the plugin as it is installed. What could not be learned is empty.
+type Setup struct {
+	Dir         string    // the plugin's folder
+	Since       time.Time // when it was last installed or updated
+	DataDirs    []string  // one for each route by which it has been loaded
+	Versions    Versions
+	HostUpdated time.Time // when the host's program last changed
+	Problems    []Problem
+	Fixes       Fixes
+}
+
+// Versions are those of an installation's parts.
+type Versions struct{ Server, Hook, Plugin, Host string }
+
+// Fixes say what to do in this host about problems that any host can have.
+type Fixes struct{ HooksNotFiring, DataSplit, MemoryOff string }
+
+// A Problem is a fault, with what to do about it.
+type Problem struct {
+	Kind string `json:"kind"`
+	What string `json:"what"`
+	Fix  string `json:"fix"`
+}

@@ -1,0 +1,53 @@
+package session
+
+import (
+	"strings"
+	"time"
+
+	"retro/internal/rawjson"
+)
+
+// A RawCall is a tool call as the host reported it: any size, secrets and all.
+// Package capture makes a Step of it.
+type RawCall struct {
+	Dialect Dialect
+	Time    time.Time
+	Tool    string
+	ID      string
+	Agent   string
+	AgentID string
+	Input   rawjson.Value
+	Outcome Outcome
+	Output  string // the error, if it did not succeed
+	Said    string
+}
+
+// Action says what the call does.
+func (c *RawCall) Action() Action { return c.Dialect.Action(c.Tool, c.Input) }
+
+// A RawText is a step of any kind but Call, as the host reported it.
+type RawText struct {
+	Time  time.Time
+	Kind  Kind
+	Text  string
+	ID    string
+	Agent string
+}
+
+const (
+	// ExitLead starts the line, before a failed command's output, that gives its exit status.
+	ExitLead = "Exit code"
+	// Withheld stands in for the contents of a .env or key file.
+	Withheld = "[contents withheld]"
+	// PatchHeader starts each file of a patch from git.
+	PatchHeader = "diff --git "
+)
+
+// OutputText decodes a string of a call's output, or the ends of a very long
+// one. A patch is decoded whole, since any part may name a secret file.
+func OutputText(v rawjson.Value) string {
+	if v.IsLong() && !strings.Contains(string(v), PatchHeader) {
+		v = v.Abridged()
+	}
+	return v.Text()
+}
