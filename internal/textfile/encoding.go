@@ -2,8 +2,9 @@ package textfile
 
 import (
 	"bytes"
-	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // An Encoding is a way to store text in a file. The zero value is plain UTF-8.
@@ -17,60 +18,39 @@ const (
 	UTF16BE
 )
 
-const (
-	markUTF8    = "\xef\xbb\xbf"
-	markUTF16LE = "\xff\xfe"
-	markUTF16BE = "\xfe\xff"
-)
-
 // Decode returns the text in raw, without its byte order mark and with its
 // line ends as they are. enc.Encode(text) is always raw again, so bytes that
 // are valid in no encoding, damaged UTF-16 included, pass through as UTF8.
 func Decode(raw []byte) (text string, enc Encoding) {
-	text = string(raw)
-	switch {
-	case strings.HasPrefix(text, markUTF8):
-		return text[len(markUTF8):], UTF8BOM
-	case strings.HasPrefix(text, markUTF16LE):
-		enc = UTF16LE
-	case strings.HasPrefix(text, markUTF16BE):
-		enc = UTF16BE
-	default:
-		return text, UTF8
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
+	if err != nil {
+		return string(raw), UTF8
 	}
-
-	var units []uint16
-	for i := len(markUTF16LE); i+1 < len(raw); i += 2 {
-		low, high := enc.order(raw[i], raw[i+1])
-		units = append(units, uint16(high)<<8|uint16(low))
+	// The decoder does not say which encoding it found, nor whether it replaced
+	// damaged bytes. Encoding the text again answers both.
+	for _, enc := range [...]Encoding{UTF8, UTF8BOM, UTF16LE, UTF16BE} {
+		if bytes.Equal(enc.Encode(text), raw) {
+			return text, enc
+		}
 	}
-	if wide := string(utf16.Decode(units)); bytes.Equal(enc.Encode(wide), raw) {
-		return wide, enc
-	}
-	return text, UTF8
+	return string(raw), UTF8
 }
 
 // Encode returns the content of a file that holds text.
 func (e Encoding) Encode(text string) []byte {
 	switch e {
 	case UTF8BOM:
-		return []byte(markUTF8 + text)
-	case UTF16LE, UTF16BE:
-		raw := make([]byte, 0, 2*len(text)+2)
-		for _, unit := range utf16.Encode([]rune("\ufeff" + text)) {
-			first, second := e.order(byte(unit), byte(unit>>8))
-			raw = append(raw, first, second)
-		}
-		return raw
+		return []byte("\ufeff" + text) // unicode.UTF8BOM would replace the bytes that are not UTF-8
+	case UTF16LE:
+		return encodeUTF16(unicode.LittleEndian, text)
+	case UTF16BE:
+		return encodeUTF16(unicode.BigEndian, text)
 	default:
 		return []byte(text)
 	}
 }
 
-// order converts a pair of bytes between little-endian and e's order.
-func (e Encoding) order(a, b byte) (byte, byte) {
-	if e == UTF16BE {
-		return b, a
-	}
-	return a, b
+func encodeUTF16(order unicode.Endianness, text string) []byte {
+	raw, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(text)) // UTF-16 can hold any text
+	return raw
 }
