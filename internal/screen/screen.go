@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Columns is the width that every line fits.
@@ -29,10 +29,10 @@ const (
 // A Page writes lines, and keeps the first error.
 type Page struct {
 	Out    io.Writer
-	Colour bool
+	Colour bool   // whether styles are shown
 	Home   string // shown as ~
-	Indent string
-	Err    error
+	Indent string // starts every line
+	Err    error  // the first write that failed
 }
 
 // Blank writes an empty line.
@@ -46,42 +46,47 @@ func (p *Page) Text(style Style, format string, args ...any) {
 // Hang writes a paragraph after a label, with its later lines indented to match.
 // A word that is too long for a line, such as a path, is split.
 func (p *Page) Hang(style Style, label, text string) {
-	room := Columns - cells(p.Indent+label)
-	line := ""
-	flush := func() {
+	for line := range strings.SplitSeq(wrap(p.safe(text), p.widthAfter(label)), "\n") {
 		p.write(label + p.styled(style, line))
-		label, line = strings.Repeat(" ", cells(label)), ""
+		label = strings.Repeat(" ", ansi.StringWidth(label))
 	}
-	for word := range strings.FieldsSeq(p.safe(text)) {
-		if line != "" && cells(line)+1+cells(word) > room {
-			flush()
-		}
-		for cells(word) > room {
-			line = head(word, room)
-			word = word[len(line):]
-			flush()
-		}
-		line = strings.TrimPrefix(line+" "+word, " ")
-	}
-	flush()
 }
 
-// Field writes text after a label on one line, leaving out its middle if need be.
-func (p *Page) Field(style Style, label, text string) {
-	if text = p.safe(text); text == "" {
-		return
-	}
-	if room := Columns - cells(p.Indent+label); cells(text) > room {
-		start := head(text, room*2/3)
-		runes := []rune(text)
-		end := len(runes)
-		for used := cells(start) + 1; used+cells(string(runes[end-1])) <= room; end-- {
-			used += cells(string(runes[end-1]))
-		}
-		text = start + "…" + string(runes[end:])
-	}
-	p.write(label + p.styled(style, text))
+// wrap breaks text between words. ansi.Wrap also breaks after every hyphen,
+// which would split --flags and ids, so a no-break space stands in for each
+// hyphen meanwhile. strings.Fields leaves no other in the text.
+func wrap(text string, width int) string {
+	const noBreakSpace = "\u00a0"
+	text = strings.Join(strings.Fields(text), " ")
+	text = ansi.Wrap(strings.ReplaceAll(text, "-", noBreakSpace), width, "")
+	return strings.ReplaceAll(text, noBreakSpace, "-")
 }
+
+// Field writes text after a label on one line, leaving out its middle if need
+// be. It writes nothing if text is empty.
+func (p *Page) Field(style Style, label, text string) {
+	if text != "" {
+		p.write(label + p.styled(style, shorten(p.safe(text), p.widthAfter(label))))
+	}
+}
+
+// shorten fits text to width: two thirds of its start, an ellipsis, and its end.
+func shorten(text string, width int) string {
+	excess := ansi.StringWidth(text) - width
+	if excess <= 0 {
+		return text
+	}
+	start := ansi.Truncate(text, width*2/3, "") + "…"
+	drop := excess + ansi.StringWidth(start)
+	end := ansi.TruncateLeft(text, drop, "")
+	if ansi.StringWidth(start+end) > width { // the cut fell inside a wide character, which was kept
+		end = ansi.TruncateLeft(text, drop+1, "")
+	}
+	return start + end
+}
+
+// widthAfter returns how many columns a line has left after label.
+func (p *Page) widthAfter(label string) int { return Columns - ansi.StringWidth(p.Indent+label) }
 
 func (p *Page) styled(style Style, text string) string {
 	if !p.Colour || style == Plain {
@@ -90,6 +95,7 @@ func (p *Page) styled(style Style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
+// safe shortens the home folder to ~, and makes text [Harmless].
 func (p *Page) safe(text string) string {
 	if len(p.Home) > 1 {
 		text = strings.ReplaceAll(text, p.Home+"/", "~/")
@@ -103,7 +109,7 @@ func (p *Page) write(line string) {
 	}
 }
 
-// Harmless is text on one line, with control and invisible characters shown as �.
+// Harmless returns text on one line, with control and invisible characters shown as �.
 func Harmless(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
@@ -114,25 +120,4 @@ func Harmless(text string) string {
 		}
 		return r
 	}, text)
-}
-
-// cells is the number of columns that text takes.
-func cells(text string) (n int) {
-	for _, r := range text {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
-		n++
-	}
-	return n
-}
-
-// head is the longest start of text that fits in room columns.
-func head(text string, room int) string {
-	for i, r := range text {
-		if room -= cells(string(r)); room < 0 {
-			return text[:i]
-		}
-	}
-	return text
 }
