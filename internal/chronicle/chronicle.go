@@ -48,10 +48,10 @@ func Read(path, sessionID string) (*Chronicle, error) {
 		return nil, err
 	}
 	text, encoding := textfile.Decode(raw)
-	c := &Chronicle{Path: path, doc: textfile.Frontmatter(text), encoding: encoding, newline: "\n"}
-	if strings.Contains(text, "\r\n") {
-		c.newline = "\r\n"
+	if err := textfile.CheckLineEnds(text); err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
+	c := &Chronicle{Path: path, doc: textfile.Frontmatter(text), encoding: encoding, newline: textfile.LineEnd(text)}
 	c.lines = slices.Collect(strings.Lines(c.doc.Body))
 	for line := range strings.Lines(c.doc.Front) {
 		if id, named := strings.CutPrefix(line, "session_id:"); named && strings.Trim(id, " \t\r\n\"'") != sessionID {

@@ -19,7 +19,9 @@ func FuzzDescription(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		n := newNote(req.Name, &version{Data: exact(newNote(req.Name, nil).rewritten(req))})
+		text, err := newNote(req.Name, nil).rewritten(req)
+		must(t, err)
+		n := newNote(req.Name, &version{Data: exact(text)})
 		var keys map[string]any
 		must(t, yaml.Unmarshal([]byte(n.doc.Front), &keys))
 		if len(keys) != 3 || keys["name"] != "123" || keys["description"] != req.Description || n.description != oneLine(req.Description) {
@@ -35,8 +37,9 @@ func FuzzNote(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		n := newNote("x", &version{Data: exact(text)})
-		_ = n.checkFrontmatter()
-		got := newNote("x", n.file.withText(n.rewritten(ask(ActionStrengthen, "x"))))
+		strengthened, err := n.rewritten(ask(ActionStrengthen, "x"))
+		must(t, err)
+		got := newNote("x", n.file.withText(strengthened))
 		if strings.TrimSpace(got.body()) != "strengthen body" || n.checkFrontmatter() == nil && got.description != "strengthen hook" {
 			t.Errorf("%q was strengthened to %q", text, got.file.Data)
 		}

@@ -3,6 +3,8 @@ package memory
 import (
 	"slices"
 	"strings"
+
+	"retro/internal/textfile"
 )
 
 // An index is MEMORY.md as lines that join to the same text. There is always a
@@ -60,7 +62,7 @@ func (ix *index) replace(at int, text string) edit {
 }
 
 func (ix *index) insert(at int, text string) edit {
-	return ix.insertWithEOL(at, text, eolOf(ix.String()))
+	return ix.insertWithEOL(at, text, textfile.LineEnd(ix.String()))
 }
 
 func (ix *index) insertWithEOL(at int, text, eol string) edit {

@@ -1,10 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
+	"retro/internal/frontmatter"
 	"retro/internal/redact"
 	"retro/internal/textfile"
 )
@@ -24,8 +27,27 @@ type note struct {
 func newNote(name string, file *version) *note {
 	text, _ := file.decode()
 	doc := textfile.Frontmatter(text)
-	f := parseFront(doc.Front)
-	return &note{name: name, file: file, doc: doc, title: f.get("name"), kind: f.memoryType(), description: f.get("description")}
+	front := frontOf(doc)
+	return &note{name: name, file: file, doc: doc, title: front.Get("name"), kind: typeOf(front), description: front.Get("description")}
+}
+
+// frontOf accepts an unquoted name or description, which is common and harmless.
+func frontOf(doc textfile.Document) *frontmatter.Editor {
+	return frontmatter.New(doc, "name", "description")
+}
+
+// typeOf returns metadata.type, or the top-level type of older files.
+func typeOf(front *frontmatter.Editor) string {
+	return strings.ToLower(cmp.Or(front.Get("metadata", "type"), front.Get("type")))
+}
+
+// typePath returns the keys at which the type is, or should be added.
+func typePath(front *frontmatter.Editor) []string {
+	canNest := !front.Has("metadata") || front.IsBlock("metadata")
+	if front.Has("metadata", "type") || canNest && !front.Has("type") {
+		return []string{"metadata", "type"}
+	}
+	return []string{"type"}
 }
 
 // summary returns the description, or else the first line of the text.
@@ -48,32 +70,47 @@ func (n *note) gist() string {
 }
 
 func (n *note) checkFrontmatter() error {
-	if n.doc.HasFront() {
-		return parseFront(n.doc.Front).check()
+	if !n.doc.HasFront() {
+		first, rest, _ := strings.Cut(n.doc.Body, "\n")
+		if strings.TrimSpace(first) == "---" && frontmatter.StartsWithKey(rest) {
+			return errors.New("it has no closing ---")
+		}
+		return nil
 	}
-	if first, rest, _ := strings.Cut(n.doc.Body, "\n"); strings.TrimSpace(first) == "---" && keyHead().MatchString(rest) {
-		return errors.New("it has no closing ---")
+	root, err := frontOf(n.doc).Parse()
+	if err != nil {
+		return err
 	}
-	return nil
+	var keys map[string]any // decoding finds repeated keys, and text that is no keys at all
+	return root.Decode(&keys)
 }
 
 // rewritten returns the note's text with the parts that req gives replaced. A
-// file without frontmatter gets one only to hold a description or a type.
-func (n *note) rewritten(req Request) string {
+// file without frontmatter gets one only to hold a description or a type, or to
+// keep a body that starts with --- from being read as one.
+func (n *note) rewritten(req Request) (string, error) {
 	doc := n.doc
-	eol := eolOf(doc.String())
-	if !doc.HasFront() && (req.Description != "" || req.Type != "" || textfile.Frontmatter(req.Body).HasFront()) {
-		doc = textfile.Document{Open: "---" + eol, Front: "name: " + scalar(redact.Visible(n.name)) + eol, Close: "---" + eol, Body: eol + doc.Body}
+	eol := textfile.LineEnd(doc.String())
+	addsFront := !doc.HasFront() && (req.Description != "" || req.Type != "" || textfile.Frontmatter(req.Body).HasFront())
+	if addsFront {
+		doc = textfile.Document{Open: "---" + eol, Close: "---" + eol, Body: eol + doc.Body}
 	}
 
-	f := parseFront(doc.Front)
+	front := frontOf(doc)
+	var errs []error
+	if addsFront {
+		errs = append(errs, front.Set(redact.Visible(n.name), "name"))
+	}
 	if req.Description != "" {
-		f = f.withDescription(req.Description, eol)
+		errs = append(errs, front.Set(req.Description, "description"))
 	}
-	if req.Type != "" {
-		f = f.withType(req.Type, eol)
+	if req.Type != "" && req.Type != typeOf(front) {
+		errs = append(errs, front.Set(req.Type, typePath(front)...))
 	}
-	doc.Front = f.String()
+	if err := errors.Join(errs...); err != nil {
+		return "", fmt.Errorf("cannot edit the frontmatter of %q: %w", n.name, err)
+	}
+	doc.Front = front.String()
 
 	if req.Body != "" {
 		lead, old := cutBlankLines(doc.Body)
@@ -83,7 +120,7 @@ func (n *note) rewritten(req Request) string {
 		}
 		doc = withBody(doc, lead+strings.ReplaceAll(req.Body, "\n", eol)+trail)
 	}
-	return doc.String()
+	return doc.String(), nil
 }
 
 // A stale memory says so above its text, where Claude reads it, and in its
@@ -105,7 +142,7 @@ func (n *note) stale() bool {
 
 // markedStale returns the note's text with a stale mark in place of any older one.
 func (n *note) markedStale(reason string, now time.Time) string {
-	eol := eolOf(n.doc.String())
+	eol := textfile.LineEnd(n.doc.String())
 	lead, _ := cutBlankLines(n.doc.Body)
 	mark := "> **Possibly stale (" + now.UTC().Format(time.DateOnly) + "):** " + oneLine(reason) + eol + eol
 	return withBody(n.doc, lead+mark+n.body()).String()
@@ -113,7 +150,7 @@ func (n *note) markedStale(reason string, now time.Time) string {
 
 func withBody(doc textfile.Document, body string) textfile.Document {
 	if doc.HasFront() && !strings.HasSuffix(doc.Close, "\n") {
-		doc.Close += eolOf(doc.Open)
+		doc.Close += textfile.LineEnd(doc.Open)
 	}
 	doc.Body = body
 	return doc

@@ -77,7 +77,11 @@ func (s *snapshot) planNew(c *change) error {
 			return fmt.Errorf("a memory named %q exists: strengthen it, or choose another name", name)
 		}
 	}
-	c.after = &version{Data: exact(newNote(c.Name, nil).rewritten(c.Request)), Mode: s.newMode()}
+	content, err := newNote(c.Name, nil).rewritten(c.Request)
+	if err != nil {
+		return err
+	}
+	c.after = &version{Data: exact(content), Mode: s.newMode()}
 
 	// A line that outlived an earlier file of this name is taken over.
 	for _, p := range s.pointers()[c.Name] {
@@ -95,7 +99,11 @@ func (s *snapshot) planStrengthen(c *change) error {
 	if err != nil {
 		return err
 	}
-	c.after = n.file.withText(n.rewritten(c.Request))
+	content, err := n.rewritten(c.Request)
+	if err != nil {
+		return err
+	}
+	c.after = n.file.withText(content)
 	now := newNote(c.Name, c.after)
 	if old := n.body(); c.Body != "" && len(old) > 1000 && len(c.Body) < len(old)/2 {
 		c.warnf("the new body replaces a much longer one (%d bytes with %d): check that nothing worth keeping is lost", len(old), len(c.Body))

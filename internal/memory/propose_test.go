@@ -243,7 +243,7 @@ func TestDeleteWarnsOfLinks(t *testing.T) {
 }
 
 func TestDiffOfOldText(t *testing.T) {
-	f := newFolder(t, files{"x.md": "a\x1b[2K\u202e\rb\xff\r\ntoken " + madeUpKey + "\n" + filler(900, 80, "y")})
+	f := newFolder(t, files{"x.md": "title\na\x1b[2K\u202e\rb\xff\r\ntoken " + madeUpKey + "\n" + filler(900, 80, "y")})
 	deleted := do(t, f, ask(ActionDelete, "x"))
 	wantText(t, deleted.Diff, "[DELETE] x\n", "-a<U+001B>[2K<U+202E><U+000D>b<0xFF>\n", "more lines removed (", "sha256 ")
 	restored := do(t, f, ask(ActionRevert, "x"))

@@ -33,7 +33,7 @@ type snapshot struct {
 
 func (f Folder) read() (*snapshot, error) {
 	if f.Dir == "" || f.Journal == "" {
-		return nil, errors.New("the memory folder is unknown: set HOME or CLAUDE_CONFIG_DIR")
+		return nil, errors.New("the memory folder or the folder for its journal is unknown")
 	}
 	s := &snapshot{Folder: f, notes: map[string]*note{}}
 	if err := s.readNotes("."); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -60,7 +60,7 @@ func (s *snapshot) readNotes(dir string) error {
 		switch {
 		case strings.HasPrefix(entry.Name(), "."), strings.EqualFold(entry.Name(), indexFile):
 		case isNote:
-			content, err := readVersion(s.path(file))
+			content, err := readText(s.path(file))
 			if content == nil && err == nil {
 				err = &fs.PathError{Op: "read", Path: s.path(file), Err: fs.ErrNotExist}
 			}
@@ -83,7 +83,7 @@ func (s *snapshot) readIndex() error {
 		}
 		s.indexPath = resolved
 	}
-	content, err := readVersion(s.indexPath)
+	content, err := readText(s.indexPath)
 	if text, _ := content.decode(); strings.Contains(text, "\x00") {
 		return fmt.Errorf("%s is not text in UTF-8 or UTF-16", s.indexPath)
 	}

@@ -37,14 +37,6 @@ func cutEOL(line string) (text, eol string) {
 	return text, line[len(text):]
 }
 
-// eolOf returns the line end that most of text uses.
-func eolOf(text string) string {
-	if 2*strings.Count(text, "\r\n") > strings.Count(text, "\n") {
-		return "\r\n"
-	}
-	return "\n"
-}
-
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 // some joins the first few items, and counts the rest.

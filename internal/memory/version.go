@@ -34,6 +34,19 @@ func readVersion(path string) (*version, error) {
 	return &version{Data: exact(data), Mode: info.Mode().Perm()}, nil
 }
 
+// readText is readVersion for a file that is to be split into lines.
+func readText(path string) (*version, error) {
+	v, err := readVersion(path)
+	if err != nil {
+		return nil, err
+	}
+	text, _ := v.decode()
+	if err := textfile.CheckLineEnds(text); err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return v, nil
+}
+
 // put makes v the content of path.
 func (v *version) put(path string) error {
 	if v == nil {
