@@ -23,7 +23,9 @@ const (
 	summaryHeading = "## Summary"
 	autoPrefix     = "Auto-generated: "
 
-	maxText, maxDetail, maxSummary = 1000, 2000, 8000
+	maxText    = 1000
+	maxDetail  = 2000
+	maxSummary = 8000
 )
 
 // A Chronicle is a file as it was read.
@@ -36,9 +38,9 @@ type Chronicle struct {
 	newline  string
 }
 
-// Read returns the chronicle at path if that is the session's. Otherwise the
-// error is fs.ErrNotExist: an empty one is removed, and another session may
-// then take its name.
+// Read returns the session's chronicle at path. The error is fs.ErrNotExist if
+// there is no file, or if it is another session's. That happens when an empty
+// chronicle was removed and a later one took its name.
 func Read(path, sessionID string) (*Chronicle, error) {
 	if path == "" {
 		return nil, fs.ErrNotExist
@@ -61,26 +63,30 @@ func Read(path, sessionID string) (*Chronicle, error) {
 	return c, nil
 }
 
-// Add appends an event, with its text masked and on one line.
+// Add appends an event, with its text redacted and on one line.
 func (c *Chronicle) Add(at time.Time, tag, text, detail string) error {
 	if !IsTag(tag) {
 		return errors.New("tag must be one of " + strings.Join(Tags(), ", "))
 	}
-	if text = fold(text, maxText); text == "" {
+	text, detail = oneLine(text, maxText), oneLine(detail, maxDetail)
+	if text == "" {
 		return errors.New("text is empty: say what happened, and why")
 	}
 	added := []string{"- " + at.Format("15:04") + " [" + tag + "] " + text + c.newline}
-	if detail = fold(detail, maxDetail); detail != "" {
+	if detail != "" {
 		added = append(added, "  "+escape(detail)+c.newline)
 	}
 	c.insertEvents(added)
 	return c.save()
 }
 
+// insertEvents puts lines after the last event, adding the headings if need be.
 func (c *Chronicle) insertEvents(added []string) {
-	end := c.summaryAt()
+	c.ensureSummary()
+	end := c.heading(summaryHeading)
 	if c.heading(eventsHeading) < 0 {
-		c.lines, end = slices.Insert(c.lines, end, eventsHeading+c.newline, c.newline), end+2
+		c.lines = slices.Insert(c.lines, end, eventsHeading+c.newline, c.newline)
+		end += 2
 	}
 	for end > 0 && isBlank(c.lines[end-1]) {
 		end--
@@ -91,13 +97,13 @@ func (c *Chronicle) insertEvents(added []string) {
 	c.lines = slices.Insert(c.lines, end, added...)
 }
 
-// SetSummary replaces the summary, masked and with each paragraph on one line.
+// SetSummary replaces the summary, redacted and with each paragraph on one line.
 func (c *Chronicle) SetSummary(summary string) error {
 	var paragraphs []string
 	summary, _ = redact.Excerpt(strings.ReplaceAll(summary, "\r\n", "\n"), maxSummary)
 	for paragraph := range strings.SplitSeq(summary, "\n\n") {
-		if paragraph = fold(paragraph, maxSummary); paragraph != "" {
-			paragraphs = append(paragraphs, escape(paragraph))
+		if line := oneLine(paragraph, maxSummary); line != "" {
+			paragraphs = append(paragraphs, escape(line))
 		}
 	}
 	if len(paragraphs) == 0 {
@@ -106,34 +112,35 @@ func (c *Chronicle) SetSummary(summary string) error {
 	return c.replaceSummary(strings.Join(paragraphs, c.newline+c.newline))
 }
 
-// replaceSummary moves any list items up among the events. No summary of ours
-// has one, so they were written by hand.
+// replaceSummary saves text as the summary. List items in the old one move up
+// among the events: retro writes none there, so a person did.
 func (c *Chronicle) replaceSummary(text string) error {
-	c.summaryAt()
-	_, strays := c.afterSummary(func(Event) bool { return true })
+	c.ensureSummary()
+	_, appended := c.splitSummary(func(Event) bool { return true })
 	from, to := c.summaryLines()
 	summary := []string{c.newline, text + c.newline}
 	if to < len(c.lines) {
 		summary = append(summary, c.newline)
 	}
-	if c.lines = slices.Replace(c.lines, from, to, summary...); len(strays) > 0 {
-		c.insertEvents(strays)
+	c.lines = slices.Replace(c.lines, from, to, summary...)
+	if len(appended) > 0 {
+		c.insertEvents(appended)
 	}
 	return c.save()
 }
 
-// summaryAt returns the index of the summary's heading, which it adds if need
-// be. It also ends the last line, so that lines can go after it.
-func (c *Chronicle) summaryAt() int {
+// ensureSummary adds the summary's heading if it is missing. It also ends the
+// last line, so that lines can go after it.
+func (c *Chronicle) ensureSummary() {
 	if n := len(c.lines); n > 0 && !strings.HasSuffix(c.lines[n-1], "\n") {
 		c.lines[n-1] += c.newline
 	}
 	if c.heading(summaryHeading) < 0 {
 		c.lines = append(c.lines, c.newline, summaryHeading+c.newline)
 	}
-	return c.heading(summaryHeading)
 }
 
+// heading returns the index of a heading's line, or -1.
 func (c *Chronicle) heading(text string) int {
 	return slices.IndexFunc(c.lines, func(line string) bool { return strings.EqualFold(strings.TrimRight(line, " \t\r\n"), text) })
 }
@@ -154,9 +161,13 @@ func (c *Chronicle) Close() error {
 	if len(events) == 0 || summary != "" && !isAuto(summary) {
 		return nil
 	}
+	perTag := map[string]int{}
+	for _, e := range events {
+		perTag[e.Tag]++
+	}
 	var counts []string
 	for _, tag := range tags {
-		if n := len(slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return e.Tag != tag.name })); n > 0 {
+		if n := perTag[tag.name]; n > 0 {
 			counts = append(counts, strconv.Itoa(n)+" "+tag.noun)
 		}
 	}
@@ -167,7 +178,7 @@ func (c *Chronicle) Close() error {
 	return c.replaceSummary(auto)
 }
 
-// isAuto recognises Close's own summary, untouched.
+// isAuto reports whether summary is one that Close wrote and nobody edited.
 func isAuto(summary string) bool {
 	return strings.HasPrefix(summary, autoPrefix) && !strings.Contains(summary, "\n") &&
 		(strings.HasSuffix(summary, "s))") || strings.HasSuffix(summary, " event") || strings.HasSuffix(summary, " events"))
@@ -182,7 +193,8 @@ func (c *Chronicle) save() error {
 	return atomicfile.WriteShared(c.Path, data)
 }
 
-func fold(text string, limit int) string {
+// oneLine returns text redacted, cut to limit and on one line.
+func oneLine(text string, limit int) string {
 	text, _ = redact.Excerpt(text, limit)
 	return redact.Visible(strings.Join(strings.Fields(text), " "))
 }

@@ -1,6 +1,8 @@
 package chronicle_test
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,8 +32,10 @@ func reopen(tb testing.TB, path string) *chronicle.Chronicle {
 	return c
 }
 
-func text(c *chronicle.Chronicle) string {
-	data, _ := os.ReadFile(c.Path)
+func text(tb testing.TB, c *chronicle.Chronicle) string {
+	tb.Helper()
+	data, err := os.ReadFile(c.Path)
+	simtest.Must(tb, err)
 	return string(data)
 }
 
@@ -52,11 +56,11 @@ func TestLinesByHandAreReadAndKept(t *testing.T) {
 		"note.\n", "note.\n- 12:05 [DECISION] Added.\n- [ERROR] Appended.\n",
 		"## Summary\n- [ERROR] Appended.", "## Summary\n\nAuto-generated: 5 events (2 decision(s), 2 error(s))\n").Replace(before)
 	for name, save := range map[string]func(string) string{
-		"clean":  func(s string) string { return s },
-		"CRLF":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"BOM":    func(s string) string { return "\uFEFF" + s },
-		"UTF-16": func(s string) string { return string(textfile.UTF16LE.Encode(s)) },
-		"case":   strings.NewReplacer("## Summary", "## summary ").Replace,
+		"clean":                 func(s string) string { return s },
+		"CRLF":                  func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"BOM":                   func(s string) string { return "\uFEFF" + s },
+		"UTF-16":                func(s string) string { return string(textfile.UTF16LE.Encode(s)) },
+		"heading in lower case": strings.NewReplacer("## Summary", "## summary ").Replace,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := open(t, save(before))
@@ -66,23 +70,40 @@ func TestLinesByHandAreReadAndKept(t *testing.T) {
 			})
 			simtest.Must(t, c.Add(noon, "DECISION", "Added.", ""))
 			simtest.Must(t, reopen(t, c.Path).Close())
-			simtest.Equal(t, text(c), save(want))
+			simtest.Equal(t, text(t, c), save(want))
 		})
 	}
 }
 
 func TestClose(t *testing.T) {
 	const event = "## Events\n\n- [PIVOT] x\n\n## Summary\n"
-	for before, after := range map[string]string{
-		"## Events\n\n## Summary\n\n":                        "",
-		"## Events\nProse.\n## Summary\n":                    front + "## Events\nProse.\n## Summary\n",
-		event + "Mine.\n":                                    front + event + "Mine.\n",
-		event + "Auto-generated: 9 events (9 pivot(s))\n":    front + event + "\nAuto-generated: 1 event (1 pivot(s))\n",
-		event + "Auto-generated: 9 events, and it went well": front + event + "Auto-generated: 9 events, and it went well",
+	for _, tt := range []struct{ name, before, after string }{
+		{"prose without events stays", "## Events\nProse.\n## Summary\n", "## Events\nProse.\n## Summary\n"},
+		{"a person's summary stays", event + "Mine.\n", event + "Mine.\n"},
+		{"an old count is replaced", event + "Auto-generated: 9 events (9 pivot(s))\n", event + "\nAuto-generated: 1 event (1 pivot(s))\n"},
+		{"an edited count stays", event + "Auto-generated: 9 events, and it went well", event + "Auto-generated: 9 events, and it went well"},
 	} {
-		c := open(t, front+before)
-		simtest.Must(t, c.Close())
-		simtest.Equal(t, text(c), after)
+		t.Run(tt.name, func(t *testing.T) {
+			c := open(t, front+tt.before)
+			simtest.Must(t, c.Close())
+			simtest.Equal(t, text(t, c), front+tt.after)
+		})
+	}
+}
+
+func TestCloseRemovesAnEmptyChronicle(t *testing.T) {
+	c := open(t, front+"## Events\n\n## Summary\n\n")
+	simtest.Must(t, c.Close())
+	if _, err := os.Stat(c.Path); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v, want the file to be gone", err)
+	}
+}
+
+func TestCRLineEndsAreNamed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "c.md")
+	simtest.Write(t, path, strings.ReplaceAll(front+"## Events\n- [PIVOT] x\n", "\n", "\r"))
+	if _, err := chronicle.Read(path, "s"); !errors.Is(err, textfile.ErrCRLineEnds) {
+		t.Errorf("got %v, want %v", err, textfile.ErrCRLineEnds)
 	}
 }
 
@@ -96,13 +117,13 @@ func FuzzTextStaysText(f *testing.F) {
 			return
 		}
 		headings := 0
-		for line := range strings.Lines(text(c)) {
+		for line := range strings.Lines(text(t, c)) {
 			if strings.HasPrefix(strings.TrimSpace(line), "#") {
 				headings++
 			}
 		}
 		if again := reopen(t, c.Path); headings != 2 || len(again.Events()) != 1 || again.Summary() == "" {
-			t.Errorf("%q", text(c))
+			t.Errorf("%q", text(t, c))
 		}
 	})
 }
@@ -110,5 +131,5 @@ func FuzzTextStaysText(f *testing.F) {
 func TestANewSummaryKeepsWhatWasAppendedByHand(t *testing.T) {
 	c := open(t, front+"## Events\n\n## Summary\nOld.\n- 14:05 Asked about v1.\n- A note.\n## Follow-ups\n- Later.\n")
 	simtest.Must(t, c.SetSummary("New."))
-	simtest.Equal(t, text(c), front+"## Events\n\n- 14:05 Asked about v1.\n- A note.\n\n## Summary\n\nNew.\n\n## Follow-ups\n- Later.\n")
+	simtest.Equal(t, text(t, c), front+"## Events\n\n- 14:05 Asked about v1.\n- A note.\n\n## Summary\n\nNew.\n\n## Follow-ups\n- Later.\n")
 }

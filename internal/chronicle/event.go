@@ -32,19 +32,21 @@ type Event struct {
 	Detail string `json:"detail,omitempty"`
 }
 
-// Events returns the chronicle's events, masked, in the order written.
+// Events returns the chronicle's events, redacted, in the order written.
 func (c *Chronicle) Events() (events []Event) {
 	end := c.heading(summaryHeading)
 	if end < 0 {
 		end = len(c.lines)
 	}
-	_, strays := c.afterSummary(isMarked)
-	for _, line := range slices.Concat(c.lines[:end], strays) {
-		if e, ok := parseEvent(line); isIndented(line) && len(events) > 0 && (!ok || e.Tag == "") {
+	_, appended := c.splitSummary(hasTagOrTime)
+	for _, line := range slices.Concat(c.lines[:end], appended) {
+		e, ok := parseEvent(line)
+		isDetail := isIndented(line) && len(events) > 0 && e.Tag == ""
+		if isDetail {
 			last := &events[len(events)-1]
-			last.Detail = fold(last.Detail+" "+strings.TrimPrefix(strings.TrimSpace(line), `\`), maxDetail)
+			last.Detail = oneLine(last.Detail+" "+strings.TrimPrefix(strings.TrimSpace(line), `\`), maxDetail)
 		} else if ok {
-			e.Text = fold(e.Text, maxText)
+			e.Text = oneLine(e.Text, maxText)
 			events = append(events, e)
 		}
 	}
@@ -53,18 +55,20 @@ func (c *Chronicle) Events() (events []Event) {
 
 // Summary returns the text under the summary's heading.
 func (c *Chronicle) Summary() string {
-	text, _ := c.afterSummary(isMarked)
+	text, _ := c.splitSummary(hasTagOrTime)
 	return strings.TrimSpace(strings.ReplaceAll(strings.Join(text, ""), "\r\n", "\n"))
 }
 
-// afterSummary tells the summary's lines from those that match an event, as one
-// does that `echo … >> "$CHRONICLE_PATH"` appended.
-func (c *Chronicle) afterSummary(matches func(Event) bool) (text, events []string) {
+// splitSummary divides the lines under the summary's heading into its text and
+// the events that match, with their details. An event lands there when it is
+// appended to the file, as by `echo … >> "$CHRONICLE_PATH"`.
+func (c *Chronicle) splitSummary(matches func(Event) bool) (text, events []string) {
 	from, to := c.summaryLines()
 	inEvent := false
 	for _, line := range c.lines[from:to] {
 		e, ok := parseEvent(line)
-		if inEvent = ok && matches(e) || inEvent && isIndented(line); inEvent {
+		inEvent = (ok && matches(e)) || (inEvent && isIndented(line))
+		if inEvent {
 			events = append(events, line)
 		} else {
 			text = append(text, line)
@@ -73,20 +77,24 @@ func (c *Chronicle) afterSummary(matches func(Event) bool) (text, events []strin
 	return text, events
 }
 
-func isMarked(e Event) bool { return e.Tag != "" || e.Time != "" }
+func hasTagOrTime(e Event) bool { return e.Tag != "" || e.Time != "" }
 
-// summaryLines returns the range of lines from the summary's heading to any that a person added below it.
+// summaryLines returns the range of lines under the summary's heading, up to
+// the next heading if a person added one.
 func (c *Chronicle) summaryLines() (from, to int) {
-	if from = c.heading(summaryHeading) + 1; from == 0 {
+	at := c.heading(summaryHeading)
+	if at < 0 {
 		return 0, 0
 	}
+	from = at + 1
 	if n := slices.IndexFunc(c.lines[from:], func(line string) bool { return strings.HasPrefix(line, "## ") }); n >= 0 {
 		return from, from + n
 	}
 	return from, len(c.lines)
 }
 
-// parseEvent reads "- 14:05 [TAG] text", of which any one of the first three parts will do.
+// parseEvent reads "- 14:05 [TAG] text". A line is an event if it has at least
+// one of the bullet, the time and the tag.
 func parseEvent(line string) (e Event, ok bool) {
 	rest := strings.TrimSpace(strings.ReplaceAll(line, noBreakSpace, " "))
 	if len(rest) > 2 && strings.ContainsAny(rest[:1], "-*+") && rest[1] == ' ' {

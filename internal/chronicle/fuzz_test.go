@@ -21,7 +21,7 @@ func FuzzAnyFileTakesAnEvent(f *testing.F) {
 		}
 		c, err := chronicle.Read(path, "s")
 		if err != nil {
-			return // another session's
+			return // another session's, or with CR line ends
 		}
 		before := len(c.Events())
 		if err := c.Add(time.Time{}, "INSIGHT", "added", ""); err != nil {

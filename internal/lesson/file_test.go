@@ -37,14 +37,15 @@ status: new # for now
 ---
 Notes of **my own**.`
 
-func shelf(tb testing.TB, text string) (s *lesson.Shelf, root string) {
+// openWith opens a project whose only lesson file holds text.
+func openWith(tb testing.TB, text string) (s *lesson.Shelf, root string) {
 	tb.Helper()
 	root = tb.TempDir()
 	simtest.Write(tb, filepath.Join(root, ".retro", "lessons", "make-check-missing.md"), text)
 	return lesson.Open(root, ".retro"), root
 }
 
-func change(l *lesson.Lesson) {
+func citeAndAccept(l *lesson.Lesson) {
 	at := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	l.Cite(lesson.Sighting{Evidence: friction.Evidence{Session: "123", Steps: [2]int{1, 2}}, At: at}, nil)
 	l.Set(lesson.Accepted, lesson.Event{At: at}, "")
@@ -60,17 +61,17 @@ func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
 		"CRLF":   func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
 		"BOM":    func(s string) string { return "\uFEFF" + s },
 		"UTF-16": func(s string) string { return string(textfile.UTF16LE.Encode(s)) },
-		"liberties": strings.NewReplacer("confidence: 0.9", `Confidence: "0.9"`, "lastSeen", "last_seen", "status: new", "status: New",
+		"other spellings": strings.NewReplacer("confidence: 0.9", `Confidence: "0.9"`, "lastSeen", "last_seen", "status: new", "status: New",
 			"2026-10-19T15:16:04.134Z", `"2026-10-19T15:16:04.134Z"`).Replace,
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, root := shelf(t, save(sample))
+			s, root := openWith(t, save(sample))
 			simtest.Equal(t, s.Problems(), nil)
 			l := s.Find("make-check-missing")
 			simtest.Equal(t, l.Score(nil, 10), 3.6)
 			simtest.Must(t, s.Save(l))
 			simtest.Equal(t, simtest.Files(t, root), map[string]string{".retro/lessons/make-check-missing.md": save(sample)})
-			change(l)
+			citeAndAccept(l)
 			simtest.Must(t, s.Save(l))
 			simtest.Equal(t, simtest.Files(t, root), map[string]string{".retro/archive/make-check-missing.md": save(want)})
 		})
@@ -78,38 +79,43 @@ func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
 }
 
 func TestBrokenFilesAreNamedWithTheirCause(t *testing.T) {
-	for text, want := range map[string]string{
-		"just prose": "no frontmatter",
-		strings.Replace(sample, "cost: 4", "cost: [", 1):             "line",
-		strings.Replace(sample, "cost: 4", "cost: four", 1):          "line 9",
-		strings.Replace(sample, "cost: 4", "cost: .inf", 1):          "number of steps",
-		strings.Replace(sample, "status: new", "status: done", 1):    `status is "done"`,
-		strings.Replace(sample, "0.9", "90", 1):                      "from 0 to 1",
-		sample + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n":    "merge conflict",
-		sample + strings.Repeat(" ", textfile.MaxSize):               "larger than 1 MiB",
-		strings.Replace(sample, "id: make-check-", "id: a b c -", 1): "one word",
+	with := func(old, text string) string { return strings.Replace(sample, old, text, 1) }
+	for _, tt := range []struct{ name, text, want string }{
+		{"only prose", "just prose", "no frontmatter"},
+		{"invalid YAML", with("cost: 4", "cost: ["), "line"},
+		{"a word for a number", with("cost: 4", "cost: four"), "line 9"},
+		{"infinite cost", with("cost: 4", "cost: .inf"), "number of steps"},
+		{"unknown status", with("status: new", "status: done"), `status is "done"`},
+		{"confidence in percent", with("0.9", "90"), "from 0 to 1"},
+		{"spaces in the id", with("id: make-check-", "id: a b c -"), "one word"},
+		{"merge conflict", sample + "\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other\n", "merge conflict"},
+		{"too large", sample + strings.Repeat(" ", textfile.MaxSize), "larger than 1 MiB"},
+		{"CR line ends", strings.ReplaceAll(sample, "\n", "\r"), "carriage return (CR) alone"},
 	} {
-		s, _ := shelf(t, text)
-		simtest.Contains(t, strings.Join(s.Problems(), "\n"), "make-check-missing.md", want)
-		simtest.Equal(t, len(s.Lessons), 0)
+		t.Run(tt.name, func(t *testing.T) {
+			s, _ := openWith(t, tt.text)
+			simtest.Contains(t, strings.Join(s.Problems(), "\n"), "make-check-missing.md", tt.want)
+			simtest.Equal(t, len(s.Lessons), 0)
+		})
 	}
 }
 
 func TestOfTwoCopiesTheDecidedOneCounts(t *testing.T) {
-	s, root := shelf(t, sample)
-	change(s.Lessons[0])
+	s, root := openWith(t, sample)
+	citeAndAccept(s.Lessons[0])
 	simtest.Must(t, s.Save(s.Lessons[0]))
 	simtest.Write(t, filepath.Join(root, ".retro", "lessons", "make-check-missing.md"), sample)
 	s = lesson.Open(root, ".retro")
-	simtest.Equal(t, []any{len(s.Lessons), s.Lessons[0].Status}, []any{1, lesson.Accepted})
+	simtest.Equal(t, len(s.Lessons), 1)
+	simtest.Equal(t, s.Lessons[0].Status, lesson.Accepted)
 	simtest.Contains(t, s.Problems()[0], "has the same id")
 }
 
 func TestAnEditMadeMeanwhileIsNotOverwritten(t *testing.T) {
-	s, _ := shelf(t, sample)
+	s, _ := openWith(t, sample)
 	l := s.Lessons[0]
 	simtest.Write(t, l.Path(), sample+" More.")
-	change(l)
+	citeAndAccept(l)
 	if err := s.Save(l); err == nil || !strings.Contains(err.Error(), "changed meanwhile") {
 		t.Errorf("error: %v", err)
 	}
@@ -121,9 +127,9 @@ func FuzzSave(f *testing.F) {
 	f.Add("---\n{statement: a, evidence: [{session: b, steps: [1, 1]}]}\n---\n")
 	f.Add("---\n  statement: &a |\n    # b\n  ask: *a\n  evidence:\n---\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		s, root := shelf(t, text)
+		s, root := openWith(t, text)
 		for _, l := range s.Lessons {
-			change(l)
+			citeAndAccept(l)
 			if err := s.Save(l); err != nil {
 				after, _ := os.ReadFile(l.Path())
 				simtest.Equal(t, string(after), text)

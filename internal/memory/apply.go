@@ -30,7 +30,7 @@ func (f Folder) Apply(proposals []Proposal, now time.Time) ([]Applied, error) {
 		return nil, err
 	}
 	defer unlock()
-	if err := f.settle(); err != nil {
+	if err := f.recoverLocked(); err != nil {
 		return nil, err
 	}
 
@@ -70,6 +70,7 @@ func (f Folder) prepare(proposals []Proposal, now time.Time) (*transaction, []Ap
 			return nil, nil, fmt.Errorf("two of the proposals change %q: apply only one", p.Name)
 		}
 
+		// Retro made the index if there was none, or if it made the one that is still in use.
 		ownIndex := !s.hasIndex || s.index.String() != "" && s.history.ownsIndex()
 		c, err := s.replan(p)
 		if err != nil {

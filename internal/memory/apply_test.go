@@ -20,11 +20,11 @@ func addToIndex(t *testing.T, f Folder, before, after string) {
 func proposeEach(t *testing.T, f Folder) []Proposal {
 	t.Helper()
 	return []Proposal{
-		propose(t, f, ask(ActionNew, "x")),
-		propose(t, f, ask(ActionStrengthen, "a")),
-		propose(t, f, ask(ActionDelete, "b")),
-		propose(t, f, ask(ActionStale, "c")),
-		propose(t, f, ask(ActionNew, "y")),
+		propose(t, f, request(ActionNew, "x")),
+		propose(t, f, request(ActionStrengthen, "a")),
+		propose(t, f, request(ActionDelete, "b")),
+		propose(t, f, request(ActionStale, "c")),
+		propose(t, f, request(ActionNew, "y")),
 	}
 }
 
@@ -73,7 +73,7 @@ func TestApplyRefuses(t *testing.T) {
 
 func TestApplyingTwiceWritesOnce(t *testing.T) {
 	f := newFolder(t, nil)
-	p := propose(t, f, ask(ActionNew, "x"))
+	p := propose(t, f, request(ActionNew, "x"))
 	if got := apply(t, f, p, p); len(got) != 1 || got[0].Already {
 		t.Errorf("first: %+v", got)
 	}
@@ -83,10 +83,10 @@ func TestApplyingTwiceWritesOnce(t *testing.T) {
 	}
 	wantFiles(t, f, once)
 
-	do(t, f, ask(ActionRevert, "x"))
+	proposeAndApply(t, f, request(ActionRevert, "x"))
 	_, err := f.Apply([]Proposal{p}, today)
 	wantError(t, err, "applied and then reverted")
-	do(t, f, ask(ActionNew, "x"))
+	proposeAndApply(t, f, request(ActionNew, "x"))
 	wantFiles(t, f, once)
 }
 
@@ -95,7 +95,7 @@ func TestConcurrentApplies(t *testing.T) {
 	f := newFolder(t, nil)
 	var set []Proposal
 	for i := range n {
-		set = append(set, propose(t, f, ask(ActionNew, fmt.Sprint("m", i))))
+		set = append(set, propose(t, f, request(ActionNew, fmt.Sprint("m", i))))
 	}
 	var wg sync.WaitGroup
 	for i := range 2 * n {
@@ -174,7 +174,7 @@ func TestCrashWhileRecovering(t *testing.T) {
 
 func TestRecoveryKeepsAnEditedMemory(t *testing.T) {
 	f := newFolder(t, indexed("a"))
-	crash(t, f, []Proposal{propose(t, f, ask(ActionNew, "x"))}, 3)
+	crash(t, f, []Proposal{propose(t, f, request(ActionNew, "x"))}, 3)
 	writeFiles(t, f.Dir, files{"x.md": "edited since"})
 	addToIndex(t, f, "# Mine\n", "")
 	want := readFiles(t, f.Dir)
@@ -197,7 +197,7 @@ func TestIndexWrittenDuringApply(t *testing.T) {
 
 func TestDamagedJournal(t *testing.T) {
 	f := newFolder(t, nil)
-	p := propose(t, f, ask(ActionNew, "x"))
+	p := propose(t, f, request(ActionNew, "x"))
 	writeFiles(t, f.Journal, files{"applied-000001.json": "[{", "applied-000002.json": `[{"name":"../up"}]`, pendingFile: "{"})
 	wantError(t, f.Recover(), "damaged", f.pendingPath())
 
@@ -216,8 +216,8 @@ func TestModes(t *testing.T) {
 	for path, mode := range want {
 		must(t, os.Chmod(path, mode))
 	}
-	for _, req := range []Request{ask(ActionStrengthen, "a"), ask(ActionDelete, "b"), ask(ActionRevert, "b"), ask(ActionNew, "x")} {
-		do(t, f, req)
+	for _, req := range []Request{request(ActionStrengthen, "a"), request(ActionDelete, "b"), request(ActionRevert, "b"), request(ActionNew, "x")} {
+		proposeAndApply(t, f, req)
 	}
 	maps.Copy(want, map[string]fs.FileMode{
 		f.path("x.md"): 0o640, f.Journal: 0o700, f.appliedPath(1): 0o600, filepath.Join(f.Journal, lockFile): 0o600,
@@ -244,19 +244,19 @@ func TestSymbolicLinks(t *testing.T) {
 		must(t, os.Symlink(target, link))
 	}
 
-	wantText(t, do(t, f, ask(ActionNew, "x")).Diff, "MEMORY.md is a link")
+	wantText(t, proposeAndApply(t, f, request(ActionNew, "x")).Diff, "MEMORY.md is a link")
 	wantText(t, readFiles(t, outside)["index.md"], "# Mine\n- [X](x.md)")
 	for _, link := range []string{f.Dir, f.path(indexFile)} {
 		_, err := os.Readlink(link)
 		must(t, err)
 	}
 	for name, want := range map[string]string{"shared": "symbolic link", "sub/shared": "no memory named"} {
-		_, err := f.Propose(ask(ActionStrengthen, name), today)
+		_, err := f.Propose(request(ActionStrengthen, name), today)
 		wantError(t, err, want)
 	}
 
 	must(t, os.Remove(f.path(indexFile)))
 	must(t, os.Symlink(filepath.Join(outside, "profile"), f.path(indexFile)))
-	_, err := f.Propose(ask(ActionNew, "y"), today)
+	_, err := f.Propose(request(ActionNew, "y"), today)
 	wantError(t, err, "not a Markdown file")
 }

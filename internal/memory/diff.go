@@ -22,7 +22,7 @@ const (
 // diff returns c as a person reads it. It gives no positions in the index, so
 // it stays the same when other lines come and go there.
 func (f Folder) diff(c *change, warnings []string) string {
-	d := diffWriter{removed: side{sign: "-", room: removedShown, old: true}, added: side{sign: "+", room: math.MaxInt}}
+	d := diffWriter{removed: diffSide{sign: "-", room: removedShown, old: true}, added: diffSide{sign: "+", room: math.MaxInt}}
 	label := strings.ToUpper(c.Action)
 	if c.Action == ActionStale {
 		label += "?"
@@ -44,7 +44,7 @@ func (f Folder) diff(c *change, warnings []string) string {
 			d.run(&d.removed, string(e.Old))
 			d.run(&d.added, string(e.New))
 		}
-		d.abridge()
+		d.noteSkipped()
 	}
 	for _, warning := range warnings {
 		d.line("warning: " + warning)
@@ -54,11 +54,11 @@ func (f Folder) diff(c *change, warnings []string) string {
 
 type diffWriter struct {
 	strings.Builder
-	removed, added side
+	removed, added diffSide
 }
 
-// A side is the removed or the added lines of a diff.
-type side struct {
+// A diffSide is the removed or the added lines of a diff.
+type diffSide struct {
 	sign    string
 	old     bool // others wrote it, so it may hold secrets
 	room    int  // bytes left to show
@@ -83,7 +83,7 @@ func (d *diffWriter) file(path string, before, after *version) {
 		d.line("=== " + path)
 		d.hunks(old, text)
 	}
-	d.abridge()
+	d.noteSkipped()
 }
 
 // hunks shows each changed run of lines after the line that precedes it.
@@ -105,7 +105,7 @@ func (d *diffWriter) hunks(old, text string) {
 			}
 			if len(kept) > 0 {
 				context, _ := cutEOL(kept[len(kept)-1])
-				d.line(" " + brief(context, contextShown))
+				d.line(" " + excerpt(context, contextShown))
 			}
 		}
 		d.run(&d.removed, old[e.Start:e.End])
@@ -114,14 +114,16 @@ func (d *diffWriter) hunks(old, text string) {
 	}
 }
 
-func (d *diffWriter) run(s *side, text string) {
+// run writes a run of removed or added lines, as far as there is room.
+func (d *diffWriter) run(s *diffSide, text string) {
 	if s.old {
 		text = redact.Text(text)
 	}
 	for line := range strings.Lines(text) {
 		shown, _ := cutEOL(line)
 		shown = s.sign + redact.Visible(shown)
-		if s.room -= len(shown) + 1; s.room >= 0 {
+		s.room -= len(shown) + 1
+		if s.room >= 0 {
 			d.line(shown)
 		} else {
 			s.skipped = append(s.skipped, line)
@@ -129,10 +131,10 @@ func (d *diffWriter) run(s *side, text string) {
 	}
 }
 
-// abridge accounts for the lines that there was no room to show.
-func (d *diffWriter) abridge() {
+// noteSkipped counts the lines that there was no room to show.
+func (d *diffWriter) noteSkipped() {
 	for _, part := range []struct {
-		*side
+		*diffSide
 		verb string
 	}{{&d.removed, "removed"}, {&d.added, "restored"}} {
 		if text := strings.Join(part.skipped, ""); text != "" {

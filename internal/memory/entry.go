@@ -8,13 +8,13 @@ import (
 	"retro/internal/redact"
 )
 
-// A pointer is a reference from a line of the index to a memory.
-type pointer struct {
+// An indexRef is a reference from a line of the index to a memory.
+type indexRef struct {
 	ref
 	at   int // the line's position
 	role role
 
-	// For an entry, the line up to where its hook begins.
+	// For an entry, the line up to where its description begins.
 	head string
 }
 
@@ -25,34 +25,34 @@ const (
 	roleProse role = iota // the line says other things too, and is never changed
 	roleCode              // the same, in a code block, where a link may be an example
 	roleRow               // a table row, which can be removed but not reworded
-	roleEntry             // a line of its own: a reference, and perhaps a hook after it
+	roleEntry             // a line of its own: a reference, and perhaps a description after it
 )
 
 var (
 	// Before an entry's reference: a list marker, and perhaps "Label: see".
 	entryLead = lazyPattern(`^\s*(?:(?:[-*+]|\d+[.)])\s+((?:[^:.]|\.\S){1,160}:\**\s+(?i:see\s+)?)?)?[*_]{0,2}$`)
-	// After it: the end of the line, or a dash or a colon and then the hook.
+	// After it: the end of the line, or a dash or a colon and then the description.
 	entryTail = lazyPattern(`^([*_]{0,2})(?:(\s*[—–:：]\s*|\s+--?\s+)|\.?\s*$)`)
 )
 
-// pointers returns the index's references, by the name that they point to.
-// What Claude Code strips from the index points nowhere.
-func (s *snapshot) pointers() map[string][]pointer {
-	found := map[string][]pointer{}
-	shown := s.index.shown()
-	var code fence
+// indexRefs returns the index's references, by the name that they point to.
+// It skips the frontmatter and comments, which Claude Code does not load.
+func (s *snapshot) indexRefs() map[string][]indexRef {
+	found := map[string][]indexRef{}
+	shown := s.index.stripped()
+	var code codeFence
 	for at, l := range s.index.lines {
 		if _, ok := shown[l]; !ok {
 			continue
 		}
-		inCode := code.covers(l.text)
+		inCode := code.contains(l.text)
 		refs := findRefs(l.text)
 		for i, r := range refs {
 			name := s.resolve(r, "")
-			if name == "" || slices.ContainsFunc(found[name], func(p pointer) bool { return p.at == at }) {
+			if name == "" || slices.ContainsFunc(found[name], func(p indexRef) bool { return p.at == at }) {
 				continue
 			}
-			p := pointer{ref: r, at: at}
+			p := indexRef{ref: r, at: at}
 			if inCode {
 				p.role = roleCode
 			} else if i == 0 && !slices.ContainsFunc(refs[1:], func(r ref) bool { return r.form == linkRef }) {
@@ -64,11 +64,13 @@ func (s *snapshot) pointers() map[string][]pointer {
 	return found
 }
 
+// roleOf returns the role of the line at a position, whose first reference is
+// r, and for an entry the text before its description.
 func (ix *index) roleOf(r ref, at int) (role, string) {
 	text := ix.lines[at].text
 	before, after := text[:r.start], strings.TrimSuffix(text[r.end:], staleSuffix)
 	if next := string(ix.text(at + 1)); !isBlank(next) && indentOf(next) > indentOf(text) {
-		return roleProse, "" // it goes on below
+		return roleProse, "" // the item continues on the next line
 	}
 	if strings.HasPrefix(text, "|") && strings.HasSuffix(strings.TrimSpace(before), "|") && strings.HasPrefix(strings.TrimSpace(after), "|") {
 		return roleRow, ""
@@ -84,12 +86,12 @@ func (ix *index) roleOf(r ref, at int) (role, string) {
 }
 
 // entryLine returns a new index line in Claude Code's own format.
-func entryLine(name, hook string) string {
+func entryLine(name, description string) string {
 	words := strings.FieldsFunc(redact.Visible(withoutType(name)), func(r rune) bool { return strings.ContainsRune("-_[]`", r) })
 	title := []rune(strings.Join(words, " "))
 	if len(title) > 0 {
 		title[0] = unicode.ToUpper(title[0])
 	}
 	escape := strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "#", "%23", `"`, "%22", "\n", "%0A", "\r", "%0D")
-	return "- [" + string(title) + "](" + escape.Replace(name) + extension + ") — " + hook
+	return "- [" + string(title) + "](" + escape.Replace(name) + extension + ") — " + description
 }

@@ -13,15 +13,15 @@ func FuzzDescription(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, description string) {
-		req := ask(ActionNew, "123")
+		req := request(ActionNew, "123")
 		req.Description = description
 		req, err := req.checked()
 		if err != nil {
 			t.Skip()
 		}
-		text, err := newNote(req.Name, nil).rewritten(req)
+		text, err := newMemoryFile(req.Name, nil).rewritten(req)
 		must(t, err)
-		n := newNote(req.Name, &version{Data: exact(text)})
+		n := newMemoryFile(req.Name, &version{Data: rawString(text)})
 		var keys map[string]any
 		must(t, yaml.Unmarshal([]byte(n.doc.Front), &keys))
 		if len(keys) != 3 || keys["name"] != "123" || keys["description"] != req.Description || n.description != oneLine(req.Description) {
@@ -31,19 +31,19 @@ func FuzzDescription(f *testing.F) {
 }
 
 // Any file can be strengthened, and marked stale without losing text.
-func FuzzNote(f *testing.F) {
+func FuzzMemoryFile(f *testing.F) {
 	for _, seed := range []string{"", "# Title", "---\n---", "---\r\ndescription: |\r\n  # a\r\nmetadata: {type: user}\r\n---\r\nb", "---\n a: 1\n---\n", "---\n a:\nb:\n---", memoryText("a", "b: c", "d")} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		n := newNote("x", &version{Data: exact(text)})
-		strengthened, err := n.rewritten(ask(ActionStrengthen, "x"))
+		n := newMemoryFile("x", &version{Data: rawString(text)})
+		strengthened, err := n.rewritten(request(ActionStrengthen, "x"))
 		must(t, err)
-		got := newNote("x", n.file.withText(strengthened))
+		got := newMemoryFile("x", n.file.withText(strengthened))
 		if strings.TrimSpace(got.body()) != "strengthen body" || n.checkFrontmatter() == nil && got.description != "strengthen hook" {
 			t.Errorf("%q was strengthened to %q", text, got.file.Data)
 		}
-		got = newNote("x", n.file.withText(n.markedStale("why", today)))
+		got = newMemoryFile("x", n.file.withText(n.markedStale("why", today)))
 		if !got.stale() || got.body() != n.body() || got.doc.Front != n.doc.Front {
 			t.Errorf("%q was marked as %q", text, got.file.Data)
 		}
@@ -65,21 +65,21 @@ func FuzzIndex(f *testing.F) {
 				t.Errorf("undoing %+v made %q of %q", e, ix, text)
 			}
 		}
-		check(func(ix *index) edit { return ix.insert(ix.place("feedback"), "- new") })
+		check(func(ix *index) edit { return ix.insert(ix.newEntryPosition("feedback"), "- new") })
 
 		s := &snapshot{index: parseIndex(text)}
 		if at := int(position); !isBlank(string(s.index.text(at))) {
 			check(func(ix *index) edit { return ix.remove(at) })
 			check(func(ix *index) edit { return ix.replace(at, "- new") })
 		}
-		for _, pointers := range s.pointers() {
-			for _, p := range pointers {
+		for _, indexRefs := range s.indexRefs() {
+			for _, p := range indexRefs {
 				if p.role == roleEntry && !strings.HasPrefix(p.head, s.index.lines[p.at].text[:p.end]) {
 					t.Errorf("the head %q drops the link of %q", p.head, s.index.lines[p.at].text)
 				}
 			}
 		}
-		if use := s.index.load(); len(use.loaded) > min(maxIndexLines, use.lines-use.cut) {
+		if use := s.index.usage(); len(use.loaded) > min(maxIndexLines, use.lines-use.cut) {
 			t.Errorf("%d lines of %q load", len(use.loaded), text)
 		}
 	})

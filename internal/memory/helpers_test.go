@@ -115,7 +115,7 @@ func apply(t tester, f Folder, proposals ...Proposal) []Applied {
 	return applied
 }
 
-func do(t tester, f Folder, req Request) Proposal {
+func proposeAndApply(t tester, f Folder, req Request) Proposal {
 	t.Helper()
 	p := propose(t, f, req)
 	apply(t, f, p)
@@ -129,8 +129,8 @@ func list(t tester, f Folder) Listing {
 	return listing
 }
 
-// ask returns a valid request for any action.
-func ask(action, name string) Request {
+// request returns a valid request for any action.
+func request(action, name string) Request {
 	return Request{Action: action, Name: name, Type: "feedback", Description: action + " hook", Body: action + " body"}
 }
 

@@ -13,20 +13,21 @@ type index struct {
 	lines []*line
 }
 
-// A line keeps its identity while the index changes around it.
+// A line is held by pointer, so that it can be followed while lines around it
+// come and go.
 type line struct{ text, eol string }
 
 // An edit is a change made to one line, with what it takes to undo it even
 // after other lines have come and gone.
 type edit struct {
-	Old exact `json:"old,omitempty"` // empty if the line was added
-	New exact `json:"new,omitempty"` // empty if the line was removed
-	At  int   `json:"at"`            // the line's position, from 0
+	Old rawString `json:"old,omitempty"` // empty if the line was added
+	New rawString `json:"new,omitempty"` // empty if the line was removed
+	At  int       `json:"at"`            // the line's position, from 0
 
-	// The anchors of a removed line's neighbors, and the line end that went with it.
-	Prev exact  `json:"prev,omitempty"`
-	Next exact  `json:"next,omitempty"`
-	EOL  string `json:"eol,omitempty"`
+	// The keys (see lineKey) of a removed line's neighbors, and the line end that went with it.
+	Prev rawString `json:"prev,omitempty"`
+	Next rawString `json:"next,omitempty"`
+	EOL  string    `json:"eol,omitempty"`
 }
 
 func parseIndex(text string) *index {
@@ -48,15 +49,15 @@ func (ix *index) String() string {
 }
 
 // text returns line i, or "" beyond either end.
-func (ix *index) text(i int) exact {
+func (ix *index) text(i int) rawString {
 	if i < 0 || i >= len(ix.lines) {
 		return ""
 	}
-	return exact(ix.lines[i].text)
+	return rawString(ix.lines[i].text)
 }
 
 func (ix *index) replace(at int, text string) edit {
-	e := edit{Old: ix.text(at), New: exact(text), At: at}
+	e := edit{Old: ix.text(at), New: rawString(text), At: at}
 	ix.lines[at].text = text
 	return e
 }
@@ -67,19 +68,19 @@ func (ix *index) insert(at int, text string) edit {
 
 func (ix *index) insertWithEOL(at int, text, eol string) edit {
 	added := &line{text, eol}
-	if at == len(ix.lines) { // the file goes on having no last line end
+	if at == len(ix.lines) { // a file without a final line end stays without one
 		last := ix.lines[at-1]
 		last.eol, added.eol = eol, ""
-		if strings.HasSuffix(last.text, "\r") { // which "\n" alone would turn into a line end
+		if strings.HasSuffix(last.text, "\r") { // with "\n" alone, that "\r" would become part of the line end
 			last.eol = "\r\n"
 		}
 	}
 	ix.lines = slices.Insert(ix.lines, at, added)
-	return edit{New: exact(text), At: at}
+	return edit{New: rawString(text), At: at}
 }
 
 func (ix *index) remove(at int) edit {
-	e := edit{Old: ix.text(at), At: at, Prev: anchor(ix.text(at - 1)), Next: anchor(ix.text(at + 1)), EOL: ix.lines[at].eol}
+	e := edit{Old: ix.text(at), At: at, Prev: lineKey(ix.text(at - 1)), Next: lineKey(ix.text(at + 1)), EOL: ix.lines[at].eol}
 	ix.lines = slices.Delete(ix.lines, at, at+1)
 	switch len(ix.lines) {
 	case 0:
@@ -94,7 +95,7 @@ func (ix *index) remove(at int) edit {
 // wrote is no longer there.
 func (ix *index) undo(e edit) (edit, bool) {
 	if e.New == "" {
-		return ix.restore(e, ix.slot(e)), true
+		return ix.restore(e, ix.restorePosition(e)), true
 	}
 	at := ix.find(e.New, e.At)
 	switch {
@@ -117,47 +118,49 @@ func (ix *index) restore(e edit, at int) edit {
 	return ix.insert(at, string(e.Old))
 }
 
-// anchor returns what a line is recognized by after its hook was reworded.
-func anchor(text exact) exact {
+// lineKey returns what a line is recognized by after its description was reworded.
+func lineKey(text rawString) rawString {
 	if head, _, ok := strings.Cut(string(text), extension+")"); ok {
-		return exact(head + extension + ")")
+		return rawString(head + extension + ")")
 	}
 	return text
 }
 
-// gap returns the position between a removed line's neighbors, or -1 if they are apart.
-func (ix *index) gap(e edit) int {
-	return ix.nearest(e.At, func(i int) bool { return anchor(ix.text(i-1)) == e.Prev && anchor(ix.text(i)) == e.Next })
+// betweenNeighbors returns the position between a removed line's neighbors, or -1 if they are apart.
+func (ix *index) betweenNeighbors(e edit) int {
+	return ix.nearest(e.At, func(i int) bool { return lineKey(ix.text(i-1)) == e.Prev && lineKey(ix.text(i)) == e.Next })
 }
 
-// slot returns the best position for a removed line: between its neighbors,
+// restorePosition returns the best position for a removed line: between its neighbors,
 // next to the one that is left, or else where it was.
-func (ix *index) slot(e edit) int {
-	if at := ix.gap(e); at >= 0 {
+func (ix *index) restorePosition(e edit) int {
+	if at := ix.betweenNeighbors(e); at >= 0 {
 		return at
 	}
-	if prev := ix.findAnchor(e.Prev, e.At); prev >= 0 {
+	if prev := ix.findKey(e.Prev, e.At); prev >= 0 {
 		return prev + 1
 	}
-	if next := ix.findAnchor(e.Next, e.At); next >= 0 {
+	if next := ix.findKey(e.Next, e.At); next >= 0 {
 		return next
 	}
 	return min(e.At, ix.end())
 }
 
-func (ix *index) findAnchor(text exact, at int) int {
-	return ix.nearest(at, func(i int) bool { return !isBlank(string(text)) && anchor(ix.text(i)) == text })
+// findKey is like find, for a line with a given lineKey.
+func (ix *index) findKey(text rawString, at int) int {
+	return ix.nearest(at, func(i int) bool { return !isBlank(string(text)) && lineKey(ix.text(i)) == text })
 }
 
 // find returns the position of the line with text that is nearest to at, or
 // -1. A blank line is never found.
-func (ix *index) find(text exact, at int) int {
+func (ix *index) find(text rawString, at int) int {
 	if isBlank(string(text)) {
 		return -1
 	}
 	return ix.nearest(at, func(i int) bool { return ix.text(i) == text })
 }
 
+// nearest returns the matching position that is closest to at, or -1.
 func (ix *index) nearest(at int, match func(int) bool) int {
 	best := -1
 	distance := func(i int) int { return max(i-at, at-i) }
@@ -183,17 +186,17 @@ var (
 	listItem = lazyPattern(`^\s*([-*+]|\d+[.)])\s+`)
 )
 
-// place returns where a new entry goes: at the end of the list under a heading
+// newEntryPosition returns where a new entry goes: at the end of the list under a heading
 // named after its type, or else at the end of the index.
-func (ix *index) place(kind string) int {
-	var code fence
-	shown := ix.shown()
+func (ix *index) newEntryPosition(kind string) int {
+	var code codeFence
+	shown := ix.stripped()
 	at := -1
 	for i, l := range ix.lines {
 		if _, ok := shown[l]; !ok || isBlank(l.text) {
 			continue
 		}
-		inCode := code.covers(l.text)
+		inCode := code.contains(l.text)
 		title := heading().FindStringSubmatch(l.text)
 		switch {
 		case at < 0:

@@ -41,11 +41,11 @@ type record struct {
 	Evidence string    `json:"evidence,omitempty"`
 	Undoes   string    `json:"undoes,omitempty"` // for a revert, the other record's ID
 
-	Before   *version `json:"before,omitempty"`
-	After    string   `json:"after,omitempty"` // the file's sum
-	Gist     string   `json:"gist,omitempty"`  // and its gist
-	Edits    []edit   `json:"index,omitempty"`
-	OwnIndex bool     `json:"own_index,omitempty"` // retro made MEMORY.md, so it goes with its last line
+	Before     *version `json:"before,omitempty"`
+	After      string   `json:"after,omitempty"` // the file's sum
+	ContentSum string   `json:"gist,omitempty"`  // see memoryFile.contentSum
+	Edits      []edit   `json:"index,omitempty"`
+	OwnIndex   bool     `json:"own_index,omitempty"` // retro made MEMORY.md, so it goes with its last line
 }
 
 func newRecord(id string, c *change, now time.Time, ownIndex bool) *record {
@@ -54,7 +54,7 @@ func newRecord(id string, c *change, now time.Time, ownIndex bool) *record {
 		Before: c.before, After: c.after.sum(), Edits: c.edits, OwnIndex: ownIndex,
 	}
 	if c.after != nil {
-		r.Gist = newNote(c.Name, c.after).gist()
+		r.ContentSum = newMemoryFile(c.Name, c.after).contentSum()
 	}
 	if c.undoes != nil {
 		r.Undoes = c.undoes.ID

@@ -80,20 +80,20 @@ func (f Folder) List() (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	use, pointers, notes := s.index.load(), s.pointers(), s.sorted()
+	use, indexRefs, memories := s.index.usage(), s.indexRefs(), s.sorted()
 	list := Listing{
-		Dir: f.Dir, Off: f.Off, Memories: []Memory{}, History: s.history.latest(), Problems: s.folderProblems(use, pointers),
+		Dir: f.Dir, Off: f.Off, Memories: []Memory{}, History: s.history.latest(), Problems: s.folderProblems(use, indexRefs),
 		Index: IndexUse{Lines: use.lines, MaxLines: maxIndexLines, Chars: use.chars, MaxChars: maxIndexChars, OverLimit: use.cut > 0},
 	}
 
-	twins := map[*note][]string{}
-	for _, pair := range newCorpus(notes).duplicates() {
-		twins[pair[0]] = append(twins[pair[0]], pair[1].name)
-		twins[pair[1]] = append(twins[pair[1]], pair[0].name)
+	duplicates := map[*memoryFile][]string{}
+	for _, pair := range newCorpus(memories).duplicates() {
+		duplicates[pair[0]] = append(duplicates[pair[0]], pair[1].name)
+		duplicates[pair[1]] = append(duplicates[pair[1]], pair[0].name)
 	}
-	for _, n := range notes {
+	for _, n := range memories {
 		found := problems{}
-		if to := pointers[n.name]; len(to) == 0 && s.indexErr == nil {
+		if to := indexRefs[n.name]; len(to) == 0 && s.indexErr == nil {
 			found.add(NotIndexed, "not in MEMORY.md, so no session is told of it")
 		} else if len(to) > 0 && !s.anyLoads(to, use.loaded) {
 			found.add(PastLimit, "indexed only past the limit of MEMORY.md (line "+lineNumbers(to)+"), so no session is told of it")
@@ -101,13 +101,13 @@ func (f Folder) List() (Listing, error) {
 		if n.err != nil {
 			found.add(Unreadable, n.err.Error())
 		} else if err := n.checkFrontmatter(); err != nil {
-			found.add(BrokenFrontmatter, "broken frontmatter: "+brief(oneLine(err.Error()), summaryShown))
+			found.add(BrokenFrontmatter, "broken frontmatter: "+excerpt(oneLine(err.Error()), summaryShown))
 		}
 		found.addList(DeadLink, "links to missing files: ", s.deadLinks(n))
-		found.addList(NearDuplicate, "says nearly the same as ", twins[n])
+		found.addList(NearDuplicate, "says nearly the same as ", duplicates[n])
 		found.addList(MissingPath, "names paths that the project does not have: ", missingPaths(f.Project, n.description+"\n"+n.body()))
 		list.Memories = append(list.Memories, Memory{
-			Name: n.name, Type: brief(n.kind, 40), Description: brief(n.summary(), summaryShown), Stale: n.stale(), Problems: found,
+			Name: n.name, Type: excerpt(n.kind, 40), Description: excerpt(n.summary(), summaryShown), Stale: n.stale(), Problems: found,
 		})
 	}
 	return list, nil
@@ -119,11 +119,11 @@ func (p *problems) add(kind, detail string) { *p = append(*p, Problem{kind, reda
 
 func (p *problems) addList(kind, lead string, items []string) {
 	if len(items) > 0 {
-		p.add(kind, lead+some(items))
+		p.add(kind, lead+joinFew(items))
 	}
 }
 
-func (s *snapshot) folderProblems(use load, pointers map[string][]pointer) []Problem {
+func (s *snapshot) folderProblems(use usage, indexRefs map[string][]indexRef) []Problem {
 	found := problems{}
 	if s.indexErr != nil {
 		found.add(Unreadable, s.indexErr.Error())
@@ -131,31 +131,31 @@ func (s *snapshot) folderProblems(use load, pointers map[string][]pointer) []Pro
 	if use.cut > 0 {
 		found.add(PastLimit, fmt.Sprintf("MEMORY.md is over the limit: the last %d of its %d lines never load", use.cut, use.lines))
 	}
-	found.addList(DeadLink, "MEMORY.md links to missing files: ", s.deadIndexLinks(pointers))
+	found.addList(DeadLink, "MEMORY.md links to missing files: ", s.deadIndexLinks(indexRefs))
 	found.addList(Unreadable, "changes cannot be reverted from these damaged journal files: ", s.history.damaged)
 	return found
 }
 
-func (s *snapshot) deadIndexLinks(pointers map[string][]pointer) []string {
+func (s *snapshot) deadIndexLinks(indexRefs map[string][]indexRef) []string {
 	var dead []string
-	for _, name := range slices.Sorted(maps.Keys(pointers)) {
-		if slices.ContainsFunc(pointers[name], func(p pointer) bool { return p.role != roleCode && s.isDead(p.ref, name) }) {
-			dead = append(dead, brief(name, maxName)+extension)
+	for _, name := range slices.Sorted(maps.Keys(indexRefs)) {
+		if slices.ContainsFunc(indexRefs[name], func(p indexRef) bool { return p.role != roleCode && s.isDead(p.ref, name) }) {
+			dead = append(dead, excerpt(name, maxName)+extension)
 		}
 	}
 	return dead
 }
 
-func (s *snapshot) deadLinks(n *note) []string {
+func (s *snapshot) deadLinks(n *memoryFile) []string {
 	var dead []string
-	var code fence
+	var code codeFence
 	for line := range strings.Lines(n.doc.Body) {
-		if code.covers(line) {
+		if code.contains(line) {
 			continue
 		}
 		for _, r := range findRefs(line) {
 			if name := s.resolve(r, path.Dir(n.name)); s.isDead(r, name) {
-				dead = append(dead, brief(name, maxName)+extension)
+				dead = append(dead, excerpt(name, maxName)+extension)
 			}
 		}
 	}
@@ -168,7 +168,7 @@ func (s *snapshot) deadLinks(n *note) []string {
 // [[links]] to memories that are yet to be written.
 func (s *snapshot) isDead(r ref, name string) bool {
 	meant := r.form == linkRef || r.form == mentionRef && strings.HasPrefix(r.target, "memory/")
-	if !meant || name == "" || s.notes[name] != nil || strings.ContainsAny(name, "*<~") {
+	if !meant || name == "" || s.memories[name] != nil || strings.ContainsAny(name, "*<~") {
 		return false
 	}
 	return !exists(s.path(name+extension)) && (s.Project == "" || !exists(filepath.Join(s.Project, r.target+extension)))

@@ -11,9 +11,9 @@ import (
 	"retro/internal/textfile"
 )
 
-// kinds returns the kinds of problem of each memory that has any, and the
+// problemKinds returns the kinds of problem of each memory that has any, and the
 // folder's own under MEMORY.md.
-func kinds(l Listing) map[string]string {
+func problemKinds(l Listing) map[string]string {
 	found := map[string]string{}
 	for _, m := range append(l.Memories, Memory{Name: indexFile, Problems: l.Problems}) {
 		for _, p := range m.Problems {
@@ -54,14 +54,14 @@ func TestListProblems(t *testing.T) {
 		"broken": BrokenFrontmatter, "open": BrokenFrontmatter, "paths": MissingPath, "huge": Unreadable,
 		"unlisted": NotIndexed, "late": PastLimit,
 	}
-	if diff := cmp.Diff(want, kinds(got)); diff != "" {
+	if diff := cmp.Diff(want, problemKinds(got)); diff != "" {
 		t.Error(diff)
 	}
 	text, err := json.Marshal(got)
 	must(t, err)
 	wantText(t, string(text), "src/app.go, docs/api/", "huge.md: larger than 1 MiB", `"description":"`+"`a`"+`: b #12"`)
 
-	_, err = f.Propose(ask(ActionDelete, "huge"), today)
+	_, err = f.Propose(request(ActionDelete, "huge"), today)
 	wantError(t, err, "larger than 1 MiB")
 }
 
@@ -78,19 +78,35 @@ func TestListHasNoNulls(t *testing.T) {
 func TestUnreadableIndex(t *testing.T) {
 	f := newFolder(t, files{"a.md": "text"})
 	must(t, os.Mkdir(f.path(indexFile), 0o700))
-	if diff := cmp.Diff(map[string]string{indexFile: Unreadable}, kinds(list(t, f))); diff != "" {
+	if diff := cmp.Diff(map[string]string{indexFile: Unreadable}, problemKinds(list(t, f))); diff != "" {
 		t.Error(diff)
 	}
-	_, err := f.Propose(ask(ActionNew, "x"), today)
+	_, err := f.Propose(request(ActionNew, "x"), today)
 	wantError(t, err, "not a regular file", "repair the index")
+}
+
+func TestCRLineEndsAreNamed(t *testing.T) {
+	for file, listedAs := range map[string]string{"a.md": "a", indexFile: indexFile} {
+		t.Run(file, func(t *testing.T) {
+			content := indexed("a", "b")
+			content["b.md"] = "Something else."
+			content[file] = strings.ReplaceAll(content[file], "\n", "\r")
+			f := newFolder(t, content)
+			if diff := cmp.Diff(map[string]string{listedAs: Unreadable}, problemKinds(list(t, f))); diff != "" {
+				t.Error(diff)
+			}
+			_, err := f.Propose(request(ActionStrengthen, "a"), today)
+			wantError(t, err, file, "carriage return (CR) alone")
+		})
+	}
 }
 
 func TestListHistory(t *testing.T) {
 	f := newFolder(t, nil)
-	req := ask(ActionNew, "x")
+	req := request(ActionNew, "x")
 	req.Evidence = "steps 5-8"
-	first := do(t, f, req)
-	second := do(t, f, ask(ActionRevert, "x"))
+	first := proposeAndApply(t, f, req)
+	second := proposeAndApply(t, f, request(ActionRevert, "x"))
 	want := []Event{
 		{ProposalID: second.ID, Time: "2026-05-25T12:34:56Z", Action: "revert", Name: "x"},
 		{ProposalID: first.ID, Time: "2026-05-25T12:34:56Z", Action: "new", Name: "x", Evidence: "steps 5-8", Reverted: true},

@@ -10,12 +10,12 @@ import (
 var (
 	// A file with an extension or a folder with its slash, and perhaps a line number.
 	projectPath = lazyPattern(`^(?:\./)?((?:\.?[\w@-][\w.@-]*/)+(?:[\w.-]*\w\.[A-Za-z]\w*)?)(?::[\d:-]+)?$`)
-	// A line that says so itself, or speaks of what is yet to be made.
+	// A line that itself says that a path is gone, or is yet to be made.
 	knownAbsent = lazyPattern(`(?i)\b(deleted|removed|renamed|moved|no longer|formerly|creates?|planned|e\.g|example|(git)?ignored)\b`)
 
 	// Folders that come and go without anything having changed.
 	transient = set(".git .cache bin build coverage dist node_modules out target temp tmp vendor")
-	// And files that are built or downloaded.
+	// The extensions of files that are built or downloaded.
 	artifacts = set(".class .db .dll .exe .gz .jar .log .o .pyc .so .sqlite .zip")
 )
 
@@ -27,9 +27,9 @@ func missingPaths(root, text string) []string {
 		return nil
 	}
 	var missing []string
-	var code fence
+	var code codeFence
 	for line := range strings.Lines(text) {
-		if code.covers(line) || !strings.Contains(line, "/") {
+		if code.contains(line) || !strings.Contains(line, "/") {
 			continue
 		}
 		for _, word := range strings.FieldsFunc(strings.ReplaceAll(line, filepath.ToSlash(root)+"/", ""), endsPath) {

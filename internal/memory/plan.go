@@ -37,7 +37,7 @@ func (s *snapshot) plan(req Request, now time.Time) (*change, error) {
 		return nil, fmt.Errorf("%w: repair the index by hand, then propose again", s.indexErr)
 	}
 
-	c := &change{Request: req, before: s.file(req.Name), mustLoad: s.index.load().loaded}
+	c := &change{Request: req, before: s.file(req.Name), mustLoad: s.index.usage().loaded}
 	switch req.Action {
 	case ActionNew:
 		err = s.planNew(c)
@@ -64,27 +64,27 @@ func (s *snapshot) plan(req Request, now time.Time) (*change, error) {
 		}
 	}
 	if c.after == nil {
-		delete(s.notes, req.Name)
+		delete(s.memories, req.Name)
 	} else {
-		s.notes[req.Name] = newNote(req.Name, c.after)
+		s.memories[req.Name] = newMemoryFile(req.Name, c.after)
 	}
 	return c, nil
 }
 
 func (s *snapshot) planNew(c *change) error {
-	for name := range s.notes {
-		if strings.EqualFold(name, c.Name) { // one file on macOS and Windows
+	for name := range s.memories {
+		if strings.EqualFold(name, c.Name) { // macOS and Windows ignore case in file names
 			return fmt.Errorf("a memory named %q exists: strengthen it, or choose another name", name)
 		}
 	}
-	content, err := newNote(c.Name, nil).rewritten(c.Request)
+	content, err := newMemoryFile(c.Name, nil).rewritten(c.Request)
 	if err != nil {
 		return err
 	}
-	c.after = &version{Data: exact(content), Mode: s.newMode()}
+	c.after = &version{Data: rawString(content), Mode: s.newMode()}
 
-	// A line that outlived an earlier file of this name is taken over.
-	for _, p := range s.pointers()[c.Name] {
+	// If the index still has the line of an earlier memory of this name, reuse it.
+	for _, p := range s.indexRefs()[c.Name] {
 		if p.role == roleEntry && p.form == linkRef && c.mustLoad[s.index.lines[p.at]] {
 			s.reword(c, p.at, p.head+c.Description)
 			return nil
@@ -104,17 +104,17 @@ func (s *snapshot) planStrengthen(c *change) error {
 		return err
 	}
 	c.after = n.file.withText(content)
-	now := newNote(c.Name, c.after)
+	now := newMemoryFile(c.Name, c.after)
 	if old := n.body(); c.Body != "" && len(old) > 1000 && len(c.Body) < len(old)/2 {
 		c.warnf("the new body replaces a much longer one (%d bytes with %d): check that nothing worth keeping is lost", len(old), len(c.Body))
 	}
 
-	pointers := s.pointers()[c.Name]
-	if len(pointers) == 0 {
+	indexRefs := s.indexRefs()[c.Name]
+	if len(indexRefs) == 0 {
 		s.addEntryIfRoom(c, now)
 		return nil
 	}
-	for _, p := range pointers {
+	for _, p := range indexRefs {
 		if p.role != roleEntry {
 			continue
 		}
@@ -127,10 +127,10 @@ func (s *snapshot) planStrengthen(c *change) error {
 		}
 		s.reword(c, p.at, text)
 	}
-	if c.Description != "" && !slices.ContainsFunc(pointers, func(p pointer) bool { return p.role == roleEntry }) {
-		c.warnf("MEMORY.md names it only among other text (line %s), which stays as it is", lineNumbers(pointers))
+	if c.Description != "" && !slices.ContainsFunc(indexRefs, func(p indexRef) bool { return p.role == roleEntry }) {
+		c.warnf("MEMORY.md names it only among other text (line %s), which stays as it is", lineNumbers(indexRefs))
 	}
-	if !s.anyLoads(pointers, c.mustLoad) {
+	if !s.anyLoads(indexRefs, c.mustLoad) {
 		c.warnf("its line in MEMORY.md is past the limit, so no session sees it: move the line up, or shorten the index")
 	}
 	return nil
@@ -143,12 +143,12 @@ func (s *snapshot) planStale(c *change, now time.Time) error {
 	}
 	c.after = n.file.withText(n.markedStale(c.Body, now))
 
-	for _, p := range s.pointers()[c.Name] {
+	for _, p := range s.indexRefs()[c.Name] {
 		text := s.index.lines[p.at].text
 		if p.role != roleEntry || strings.HasSuffix(text, staleSuffix) {
 			continue
 		}
-		c.mustLoad = s.index.load().loaded
+		c.mustLoad = s.index.usage().loaded
 		if e := s.index.replace(p.at, text+staleSuffix); len(s.index.missing(c.mustLoad)) == 0 {
 			c.edits = append(c.edits, e)
 		} else {
@@ -165,14 +165,14 @@ func (s *snapshot) planDelete(c *change) error {
 		return err
 	}
 	c.mustLoad = nil
-	s.unlink(c)
+	s.removeEntries(c)
 	return nil
 }
 
-// unlink removes the index lines of a memory that is going, and warns of what
+// removeEntries removes the index lines of a memory that is going, and warns of what
 // will still point to it.
-func (s *snapshot) unlink(c *change) {
-	for _, p := range slices.Backward(s.pointers()[c.Name]) {
+func (s *snapshot) removeEntries(c *change) {
+	for _, p := range slices.Backward(s.indexRefs()[c.Name]) {
 		if p.role == roleEntry || p.role == roleRow {
 			c.edits = append(c.edits, s.index.remove(p.at))
 		}
@@ -181,11 +181,11 @@ func (s *snapshot) unlink(c *change) {
 }
 
 func (s *snapshot) warnOfLinks(c *change) {
-	if left := s.pointers()[c.Name]; len(left) > 0 {
+	if left := s.indexRefs()[c.Name]; len(left) > 0 {
 		c.warnf("MEMORY.md still names it among other text (line %s): edit that by hand", lineNumbers(left))
 	}
-	if names := s.linkers(c.Name); len(names) > 0 {
-		c.warnf("these memories link to it: %s", some(names))
+	if names := s.linksTo(c.Name); len(names) > 0 {
+		c.warnf("these memories link to it: %s", joinFew(names))
 	}
 }
 
@@ -195,20 +195,20 @@ func (s *snapshot) reword(c *change, at int, text string) {
 	}
 }
 
-func (s *snapshot) addEntry(c *change, kind, hook string) edit {
-	e := s.index.insert(s.index.place(kind), entryLine(c.Name, hook))
+func (s *snapshot) addEntry(c *change, kind, description string) edit {
+	e := s.index.insert(s.index.newEntryPosition(kind), entryLine(c.Name, description))
 	c.mustLoad[s.index.lines[e.At]] = true
 	return e
 }
 
 // addEntryIfRoom gives a line to a memory that had none, which may be why it
 // did not work. A full index is no reason to refuse better wording.
-func (s *snapshot) addEntryIfRoom(c *change, n *note) {
-	hook := brief(n.summary(), maxLine)
+func (s *snapshot) addEntryIfRoom(c *change, n *memoryFile) {
+	description := excerpt(n.summary(), maxLine)
 	if n.stale() {
-		hook += staleSuffix
+		description += staleSuffix
 	}
-	if e := s.addEntry(c, n.kind, hook); len(s.index.missing(c.mustLoad)) == 0 {
+	if e := s.addEntry(c, n.kind, description); len(s.index.missing(c.mustLoad)) == 0 {
 		c.edits = append(c.edits, e)
 	} else {
 		s.index.undo(e)
@@ -216,16 +216,16 @@ func (s *snapshot) addEntryIfRoom(c *change, n *note) {
 	}
 }
 
-func (s *snapshot) anyLoads(pointers []pointer, loaded map[*line]bool) bool {
-	return slices.ContainsFunc(pointers, func(p pointer) bool { return loaded[s.index.lines[p.at]] })
+func (s *snapshot) anyLoads(indexRefs []indexRef, loaded map[*line]bool) bool {
+	return slices.ContainsFunc(indexRefs, func(p indexRef) bool { return loaded[s.index.lines[p.at]] })
 }
 
-func lineNumbers(pointers []pointer) string {
+func lineNumbers(indexRefs []indexRef) string {
 	var numbers []string
-	for _, p := range pointers {
+	for _, p := range indexRefs {
 		numbers = append(numbers, strconv.Itoa(p.at+1))
 	}
-	return some(numbers)
+	return joinFew(numbers)
 }
 
 // checkFit refuses changes that leave one of their own lines, or one that
@@ -239,7 +239,7 @@ func (s *snapshot) checkFit(changes ...*change) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	use := s.index.load()
+	use := s.index.usage()
 	return fmt.Errorf("no room in MEMORY.md: it would have %d lines and %d characters, Claude Code loads only the first %d and %d, and %q would not load; %s, then propose again",
-		use.lines, use.chars, maxIndexLines, maxIndexChars, brief(missing[0].text, 60), s.waysToMakeRoom(changes))
+		use.lines, use.chars, maxIndexLines, maxIndexChars, excerpt(missing[0].text, 60), s.waysToMakeRoom(changes))
 }

@@ -39,12 +39,12 @@ func (f Folder) Propose(req Request, now time.Time) (Proposal, error) {
 
 	similar := []Similar{}
 	if c.Action == ActionNew {
-		similar = newCorpus(existing).similar(s.notes[c.Name])
+		similar = newCorpus(existing).similar(s.memories[c.Name])
 		if len(similar) > 0 && similar[0].Score >= duplicateScore {
 			c.warnf("%s says nearly the same: consider strengthening it instead", similar[0].Name)
 		}
 	}
-	if use := s.index.load(); c.Action == ActionNew && (use.lines > maxIndexLines*9/10 || use.chars > maxIndexChars*9/10) {
+	if use := s.index.usage(); c.Action == ActionNew && (use.lines > maxIndexLines*9/10 || use.chars > maxIndexChars*9/10) {
 		c.warnf("MEMORY.md is nearly full: %d of %d lines, %d of %d characters", use.lines, maxIndexLines, use.chars, maxIndexChars)
 	}
 	if len(c.edits) > 0 && s.indexPath != f.path(indexFile) {

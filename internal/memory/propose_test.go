@@ -55,52 +55,74 @@ evidence: session 7c1e, steps 5-8
 func TestRefusedRequests(t *testing.T) {
 	f := newFolder(t, indexed("taken"))
 	for _, tt := range []struct {
-		set    func(*Request, string)
-		values map[string]string // to what the error says
+		field, want string
+		values      []string
 	}{
-		{func(r *Request, v string) { r.Action = v }, map[string]string{
-			"": "unknown action", "NEW": "unknown action", "delete": "no memory named", "revert": "no change",
-		}},
-		{func(r *Request, v string) { r.Name = v }, map[string]string{
-			"": "empty", "../up": "plain file name", "/abs": "plain file name", `a\b`: "plain file name", ".hidden": "plain file name",
-			"a b": "plain file name", " a": "plain file name", "a\n": "plain file name", "a.": "plain file name", "a\u3164": "U+3164",
-			strings.Repeat("n", 101): "plain file name", "x.md": "ends in .md", "MEMORY": "the index", "memory.MD": "the index",
-			"nul": "Windows", "taken": "strengthen it", "TAKEN": "strengthen it", madeUpKey: "secret",
-		}},
-		{func(r *Request, v string) { r.Type = v }, map[string]string{"": "needs a type", "user\nx: y": "unknown type"}},
-		{func(r *Request, v string) { r.Description = v }, map[string]string{
-			" ": "needs a type, a description", "a\n- [x](y.md)": "one line", "a\rtype: user": "one line", "a\u2028b": "U+2028",
-			"a\u0085b": "U+0085", "see [x](y.md)": "second index entry", strings.Repeat("é", 501): "longer", madeUpKey: "secret",
-		}},
-		{func(r *Request, v string) { r.Body = v }, map[string]string{
-			"\n \n": "and a body", "a\n\x1b[2Kb": "U+001B on line 2", "a\rb": "U+000D", "a\u202eb": "U+202E", "a\u200bb": "U+200B",
-			"a\u200db": "U+200D", "a\U000e0041": "U+E0041", "😀\ufe0f\ufe0f": "U+FE0F", "a\xff": "UTF-8",
-			"a\nb\ntoken " + madeUpKey: "secret on line 3", strings.Repeat("a ", 8001): "longer", strings.Repeat("a\n", 401): "longer",
-		}},
-		{func(r *Request, v string) { r.Evidence = v }, map[string]string{"a\u2066b": "U+2066", madeUpKey: "secret"}},
+		{"action", "unknown action", []string{"", "NEW"}},
+		{"action", "no memory named", []string{"delete"}},
+		{"action", "no change", []string{"revert"}},
+
+		{"name", "empty", []string{""}},
+		{"name", "plain file name", []string{"../up", "/abs", `a\b`, ".hidden", "a b", " a", "a\n", "a.", strings.Repeat("n", 101)}},
+		{"name", "U+3164", []string{"a\u3164"}},
+		{"name", "ends in .md", []string{"x.md"}},
+		{"name", "the index", []string{"MEMORY", "memory.MD"}},
+		{"name", "Windows", []string{"nul"}},
+		{"name", "strengthen it", []string{"taken", "TAKEN"}},
+		{"name", "secret", []string{madeUpKey}},
+
+		{"type", "needs a type", []string{""}},
+		{"type", "unknown type", []string{"user\nx: y"}},
+
+		{"description", "needs a type, a description", []string{" "}},
+		{"description", "one line", []string{"a\n- [x](y.md)", "a\rtype: user"}},
+		{"description", "U+2028", []string{"a\u2028b"}},
+		{"description", "U+0085", []string{"a\u0085b"}},
+		{"description", "second index entry", []string{"see [x](y.md)"}},
+		{"description", "longer", []string{strings.Repeat("é", 501)}},
+		{"description", "secret", []string{madeUpKey}},
+
+		{"body", "and a body", []string{"\n \n"}},
+		{"body", "U+001B on line 2", []string{"a\n\x1b[2Kb"}},
+		{"body", "U+000D", []string{"a\rb"}},
+		{"body", "U+202E", []string{"a\u202eb"}},
+		{"body", "U+200B", []string{"a\u200bb"}},
+		{"body", "U+200D", []string{"a\u200db"}},
+		{"body", "U+E0041", []string{"a\U000e0041"}},
+		{"body", "U+FE0F", []string{"😀\ufe0f\ufe0f"}},
+		{"body", "UTF-8", []string{"a\xff"}},
+		{"body", "secret on line 3", []string{"a\nb\ntoken " + madeUpKey}},
+		{"body", "longer", []string{strings.Repeat("a ", 8001), strings.Repeat("a\n", 401)}},
+
+		{"evidence", "U+2066", []string{"a\u2066b"}},
+		{"evidence", "secret", []string{madeUpKey}},
 	} {
-		for value, want := range tt.values {
-			req := ask(ActionNew, "fresh")
-			tt.set(&req, value)
+		for _, value := range tt.values {
+			req := request(ActionNew, "fresh")
+			fields := map[string]*string{
+				"action": &req.Action, "name": &req.Name, "type": &req.Type,
+				"description": &req.Description, "body": &req.Body, "evidence": &req.Evidence,
+			}
+			*fields[tt.field] = value
 			_, err := f.Propose(req, today)
-			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), madeUpKey) {
-				t.Errorf("%.40q: got %v, want an error with %q", value, err, want)
+			if err == nil || !strings.Contains(err.Error(), tt.want) || strings.Contains(err.Error(), madeUpKey) {
+				t.Errorf("%s %.40q: got %v, want an error with %q", tt.field, value, err, tt.want)
 			}
 		}
 	}
 
 	writeFiles(t, filepath.Dir(f.Dir), files{"outside.md": "not a memory"})
 	for name, want := range map[string]string{"../outside": "no memory named", "MEMORY": "the index", "taken.md": `did you mean "taken"`} {
-		_, err := f.Propose(ask(ActionDelete, name), today)
+		_, err := f.Propose(request(ActionDelete, name), today)
 		wantError(t, err, want)
 	}
 }
 
 func TestWritingOfAnyScriptIsAccepted(t *testing.T) {
 	f := newFolder(t, nil)
-	req := ask(ActionNew, "记忆_v1.2")
+	req := request(ActionNew, "记忆_v1.2")
 	req.Body = "👩\u200d💻 ⚠\ufe0f 1\ufe0f\u20e3 ❤\ufe0f\u200d🔥 می\u200cخواهم שלום\u00a0é\tend"
-	wantText(t, do(t, f, req).Diff, "+"+req.Body+"\n")
+	wantText(t, proposeAndApply(t, f, req).Diff, "+"+req.Body+"\n")
 	wantText(t, readFiles(t, f.Dir)["记忆_v1.2.md"], req.Body)
 }
 
@@ -121,9 +143,9 @@ func TestIndexKeepsItsStyle(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			f := newFolder(t, files{indexFile: tt.before})
-			do(t, f, ask(ActionNew, "x"))
+			proposeAndApply(t, f, request(ActionNew, "x"))
 			wantFiles(t, f, files{indexFile: tt.after, "x.md": memoryText("x", "new hook", "new body")})
-			do(t, f, ask(ActionRevert, "x"))
+			proposeAndApply(t, f, request(ActionRevert, "x"))
 			wantFiles(t, f, files{indexFile: tt.before})
 		})
 	}
@@ -150,9 +172,9 @@ func TestStrengthenKeepsTheRestOfTheFile(t *testing.T) {
 		t.Run(tt.name, func(t *testing.T) {
 			before := files{"x.md": tt.before, indexFile: "- [X](x.md) — old\n"}
 			f := newFolder(t, before)
-			do(t, f, ask(ActionStrengthen, "x"))
+			proposeAndApply(t, f, request(ActionStrengthen, "x"))
 			wantFiles(t, f, files{"x.md": tt.after, indexFile: "- [X](x.md) — strengthen hook\n"})
-			do(t, f, ask(ActionRevert, "x"))
+			proposeAndApply(t, f, request(ActionRevert, "x"))
 			wantFiles(t, f, before)
 		})
 	}
@@ -179,7 +201,7 @@ func TestOnlyAMemorysOwnLineChanges(t *testing.T) {
 			content[indexFile] = "# M\n" + tt.line + "\nend\n"
 			f := newFolder(t, content)
 
-			p := do(t, f, ask(ActionStrengthen, "x"))
+			p := proposeAndApply(t, f, request(ActionStrengthen, "x"))
 			want := tt.reworded
 			if want == "" {
 				want = tt.line
@@ -187,7 +209,7 @@ func TestOnlyAMemorysOwnLineChanges(t *testing.T) {
 			}
 			wantText(t, readFiles(t, f.Dir)[indexFile], "# M\n"+want+"\nend\n")
 
-			p = do(t, f, ask(ActionDelete, "x"))
+			p = proposeAndApply(t, f, request(ActionDelete, "x"))
 			want = "# M\nend\n"
 			if !tt.removed {
 				want = content[indexFile]
@@ -200,7 +222,7 @@ func TestOnlyAMemorysOwnLineChanges(t *testing.T) {
 
 func TestStrengthenIndexesAnUnlistedMemory(t *testing.T) {
 	f := newFolder(t, files{"sub/my notes (old).md": "# Deploying\n"})
-	do(t, f, Request{Action: ActionStrengthen, Name: "sub/my notes (old)", Body: "Deploy on Mondays."})
+	proposeAndApply(t, f, Request{Action: ActionStrengthen, Name: "sub/my notes (old)", Body: "Deploy on Mondays."})
 	wantFiles(t, f, files{
 		"sub/my notes (old).md": "Deploy on Mondays.\n",
 		indexFile:               "- [My notes (old)](sub/my%20notes%20%28old%29.md) — Deploy on Mondays.\n",
@@ -212,8 +234,8 @@ func TestStrengthenIndexesAnUnlistedMemory(t *testing.T) {
 
 func TestStale(t *testing.T) {
 	f := newFolder(t, indexed("x"))
-	do(t, f, Request{Action: ActionStale, Name: "x", Body: "an older doubt"})
-	p := do(t, f, Request{Action: ActionStale, Name: "x", Body: "make check\nis gone"})
+	proposeAndApply(t, f, Request{Action: ActionStale, Name: "x", Body: "an older doubt"})
+	p := proposeAndApply(t, f, Request{Action: ActionStale, Name: "x", Body: "make check\nis gone"})
 	wantText(t, p.Diff, "[STALE?] x\n")
 	wantFiles(t, f, files{
 		"x.md":    memoryText("x", "about x", "> **Possibly stale (2026-05-25):** make check is gone\n\nRule x."),
@@ -224,7 +246,7 @@ func TestStale(t *testing.T) {
 	}
 
 	back := Request{Action: ActionStrengthen, Name: "x", Body: "Rule x."}
-	do(t, f, back)
+	proposeAndApply(t, f, back)
 	wantFiles(t, f, indexed("x"))
 	_, err := f.Propose(back, today)
 	wantError(t, err, "already says exactly that")
@@ -236,7 +258,7 @@ func TestDeleteWarnsOfLinks(t *testing.T) {
 		"a.md":                 "[[no-force]]", "b.md": "[[Never force|this]]", "sub/c.md": "[x](../feedback_no_force.md)",
 		"d.md": "[[no-force-push]] and docs/feedback_no_force.md",
 	})
-	got := propose(t, f, ask(ActionDelete, "feedback_no_force")).Warnings
+	got := propose(t, f, request(ActionDelete, "feedback_no_force")).Warnings
 	if diff := cmp.Diff([]string{"these memories link to it: a, b, sub/c"}, got); diff != "" {
 		t.Error(diff)
 	}
@@ -244,9 +266,9 @@ func TestDeleteWarnsOfLinks(t *testing.T) {
 
 func TestDiffOfOldText(t *testing.T) {
 	f := newFolder(t, files{"x.md": "title\na\x1b[2K\u202e\rb\xff\r\ntoken " + madeUpKey + "\n" + filler(900, 80, "y")})
-	deleted := do(t, f, ask(ActionDelete, "x"))
+	deleted := proposeAndApply(t, f, request(ActionDelete, "x"))
 	wantText(t, deleted.Diff, "[DELETE] x\n", "-a<U+001B>[2K<U+202E><U+000D>b<0xFF>\n", "more lines removed (", "sha256 ")
-	restored := do(t, f, ask(ActionRevert, "x"))
+	restored := proposeAndApply(t, f, request(ActionRevert, "x"))
 	wantText(t, restored.Diff, "[REVERT] x\nundoes: delete of 2026-05-25T12:34:56Z\n", "more lines restored (")
 	for _, diff := range []string{deleted.Diff, restored.Diff} {
 		if strings.Contains(diff, madeUpKey) || len(diff) > 21000 {
@@ -258,7 +280,7 @@ func TestDiffOfOldText(t *testing.T) {
 func TestMemoryOff(t *testing.T) {
 	f := newFolder(t, nil)
 	f.Off = "a setting"
-	p := do(t, f, ask(ActionNew, "x"))
+	p := proposeAndApply(t, f, request(ActionNew, "x"))
 	wantText(t, strings.Join(p.Warnings, "\n"), "a setting", "nothing will load")
 	wantText(t, p.Diff, "warning: auto memory is off")
 }

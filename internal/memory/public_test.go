@@ -38,21 +38,21 @@ func TestPublicFoldersSurviveEveryAction(t *testing.T) {
 		check := func(action string, names ...string) {
 			var changes, reverts []Proposal
 			for _, name := range names {
-				changes = append(changes, propose(t, f, ask(action, name)))
+				changes = append(changes, propose(t, f, request(action, name)))
 			}
 			apply(t, f, changes...)
 			if cmp.Equal(original, readFiles(t, f.Dir)) {
 				t.Fatalf("%s changed nothing", action)
 			}
 			for _, name := range slices.Backward(names) {
-				reverts = append(reverts, propose(t, f, ask(ActionRevert, name)))
+				reverts = append(reverts, propose(t, f, request(ActionRevert, name)))
 			}
 			apply(t, f, reverts...)
 			wantFiles(t, f, original)
 		}
 
 		if listing.Index.OverLimit {
-			_, err := f.Propose(ask(ActionNew, "fresh"), today)
+			_, err := f.Propose(request(ActionNew, "fresh"), today)
 			wantError(t, err, "no room")
 		} else {
 			check(ActionNew, "fresh")
@@ -85,7 +85,7 @@ func TestPublicFoldersRaiseNoFalseAlarm(t *testing.T) {
 				}
 			}
 		}
-		if diff := cmp.Diff(want, kinds(list(t, f))); diff != "" {
+		if diff := cmp.Diff(want, problemKinds(list(t, f))); diff != "" {
 			t.Error(diff)
 		}
 	})

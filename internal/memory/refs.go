@@ -69,7 +69,7 @@ func (s *snapshot) resolve(r ref, dir string) string {
 	if filepath.IsAbs(r.target) {
 		rel, _ := filepath.Rel(s.Dir, r.target)
 		name = filepath.ToSlash(rel)
-	} else if short, ok := strings.CutPrefix(path.Clean(r.target), "memory/"); ok && s.notes[name] == nil {
+	} else if short, ok := strings.CutPrefix(path.Clean(r.target), "memory/"); ok && s.memories[name] == nil {
 		name = short // written as seen from the folder above
 	}
 	if !filepath.IsLocal(name) {
@@ -81,7 +81,7 @@ func (s *snapshot) resolve(r ref, dir string) string {
 // byTitle finds the memory that a [[link]] means. Claude writes these with the
 // file's name or the frontmatter's, with - or _, and with or without the type.
 func (s *snapshot) byTitle(title string) string {
-	if s.notes[title] != nil {
+	if s.memories[title] != nil {
 		return title
 	}
 	fold := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }
@@ -103,8 +103,8 @@ func withoutType(name string) string {
 	return name
 }
 
-// linkers returns the other memories that point to name.
-func (s *snapshot) linkers(name string) []string {
+// linksTo returns the other memories that point to name.
+func (s *snapshot) linksTo(name string) []string {
 	var names []string
 	for _, n := range s.sorted() {
 		points := func(r ref) bool { return s.resolve(r, path.Dir(n.name)) == name }

@@ -64,7 +64,7 @@ func (r Request) checked() (Request, error) {
 	case ActionDelete, ActionRevert:
 		r.Type, r.Description, r.Body = "", "", ""
 	default:
-		return r, fmt.Errorf("unknown action %q: use new, strengthen, stale, delete or revert", brief(r.Action, 40))
+		return r, fmt.Errorf("unknown action %q: use new, strengthen, stale, delete or revert", excerpt(r.Action, 40))
 	}
 	if err := r.checkName(); err != nil {
 		return r, err
@@ -75,7 +75,7 @@ func (r Request) checked() (Request, error) {
 // checkName is strict with a new name only. An existing memory is looked up
 // among the folder's files, and may be called anything.
 func (r Request) checkName() error {
-	name := brief(r.Name, maxName)
+	name := excerpt(r.Name, maxName)
 	switch {
 	case r.Name == "":
 		return errors.New("name is empty: give the memory's file name without .md")
@@ -96,7 +96,7 @@ func (r Request) checkName() error {
 func (r Request) checkContent() error {
 	switch {
 	case r.Type != "" && !slices.Contains(memoryTypes, r.Type):
-		return fmt.Errorf("unknown type %q: use user, feedback, project or reference", brief(r.Type, 40))
+		return fmt.Errorf("unknown type %q: use user, feedback, project or reference", excerpt(r.Type, 40))
 	case strings.ContainsAny(r.Description, "\r\n\t"):
 		return errors.New("description must be one line without tabs: move the rest to the body")
 	case utf8.RuneCountInString(r.Description) > maxLine:
@@ -124,9 +124,9 @@ func checkText(field, text string) error {
 				field, r, 1+strings.Count(text[:i], "\n"))
 		}
 	}
-	if masked := redact.Text(text); masked != text {
+	if redacted := redact.Text(text); redacted != text {
 		same := 0
-		for same < min(len(text), len(masked)) && text[same] == masked[same] {
+		for same < min(len(text), len(redacted)) && text[same] == redacted[same] {
 			same++
 		}
 		return fmt.Errorf("%s seems to hold a secret on line %d: say where the secret is kept, not what it is",

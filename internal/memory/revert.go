@@ -11,7 +11,7 @@ import (
 func (s *snapshot) planRevert(c *change) error {
 	r := s.history.undoable(c.Name)
 	if r == nil {
-		return fmt.Errorf("retro has applied no change to %q that is left to revert: list_memories gives the history", brief(c.Name, maxName))
+		return fmt.Errorf("retro has applied no change to %q that is left to revert: list_memories gives the history", excerpt(c.Name, maxName))
 	}
 	if err := s.checkUntouched(c, r); err != nil {
 		return err
@@ -22,20 +22,20 @@ func (s *snapshot) planRevert(c *change) error {
 	}
 
 	loaded := c.mustLoad
-	c.mustLoad = nil // going back is always allowed
+	c.mustLoad = nil // a revert is allowed even if the index is then too long
 	complete := s.undoEdits(c, r)
 	switch {
 	case c.after == nil && !complete:
-		s.unlink(c) // its line was reworded, and would be left pointing at nothing
+		s.removeEntries(c) // its line was reworded, and would be left pointing at nothing
 	case c.after == nil:
 		s.warnOfLinks(c)
 	case !complete:
 		c.warnf("its line in MEMORY.md was edited since, and stays as it is")
 	}
 	if pushed := s.index.missing(loaded); len(pushed) > 0 {
-		c.warnf("this pushes %q past the limit of MEMORY.md", brief(pushed[0].text, 60))
+		c.warnf("this pushes %q past the limit of MEMORY.md", excerpt(pushed[0].text, 60))
 	}
-	if pointers := s.pointers()[c.Name]; c.after != nil && len(pointers) > 0 && !s.anyLoads(pointers, s.index.load().loaded) {
+	if indexRefs := s.indexRefs()[c.Name]; c.after != nil && len(indexRefs) > 0 && !s.anyLoads(indexRefs, s.index.usage().loaded) {
 		c.warnf("its line in MEMORY.md is past the limit, so no session sees it")
 	}
 	if r.OwnIndex && s.index.String() == "" {
@@ -47,7 +47,7 @@ func (s *snapshot) planRevert(c *change) error {
 // checkUntouched refuses to undo r over what someone wrote since, because no
 // journal holds that.
 func (s *snapshot) checkUntouched(c *change, r *record) error {
-	if s.notes[c.Name] == nil {
+	if s.memories[c.Name] == nil {
 		if r.After != "" {
 			return fmt.Errorf("%q was removed after retro's last change to it, so there is nothing to revert: propose it as new", c.Name)
 		}
@@ -59,7 +59,7 @@ func (s *snapshot) checkUntouched(c *change, r *record) error {
 		return err
 	case n.file.sum() == r.After:
 		return nil
-	case n.gist() == r.Gist:
+	case n.contentSum() == r.ContentSum:
 		c.warnf("its frontmatter was rewritten since retro's change, and that is undone too")
 		return nil
 	}
@@ -80,12 +80,13 @@ func (s *snapshot) checkInside(name string) error {
 // undoEdits reverses r's edits to the index, and reports whether it could
 // reverse them all.
 func (s *snapshot) undoEdits(c *change, r *record) bool {
-	relisted := slices.ContainsFunc(s.pointers()[c.Name], func(p pointer) bool { return p.role == roleEntry })
+	// If someone has given the memory a line again, the removed one stays out.
+	relisted := slices.ContainsFunc(s.indexRefs()[c.Name], func(p indexRef) bool { return p.role == roleEntry })
 	complete := true
 	for _, e := range slices.Backward(r.Edits) {
 		if e.New == "" {
-			if !relisted { // or someone has put a line back
-				c.edits = append(c.edits, s.index.restore(e, s.formerPlace(e)))
+			if !relisted {
+				c.edits = append(c.edits, s.index.restore(e, s.formerPosition(e)))
 			}
 		} else if done, ok := s.index.undo(e); ok {
 			c.edits = append(c.edits, done)
@@ -96,11 +97,11 @@ func (s *snapshot) undoEdits(c *change, r *record) bool {
 	return complete
 }
 
-// formerPlace returns where the line that e removed belongs now. Its neighbors
+// formerPosition returns where the line that e removed belongs now. Its neighbors
 // may have been deleted and restored in any order, so it works out the index
 // as it would be with every deletion undone, last first, and looks there.
-func (s *snapshot) formerPlace(e edit) int {
-	if at := s.index.gap(e); at >= 0 {
+func (s *snapshot) formerPosition(e edit) int {
+	if at := s.index.betweenNeighbors(e); at >= 0 {
 		return at
 	}
 	var removals []edit
@@ -110,22 +111,22 @@ func (s *snapshot) formerPlace(e edit) int {
 		}
 	}
 
-	past := &index{lines: slices.Clone(s.index.lines)}
-	restored := map[exact]*line{}
+	undeleted := &index{lines: slices.Clone(s.index.lines)}
+	restored := map[rawString]*line{}
 	for _, removal := range removals {
-		if at := past.find(removal.Old, removal.At); at >= 0 && restored[removal.Old] == nil {
-			restored[removal.Old] = past.lines[at]
-			past.lines = slices.Delete(past.lines, at, at+1)
+		if at := undeleted.find(removal.Old, removal.At); at >= 0 && restored[removal.Old] == nil {
+			restored[removal.Old] = undeleted.lines[at]
+			undeleted.lines = slices.Delete(undeleted.lines, at, at+1)
 		}
 	}
 	for _, removal := range slices.Backward(removals) {
-		if past.find(removal.Old, removal.At) < 0 {
-			past.lines = slices.Insert(past.lines, past.slot(removal), cmp.Or(restored[removal.Old], &line{text: string(removal.Old)}))
+		if undeleted.find(removal.Old, removal.At) < 0 {
+			undeleted.lines = slices.Insert(undeleted.lines, undeleted.restorePosition(removal), cmp.Or(restored[removal.Old], &line{text: string(removal.Old)}))
 		}
 	}
 
-	for above := past.find(e.Old, e.At) - 1; above >= 0; above-- {
-		if at := slices.Index(s.index.lines, past.lines[above]); at >= 0 {
+	for above := undeleted.find(e.Old, e.At) - 1; above >= 0; above-- {
+		if at := slices.Index(s.index.lines, undeleted.lines[above]); at >= 0 {
 			return at + 1
 		}
 	}

@@ -14,15 +14,17 @@ import (
 
 func TestRevertInAnyOrder(t *testing.T) {
 	for _, action := range []string{ActionNew, ActionStrengthen, ActionDelete} {
-		for _, order := range []string{"abc", "acb", "bac", "bca", "cab", "cba"} {
+		for _, order := range [][]string{
+			{"a", "b", "c"}, {"a", "c", "b"}, {"b", "a", "c"}, {"b", "c", "a"}, {"c", "a", "b"}, {"c", "b", "a"},
+		} {
 			content := files{}
 			if action != ActionNew {
 				content = indexed("first", "a", "b", "c", "last")
 			}
 			f := newFolder(t, content)
-			apply(t, f, propose(t, f, ask(action, "a")), propose(t, f, ask(action, "b")), propose(t, f, ask(action, "c")))
+			apply(t, f, propose(t, f, request(action, "a")), propose(t, f, request(action, "b")), propose(t, f, request(action, "c")))
 			for _, name := range order {
-				do(t, f, ask(ActionRevert, string(name)))
+				proposeAndApply(t, f, request(ActionRevert, name))
 			}
 			wantFiles(t, f, content)
 		}
@@ -36,46 +38,46 @@ func TestRevertKeepsLinesAddedSince(t *testing.T) {
 	apply(t, f, set...)
 	addToIndex(t, f, "# Mine\n\n", "- theirs\n")
 	for _, p := range set {
-		do(t, f, ask(ActionRevert, p.Name))
+		proposeAndApply(t, f, request(ActionRevert, p.Name))
 	}
 	want[indexFile] = "# Mine\n\n" + want[indexFile] + "- theirs\n"
 	wantFiles(t, f, want)
 }
 
 func TestRevertAfterOthersWrote(t *testing.T) {
-	revert := ask(ActionRevert, "x")
+	revert := request(ActionRevert, "x")
 	t.Run("the text", func(t *testing.T) {
 		f := newFolder(t, nil)
-		do(t, f, ask(ActionNew, "x"))
+		proposeAndApply(t, f, request(ActionNew, "x"))
 		writeFiles(t, f.Dir, files{"x.md": memoryText("x", "new hook", "better, by hand")})
 		_, err := f.Propose(revert, today)
 		wantError(t, err, "would lose that")
 	})
 	t.Run("the frontmatter's layout and the line", func(t *testing.T) {
 		f := newFolder(t, indexed("a"))
-		do(t, f, ask(ActionNew, "x"))
+		proposeAndApply(t, f, request(ActionNew, "x"))
 		writeFiles(t, f.Dir, files{
 			"x.md":    "---\nmetadata:\n  modified: 2026-06-01\n  type: feedback\ndescription: \"new hook\"\nname: x\n---\nnew body\n",
 			indexFile: "- [Mine](x.md) — reworded\n" + indexed("a")[indexFile],
 		})
-		wantText(t, do(t, f, revert).Diff, "frontmatter was rewritten", "-  modified: 2026-06-01")
+		wantText(t, proposeAndApply(t, f, revert).Diff, "frontmatter was rewritten", "-  modified: 2026-06-01")
 		wantFiles(t, f, indexed("a"))
 	})
 	t.Run("the line of a strengthened memory", func(t *testing.T) {
 		want := indexed("x")
 		f := newFolder(t, want)
-		do(t, f, ask(ActionStrengthen, "x"))
+		proposeAndApply(t, f, request(ActionStrengthen, "x"))
 		want[indexFile] = "- [Mine](x.md) — reworded\n"
 		writeFiles(t, f.Dir, files{indexFile: want[indexFile]})
-		wantText(t, do(t, f, revert).Diff, "stays as it is")
+		wantText(t, proposeAndApply(t, f, revert).Diff, "stays as it is")
 		wantFiles(t, f, want)
 	})
 	t.Run("a link in place of the subfolder", func(t *testing.T) {
 		f := newFolder(t, files{"sub/x.md": "text"})
-		do(t, f, ask(ActionDelete, "sub/x"))
+		proposeAndApply(t, f, request(ActionDelete, "sub/x"))
 		must(t, os.Remove(f.path("sub")))
 		must(t, os.Symlink(t.TempDir(), f.path("sub")))
-		_, err := f.Propose(ask(ActionRevert, "sub/x"), today)
+		_, err := f.Propose(request(ActionRevert, "sub/x"), today)
 		wantError(t, err, "symbolic link")
 	})
 }
@@ -126,7 +128,7 @@ func TestRevertUndoesAnySequence(t *testing.T) {
 			if _, ok := before[name+extension]; ok {
 				action = rapid.SampledFrom([]string{ActionStrengthen, ActionStale, ActionDelete}).Draw(t, "action")
 			}
-			req := ask(action, name)
+			req := request(action, name)
 			req.Description = rapid.SampledFrom([]string{"plain", "a: b #1", "`x` -->", "字 \"q\""}).Draw(t, "description")
 			p, err := f.Propose(req, today)
 			if err != nil {
@@ -139,7 +141,7 @@ func TestRevertUndoesAnySequence(t *testing.T) {
 			done = append(done, step{name, before})
 		}
 		for _, s := range slices.Backward(done) {
-			do(t, f, ask(ActionRevert, s.name))
+			proposeAndApply(t, f, request(ActionRevert, s.name))
 			wantFiles(t, f, s.before)
 		}
 	})

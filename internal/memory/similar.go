@@ -21,16 +21,16 @@ const (
 	duplicateScore = 0.5
 
 	// A word in the name or the description says what a memory is about.
-	headWeight = 3
-	// Only its weightiest words count, or any two long texts would be alike.
+	summaryWeight = 3
+	// Only a memory's highest-weighted words count, or any two long texts would be alike.
 	maxTerms = 100
 )
 
 // A corpus compares memories by the cosine of their TF-IDF vectors.
 type corpus struct {
-	notes   []*note
-	using   map[string]int // how many of the notes use each word
-	vectors []vector
+	memories []*memoryFile
+	using    map[string]int // how many of the memories use each word
+	vectors  []vector
 }
 
 // A vector has length 1, and is sorted by word.
@@ -41,10 +41,10 @@ type term struct {
 	weight float64
 }
 
-func newCorpus(notes []*note) *corpus {
-	c := &corpus{notes: notes, using: map[string]int{}}
-	counts := make([]map[string]float64, len(notes))
-	for i, n := range notes {
+func newCorpus(memories []*memoryFile) *corpus {
+	c := &corpus{memories: memories, using: map[string]int{}}
+	counts := make([]map[string]float64, len(memories))
+	for i, n := range memories {
 		counts[i] = wordCounts(n)
 		for word := range counts[i] {
 			c.using[word]++
@@ -60,7 +60,7 @@ func (c *corpus) vector(counts map[string]float64) vector {
 	var v vector
 	for word, count := range counts {
 		// Smoothed, so that a folder of two memories still has words that count.
-		rarity := math.Log(1 + float64(len(c.notes)+10)/float64(c.using[word]+2))
+		rarity := math.Log(1 + float64(len(c.memories)+10)/float64(c.using[word]+2))
 		v = append(v, term{word, count * rarity})
 	}
 	byWord := func(a, b term) int { return strings.Compare(a.word, b.word) }
@@ -95,12 +95,12 @@ func (v vector) dot(w vector) float64 {
 }
 
 // similar returns the memories that are most like n, best first.
-func (c *corpus) similar(n *note) []Similar {
+func (c *corpus) similar(n *memoryFile) []Similar {
 	v := c.vector(wordCounts(n))
 	found := []Similar{}
-	for i, other := range c.notes {
+	for i, other := range c.memories {
 		if score := v.dot(c.vectors[i]); score >= similarScore {
-			found = append(found, Similar{other.name, brief(other.summary(), summaryShown), math.Round(score*100) / 100})
+			found = append(found, Similar{other.name, excerpt(other.summary(), summaryShown), math.Round(score*100) / 100})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Similar) int { return cmp.Compare(b.Score, a.Score) })
@@ -108,12 +108,12 @@ func (c *corpus) similar(n *note) []Similar {
 }
 
 // duplicates returns the pairs of memories that say nearly the same.
-func (c *corpus) duplicates() [][2]*note {
-	var pairs [][2]*note
-	for i, a := range c.notes {
-		for j, b := range c.notes[:i] {
+func (c *corpus) duplicates() [][2]*memoryFile {
+	var pairs [][2]*memoryFile
+	for i, a := range c.memories {
+		for j, b := range c.memories[:i] {
 			if a.body() != "" && b.body() != "" && c.vectors[i].dot(c.vectors[j]) >= duplicateScore && !isSeries(a, b) {
-				pairs = append(pairs, [2]*note{b, a})
+				pairs = append(pairs, [2]*memoryFile{b, a})
 			}
 		}
 	}
@@ -122,15 +122,15 @@ func (c *corpus) duplicates() [][2]*note {
 
 // isSeries reports whether two memories are named for different numbers, as
 // notes on two versions of one thing are. Those share most words on purpose.
-func isSeries(a, b *note) bool {
-	numbers := func(n *note) []string {
+func isSeries(a, b *memoryFile) bool {
+	numbers := func(n *memoryFile) []string {
 		return strings.FieldsFunc(n.name, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
 	x, y := numbers(a), numbers(b)
 	return len(x) > 0 && len(y) > 0 && !slices.Equal(x, y) && a.body() != b.body()
 }
 
-func wordCounts(n *note) map[string]float64 {
+func wordCounts(n *memoryFile) map[string]float64 {
 	counts := map[string]float64{}
 	for _, word := range words(n.body()) {
 		counts[word]++
@@ -141,7 +141,7 @@ func wordCounts(n *note) map[string]float64 {
 	head := words(withoutType(n.name) + " " + n.summary())
 	slices.Sort(head)
 	for _, word := range slices.Compact(head) {
-		counts[word] += headWeight
+		counts[word] += summaryWeight
 	}
 	return counts
 }

@@ -21,8 +21,8 @@ const maxDepth = 3
 // in the snapshot, so each change of a set sees the ones before it.
 type snapshot struct {
 	Folder
-	notes   map[string]*note
-	history history
+	memories map[string]*memoryFile
+	history  history
 
 	index     *index
 	indexPath string   // where MEMORY.md is, or leads if it is a symbolic link
@@ -35,8 +35,8 @@ func (f Folder) read() (*snapshot, error) {
 	if f.Dir == "" || f.Journal == "" {
 		return nil, errors.New("the memory folder or the folder for its journal is unknown")
 	}
-	s := &snapshot{Folder: f, notes: map[string]*note{}}
-	if err := s.readNotes("."); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	s := &snapshot{Folder: f, memories: map[string]*memoryFile{}}
+	if err := s.readMemories("."); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read the memory folder: %w", err)
 	}
 	s.indexErr = s.readIndex()
@@ -48,27 +48,27 @@ func (f Folder) read() (*snapshot, error) {
 	return s, err
 }
 
-// readNotes does not follow links to folders, so every name stays inside.
-func (s *snapshot) readNotes(dir string) error {
+// readMemories does not follow links to folders, so every name stays inside.
+func (s *snapshot) readMemories(dir string) error {
 	entries, err := os.ReadDir(s.path(dir))
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
 		file := path.Join(dir, entry.Name())
-		name, isNote := strings.CutSuffix(file, extension)
+		name, isMemory := strings.CutSuffix(file, extension)
 		switch {
 		case strings.HasPrefix(entry.Name(), "."), strings.EqualFold(entry.Name(), indexFile):
-		case isNote:
+		case isMemory:
 			content, err := readText(s.path(file))
 			if content == nil && err == nil {
 				err = &fs.PathError{Op: "read", Path: s.path(file), Err: fs.ErrNotExist}
 			}
-			n := newNote(name, content)
+			n := newMemoryFile(name, content)
 			n.err, n.linked = err, entry.Type()&fs.ModeSymlink != 0
-			s.notes[name] = n
+			s.memories[name] = n
 		case entry.IsDir() && strings.Count(file, "/") < maxDepth:
-			_ = s.readNotes(file) // Claude Code cannot read such a subfolder either
+			_ = s.readMemories(file) // an unreadable subfolder is skipped, since Claude Code cannot read it either
 		}
 	}
 	return nil
@@ -97,7 +97,7 @@ func (s *snapshot) indexNow() *version {
 	case !s.hasIndex:
 		return nil
 	case s.indexWas == nil:
-		return &version{Data: exact(s.index.String()), Mode: s.newMode()}
+		return &version{Data: rawString(s.index.String()), Mode: s.newMode()}
 	}
 	return s.indexWas.withText(s.index.String())
 }
@@ -110,28 +110,28 @@ func (s *snapshot) newMode() fs.FileMode {
 	return 0o600 | s.indexWas.Mode&0o066
 }
 
-func (s *snapshot) sorted() []*note {
-	return slices.SortedFunc(maps.Values(s.notes), func(a, b *note) int { return strings.Compare(a.name, b.name) })
+func (s *snapshot) sorted() []*memoryFile {
+	return slices.SortedFunc(maps.Values(s.memories), func(a, b *memoryFile) int { return strings.Compare(a.name, b.name) })
 }
 
 // file returns the content of the memory called name, or nil.
 func (s *snapshot) file(name string) *version {
-	if n := s.notes[name]; n != nil {
+	if n := s.memories[name]; n != nil {
 		return n.file
 	}
 	return nil
 }
 
 // changeable returns the memory called name, or says why there is none to change.
-func (s *snapshot) changeable(name string) (*note, error) {
-	n := s.notes[name]
+func (s *snapshot) changeable(name string) (*memoryFile, error) {
+	n := s.memories[name]
 	switch {
 	case n == nil:
 		hint := "list_memories gives the names"
 		if meant := s.byTitle(strings.TrimSuffix(name, extension)); meant != "" {
 			hint = fmt.Sprintf("did you mean %q?", meant)
 		}
-		return nil, fmt.Errorf("there is no memory named %q: %s", brief(name, maxName), hint)
+		return nil, fmt.Errorf("there is no memory named %q: %s", excerpt(name, maxName), hint)
 	case n.linked:
 		return nil, fmt.Errorf("%q is a symbolic link, and retro changes no memory outside the folder: edit the file it leads to by hand", name)
 	case n.err != nil:

@@ -9,17 +9,19 @@ import (
 	"retro/internal/redact"
 )
 
-// brief makes text fit to quote: free of secrets, visible, and at most n
+// excerpt makes text fit to quote: free of secrets, visible, and at most n
 // characters before an ellipsis.
-func brief(text string, n int) string {
+func excerpt(text string, n int) string {
 	return clip(redact.Visible(redact.Text(text)), n)
 }
 
+// clip cuts text after n characters, and marks the cut with an ellipsis.
 func clip(text string, n int) string {
 	for i := range text {
-		if n--; n < 0 {
+		if n == 0 {
 			return text[:i] + "…"
 		}
+		n--
 	}
 	return text
 }
@@ -39,8 +41,8 @@ func cutEOL(line string) (text, eol string) {
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-// some joins the first few items, and counts the rest.
-func some(items []string) string {
+// joinFew joins the first few items, and counts the rest.
+func joinFew(items []string) string {
 	const shown = 5
 	if len(items) <= shown {
 		return strings.Join(items, ", ")
@@ -48,12 +50,12 @@ func some(items []string) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
 }
 
-// A fence follows Markdown's fenced code blocks from line to line. It holds
+// A codeFence follows Markdown's fenced code blocks from line to line. It holds
 // the marker of the open block.
-type fence string
+type codeFence string
 
-// covers reports whether line, the next of the text, belongs to a code block.
-func (f *fence) covers(line string) bool {
+// contains reports whether line, the next of the text, belongs to a code block.
+func (f *codeFence) contains(line string) bool {
 	line = strings.TrimSpace(line)
 	if *f != "" {
 		if strings.HasPrefix(line, string(*f)) && strings.Trim(line, string(*f)[:1]) == "" {
@@ -63,7 +65,7 @@ func (f *fence) covers(line string) bool {
 	}
 	if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
 		if info := strings.TrimLeft(line, line[:1]); !strings.Contains(info, "`") {
-			*f = fence(line[:len(line)-len(info)])
+			*f = codeFence(line[:len(line)-len(info)])
 		}
 	}
 	return *f != ""

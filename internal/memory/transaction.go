@@ -30,7 +30,7 @@ type write struct {
 
 func (f Folder) pendingPath() string { return filepath.Join(f.Journal, pendingFile) }
 
-// steps returns what committing tx does. Each step is atomic, and settle can
+// steps returns what committing tx does. Each step is atomic, and recoverLocked can
 // take over after any of them.
 func (f Folder) steps(tx *transaction) []func() error {
 	steps := []func() error{func() error { return writeJSON(f.pendingPath(), tx) }}
@@ -46,13 +46,13 @@ func (f Folder) commit(tx *transaction) error {
 	}
 	for _, step := range f.steps(tx) {
 		if err := step(); err != nil {
-			if undoErr := f.settle(); undoErr != nil {
+			if undoErr := f.recoverLocked(); undoErr != nil {
 				return fmt.Errorf("%w; %w", err, undoErr)
 			}
 			return fmt.Errorf("nothing was written: %w", err)
 		}
 	}
-	_ = os.Remove(f.pendingPath()) // or else the next settle does
+	_ = os.Remove(f.pendingPath()) // if this fails, the next recovery removes it
 	return nil
 }
 
@@ -79,11 +79,11 @@ func (f Folder) Recover() error {
 		return err
 	}
 	defer unlock()
-	return f.settle()
+	return f.recoverLocked()
 }
 
-// settle is Recover for a caller that holds the lock. It is safe to repeat.
-func (f Folder) settle() error {
+// recoverLocked is Recover for a caller that holds the lock. It is safe to repeat.
+func (f Folder) recoverLocked() error {
 	removeTemps(f.Journal)
 	var tx transaction
 	if err := readJSON(f.pendingPath(), &tx); errors.Is(err, fs.ErrNotExist) {
@@ -104,7 +104,7 @@ func (f Folder) rollBack(tx *transaction) error {
 		removeTemps(filepath.Dir(w.Path))
 		now, err := readVersion(w.Path)
 		if errors.Is(err, textfile.ErrNotRegular) || errors.Is(err, textfile.ErrTooLarge) {
-			continue // someone else's work
+			continue // retro writes no such file, so someone else put it there
 		} else if err != nil {
 			return err
 		}

@@ -16,7 +16,7 @@ import (
 
 // A version is a file's content at one time. A nil *version is an absent file.
 type version struct {
-	Data exact       `json:"data"`
+	Data rawString   `json:"data"`
 	Mode fs.FileMode `json:"mode"`
 }
 
@@ -31,7 +31,7 @@ func readVersion(path string) (*version, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &version{Data: exact(data), Mode: info.Mode().Perm()}, nil
+	return &version{Data: rawString(data), Mode: info.Mode().Perm()}, nil
 }
 
 // readText is readVersion for a file that is to be split into lines.
@@ -68,7 +68,7 @@ func (v *version) decode() (string, textfile.Encoding) {
 // withText returns a version that holds text in v's encoding and mode.
 func (v *version) withText(text string) *version {
 	_, enc := v.decode()
-	return &version{Data: exact(enc.Encode(text)), Mode: v.Mode}
+	return &version{Data: rawString(enc.Encode(text)), Mode: v.Mode}
 }
 
 // sum identifies v's bytes. It is "" for an absent file.
@@ -84,27 +84,27 @@ func digest(text string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// exact is a string that survives JSON even if it is not UTF-8: it is then
+// rawString is a string that survives JSON even if it is not UTF-8: it is then
 // written as {"base64": …}, where a plain string would be altered.
-type exact string
+type rawString string
 
 type binary struct {
 	Base64 []byte `json:"base64"`
 }
 
-func (e exact) MarshalJSON() ([]byte, error) {
+func (e rawString) MarshalJSON() ([]byte, error) {
 	if utf8.ValidString(string(e)) {
 		return json.Marshal(string(e))
 	}
 	return json.Marshal(binary{[]byte(e)})
 }
 
-func (e *exact) UnmarshalJSON(data []byte) error {
+func (e *rawString) UnmarshalJSON(data []byte) error {
 	if data[0] != '{' {
 		return json.Unmarshal(data, (*string)(e))
 	}
 	var b binary
 	err := json.Unmarshal(data, &b)
-	*e = exact(b.Base64)
+	*e = rawString(b.Base64)
 	return err
 }

@@ -11,7 +11,8 @@ type Document struct {
 	Body  string
 }
 
-// Frontmatter cuts text into its parts. Frontmatter that is never closed is none.
+// Frontmatter cuts text into its parts. Without a closing "---" there is no
+// frontmatter.
 func Frontmatter(text string) Document {
 	start, at := 0, 0
 	for line := range strings.Lines(text) {

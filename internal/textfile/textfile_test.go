@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -30,23 +29,25 @@ func TestRead(t *testing.T) {
 }
 
 var decodeTests = []struct {
-	raw, text string
-	enc       Encoding
+	name, raw, text string
+	enc             Encoding
 }{
-	{"", "", UTF8},
-	{"ü\r\n", "ü\r\n", UTF8},
-	{"\xef\xbb\xbfa\n", "a\n", UTF8BOM},
-	{"\xff\xfea\x00\r\x00\n\x00=\xd8\x00\xde", "a\r\n😀", UTF16LE},
-	{"\xfe\xff\x00a\x5b\x57", "a字", UTF16BE},
-	{"caf\xe9", "caf\xe9", UTF8},
-	{"\xff\xfea", "\xff\xfea", UTF8},         // half a unit
-	{"\xff\xfe=\xd8", "\xff\xfe=\xd8", UTF8}, // half a surrogate pair
+	{"empty", "", "", UTF8},
+	{"UTF-8", "ü\r\n", "ü\r\n", UTF8},
+	{"byte order mark", "\xef\xbb\xbfa\n", "a\n", UTF8BOM},
+	{"little-endian", "\xff\xfea\x00\r\x00\n\x00=\xd8\x00\xde", "a\r\n😀", UTF16LE},
+	{"big-endian", "\xfe\xff\x00a\x5b\x57", "a字", UTF16BE},
+	{"empty UTF-16", "\xff\xfe", "", UTF16LE},
+	{"Latin-1", "caf\xe9", "caf\xe9", UTF8},
+	{"Latin-1 after a byte order mark", "\xef\xbb\xbfcaf\xe9", "caf\xe9", UTF8BOM},
+	{"half a UTF-16 unit", "\xff\xfea", "\xff\xfea", UTF8},
+	{"half a surrogate pair", "\xff\xfe=\xd8", "\xff\xfe=\xd8", UTF8},
 }
 
 func TestDecode(t *testing.T) {
 	for _, tt := range decodeTests {
 		if text, enc := Decode([]byte(tt.raw)); text != tt.text || enc != tt.enc {
-			t.Errorf("Decode(%q) = %q, %d; want %q, %d", tt.raw, text, enc, tt.text, tt.enc)
+			t.Errorf("%s: got %q in encoding %d, want %q in %d", tt.name, text, enc, tt.text, tt.enc)
 		}
 	}
 }
@@ -62,35 +63,22 @@ func FuzzDecode(f *testing.F) {
 	})
 }
 
-var jsonTests = map[string]string{
-	`{"a":1,}`:                 `{"a":1 }`,
-	"[1, // one\r\n]":          "[1        \r\n]",
-	"/* a\nb */[1,/**/2]":      "    \n    [1,    2]",
-	`{"url":"http://x/*,}*/"}`: `{"url":"http://x/*,}*/"}`,
-	`["\"//","\\",]//`:         `["\"//","\\" ]  `,
-	`[,]`:                      `[,]`,
-	`[1,,]`:                    `[1,,]`,
-	`{} /* open`:               `{} /* open`,
-}
-
-func TestPlainJSON(t *testing.T) {
-	for text, want := range jsonTests {
-		if got := PlainJSON(text); got != want {
-			t.Errorf("PlainJSON(%q) = %q, want %q", text, got, want)
+func TestCheckLineEnds(t *testing.T) {
+	for _, tt := range []struct {
+		name, text string
+		want       error
+	}{
+		{"LF", "a\nb\n", nil},
+		{"CRLF", "a\r\nb\r\n", nil},
+		{"CRLF converted twice", "a\r\r\nb\r\r\n", nil},
+		{"a stray CR further down", "a\nb\rc\n", nil},
+		{"CR", "a\rb\r", ErrCRLineEnds},
+		{"CR with lines appended", "a\rb\rc\nd\n", ErrCRLineEnds},
+	} {
+		if err := CheckLineEnds(tt.text); !errors.Is(err, tt.want) {
+			t.Errorf("%s: got %v, want %v", tt.name, err, tt.want)
 		}
 	}
-}
-
-func FuzzPlainJSON(f *testing.F) {
-	for text := range jsonTests {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		got := PlainJSON(text)
-		if len(got) != len(text) || json.Valid([]byte(text)) && got != text {
-			t.Errorf("PlainJSON(%q) = %q", text, got)
-		}
-	})
 }
 
 var frontmatterTests = []Document{

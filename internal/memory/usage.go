@@ -16,15 +16,15 @@ const (
 	maxIndexChars = 25000
 )
 
-// A load is what Claude Code makes of an index when a session starts.
-type load struct {
+// A usage is how much of an index Claude Code loads when a session starts.
+type usage struct {
 	lines, chars int            // the size that is held against the limits
-	loaded       map[*line]bool // the lines that are loaded whole, but for blank ones
+	loaded       map[*line]bool // the lines that load whole and are not blank
 	cut          int            // how many lines are past the limits
 }
 
-func (ix *index) load() load {
-	shown := ix.shown()
+func (ix *index) usage() usage {
+	shown := ix.stripped()
 	var lines []*line
 	for _, l := range ix.lines {
 		if text, ok := shown[l]; ok && (len(lines) > 0 || !isBlank(text)) {
@@ -35,7 +35,7 @@ func (ix *index) load() load {
 		lines = lines[:len(lines)-1]
 	}
 
-	result := load{lines: len(lines), loaded: map[*line]bool{}}
+	result := usage{lines: len(lines), loaded: map[*line]bool{}}
 	for i, l := range lines {
 		text := shown[l]
 		if i == 0 {
@@ -58,21 +58,22 @@ func (ix *index) load() load {
 	return result
 }
 
-// shown returns what is left of each line, up to its "\n", once Claude Code has
-// taken out the frontmatter and the comments that start a line. A comment takes
-// the blank lines after it along, and the "\r" of every other line.
-func (ix *index) shown() map[*line]string {
+// stripped returns what is left of each line, up to its "\n", once Claude Code has
+// taken out the frontmatter and the comments that start a line. The blank lines
+// after a comment go with it. Once there is any comment, Claude Code also drops
+// the "\r" of every line; otherwise each "\r" counts against the limit.
+func (ix *index) stripped() map[*line]string {
 	lines := ix.lines
 	if doc := textfile.Frontmatter(ix.String()); doc.HasFront() {
 		lines = lines[strings.Count(doc.Front, "\n")+2:]
 	}
 
 	shown := make(map[*line]string, len(lines))
-	var code fence
+	var code codeFence
 	commented, closable := false, true
 	for i := 0; i < len(lines); i++ {
 		l := lines[i]
-		if code.covers(l.text) || !closable || !strings.HasPrefix(l.text, "<!--") {
+		if code.contains(l.text) || !closable || !strings.HasPrefix(l.text, "<!--") {
 			shown[l] = l.text
 			continue
 		}
@@ -101,7 +102,7 @@ func (ix *index) shown() map[*line]string {
 
 // missing returns those of the wanted lines that are in the index and do not load.
 func (ix *index) missing(wanted map[*line]bool) []*line {
-	loaded := ix.load().loaded
+	loaded := ix.usage().loaded
 	var lines []*line
 	for _, l := range ix.lines {
 		if wanted[l] && !loaded[l] {

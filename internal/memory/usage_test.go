@@ -32,7 +32,7 @@ func TestLoad(t *testing.T) {
 		{"CR counts", crlf + last, 101, 1},
 		{"but not beside a comment", "<!-- a -->\r\n" + crlf + last, 101, 0},
 	} {
-		if got := parseIndex(tt.text).load(); got.lines != tt.lines || got.cut != tt.cut {
+		if got := parseIndex(tt.text).usage(); got.lines != tt.lines || got.cut != tt.cut {
 			t.Errorf("%s: %d lines with %d cut, want %d with %d", tt.name, got.lines, got.cut, tt.lines, tt.cut)
 		}
 	}
@@ -53,7 +53,7 @@ func TestNewNeedsRoom(t *testing.T) {
 		{"pushing out a blank line", "# Feedback\n# Other\n" + filler(197, 9, "x") + "\n- lost already\n", true},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
-			p, err := newFolder(t, files{indexFile: tt.index}).Propose(ask(ActionNew, "x"), today)
+			p, err := newFolder(t, files{indexFile: tt.index}).Propose(request(ActionNew, "x"), today)
 			if tt.fits {
 				must(t, err)
 				wantText(t, p.Diff, "nearly full")
@@ -71,8 +71,8 @@ func TestRefusalSaysWhatCouldGo(t *testing.T) {
 	content["two.md"] = memoryText("two", "Squash before merging", "History stays linear.")
 	content[indexFile] += "## Protocol notes\n" + filler(195, 9, "x")
 	f := newFolder(t, content)
-	do(t, f, ask(ActionStale, "old"))
-	_, err := f.Propose(ask(ActionNew, "x"), today)
+	proposeAndApply(t, f, request(ActionStale, "old"))
+	_, err := f.Propose(request(ActionNew, "x"), today)
 	wantError(t, err, "merge one with two", "stale (old)", "gone.md", `"Protocol notes": 195 lines`)
 }
 
@@ -82,15 +82,15 @@ func TestOverFullIndex(t *testing.T) {
 	content[indexFile] = top + strings.Repeat("x", 25000-len([]rune(top))) + "\n- [late](late.md) — about late\n"
 	f := newFolder(t, content)
 
-	_, err := f.Propose(ask(ActionStrengthen, "a"), today)
+	_, err := f.Propose(request(ActionStrengthen, "a"), today)
 	wantError(t, err, "no room")
-	wantText(t, do(t, f, ask(ActionStale, "a")).Diff, "no room to mark its line")
-	wantText(t, do(t, f, ask(ActionStrengthen, "late")).Diff, "past the limit")
-	wantText(t, do(t, f, ask(ActionStrengthen, "unlisted")).Diff, "no room for it")
-	do(t, f, Request{Action: ActionStrengthen, Name: "b", Description: "b"})
-	do(t, f, ask(ActionDelete, "a"))
+	wantText(t, proposeAndApply(t, f, request(ActionStale, "a")).Diff, "no room to mark its line")
+	wantText(t, proposeAndApply(t, f, request(ActionStrengthen, "late")).Diff, "past the limit")
+	wantText(t, proposeAndApply(t, f, request(ActionStrengthen, "unlisted")).Diff, "no room for it")
+	proposeAndApply(t, f, Request{Action: ActionStrengthen, Name: "b", Description: "b"})
+	proposeAndApply(t, f, request(ActionDelete, "a"))
 	for _, name := range []string{"a", "b", "unlisted", "late", "a"} {
-		do(t, f, ask(ActionRevert, name))
+		proposeAndApply(t, f, request(ActionRevert, name))
 	}
 	wantFiles(t, f, content)
 }
@@ -99,7 +99,7 @@ func TestRoomIsCheckedForTheWholeSet(t *testing.T) {
 	content := indexed("old")
 	content[indexFile] += filler(198, 9, "x")
 	f := newFolder(t, content)
-	a, b, gone := propose(t, f, ask(ActionNew, "a")), propose(t, f, ask(ActionNew, "b")), propose(t, f, ask(ActionDelete, "old"))
+	a, b, gone := propose(t, f, request(ActionNew, "a")), propose(t, f, request(ActionNew, "b")), propose(t, f, request(ActionDelete, "old"))
 
 	_, err := f.Apply([]Proposal{a, b}, today)
 	wantError(t, err, "nothing was written", "no room")
@@ -109,5 +109,5 @@ func TestRoomIsCheckedForTheWholeSet(t *testing.T) {
 	if use := list(t, f).Index; use.Lines != 200 || use.OverLimit {
 		t.Errorf("index: %+v", use)
 	}
-	wantText(t, propose(t, f, ask(ActionRevert, "old")).Diff, `warning: this pushes "- [B](b.md)`)
+	wantText(t, propose(t, f, request(ActionRevert, "old")).Diff, `warning: this pushes "- [B](b.md)`)
 }

@@ -12,8 +12,8 @@ import (
 	"retro/internal/textfile"
 )
 
-// A note is one memory file.
-type note struct {
+// A memoryFile is one memory as it is stored.
+type memoryFile struct {
 	name   string // its slash-separated path in the folder, without ".md"
 	file   *version
 	err    error // why file could not be read
@@ -24,11 +24,11 @@ type note struct {
 	kind, description string
 }
 
-func newNote(name string, file *version) *note {
+func newMemoryFile(name string, file *version) *memoryFile {
 	text, _ := file.decode()
 	doc := textfile.Frontmatter(text)
 	front := frontOf(doc)
-	return &note{name: name, file: file, doc: doc, title: front.Get("name"), kind: typeOf(front), description: front.Get("description")}
+	return &memoryFile{name: name, file: file, doc: doc, title: front.Get("name"), kind: typeOf(front), description: front.Get("description")}
 }
 
 // frontOf accepts an unquoted name or description, which is common and harmless.
@@ -51,25 +51,25 @@ func typePath(front *frontmatter.Editor) []string {
 }
 
 // summary returns the description, or else the first line of the text.
-func (n *note) summary() string {
+func (n *memoryFile) summary() string {
 	if n.description != "" {
 		return n.description
 	}
 	for line := range strings.Lines(n.body()) {
-		if line = oneLine(strings.TrimLeft(line, "#->* ")); line != "" {
-			return line
+		if text := oneLine(strings.TrimLeft(line, "#->* ")); text != "" {
+			return text
 		}
 	}
 	return ""
 }
 
-// gist identifies what the note says, whatever the layout of its frontmatter,
-// which Claude Code rewrites and stamps.
-func (n *note) gist() string {
+// contentSum identifies what the memory says, whatever the layout of its frontmatter,
+// which Claude Code rewrites and adds a date to.
+func (n *memoryFile) contentSum() string {
 	return digest(n.kind + "\n" + n.description + "\n" + strings.TrimSpace(n.doc.Body))
 }
 
-func (n *note) checkFrontmatter() error {
+func (n *memoryFile) checkFrontmatter() error {
 	if !n.doc.HasFront() {
 		first, rest, _ := strings.Cut(n.doc.Body, "\n")
 		if strings.TrimSpace(first) == "---" && frontmatter.StartsWithKey(rest) {
@@ -85,10 +85,10 @@ func (n *note) checkFrontmatter() error {
 	return root.Decode(&keys)
 }
 
-// rewritten returns the note's text with the parts that req gives replaced. A
+// rewritten returns the file's text with the parts that req gives replaced. A
 // file without frontmatter gets one only to hold a description or a type, or to
 // keep a body that starts with --- from being read as one.
-func (n *note) rewritten(req Request) (string, error) {
+func (n *memoryFile) rewritten(req Request) (string, error) {
 	doc := n.doc
 	eol := textfile.LineEnd(doc.String())
 	addsFront := !doc.HasFront() && (req.Description != "" || req.Type != "" || textfile.Frontmatter(req.Body).HasFront())
@@ -130,18 +130,18 @@ const staleSuffix = " (possibly stale)"
 var staleMark = lazyPattern(`^> \*\*Possibly stale \([\d-]+\):\*\* .*(\n\r?\n|\n|$)`)
 
 // body returns the text after the frontmatter and any stale mark.
-func (n *note) body() string {
+func (n *memoryFile) body() string {
 	_, text := cutBlankLines(n.doc.Body)
 	return text[len(staleMark().FindString(text)):]
 }
 
-func (n *note) stale() bool {
+func (n *memoryFile) stale() bool {
 	_, text := cutBlankLines(n.doc.Body)
 	return staleMark().MatchString(text)
 }
 
-// markedStale returns the note's text with a stale mark in place of any older one.
-func (n *note) markedStale(reason string, now time.Time) string {
+// markedStale returns the file's text with a stale mark in place of any older one.
+func (n *memoryFile) markedStale(reason string, now time.Time) string {
 	eol := textfile.LineEnd(n.doc.String())
 	lead, _ := cutBlankLines(n.doc.Body)
 	mark := "> **Possibly stale (" + now.UTC().Format(time.DateOnly) + "):** " + oneLine(reason) + eol + eol
