@@ -76,10 +76,10 @@ func (e *Editor) updateFields(text string, before, after *yaml.Node) (string, er
 	return updated.String(), nil
 }
 
-// lastIndent returns the indentation of the last key, which a new key takes too.
+// lastIndent returns the indentation of the last field, which a new key takes too.
 func lastIndent(fields []field) string {
 	for _, f := range slices.Backward(fields) {
-		if f.key != "" {
+		if !isFiller(f.head + f.value) {
 			return f.indent()
 		}
 	}
@@ -92,7 +92,7 @@ func (e *Editor) updateValue(f field, before, after *yaml.Node) (string, error) 
 		return e.updateFields(f.value, before, after)
 	}
 	key, written := e.parseField(f)
-	if before != nil && len(before.Content) > 0 && parseMapping(f.head+f.value) == nil {
+	if before != nil && len(before.Content) > 0 && f.parse() == nil {
 		// Writing the value anew would drop whatever the caller does not know of.
 		return "", fmt.Errorf("the value of %s cannot be edited on its own: simplify its YAML", f.key)
 	}

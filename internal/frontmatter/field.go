@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // A field is a key with all the lines of its value. Comments and other lines
@@ -80,7 +82,11 @@ func indexOf(fields []field, key string) int {
 	return slices.IndexFunc(fields, func(f field) bool { return f.key != "" && SameKey(f.key, key) })
 }
 
-func (f field) indent() string { return indentOf(f.head) }
+func (f field) indent() string { return indentOf(f.head + f.value) }
+
+// parse returns a mapping with f's value as its only one, or nil if the value
+// is not valid YAML on its own.
+func (f field) parse() *yaml.Node { return parseMapping(f.indent() + "key: " + f.value) }
 
 // isBlock reports whether the value is keys on lines of their own.
 func (f field) isBlock() bool {

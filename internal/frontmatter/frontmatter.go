@@ -72,21 +72,18 @@ func (e *Editor) IsBlock(key string) bool {
 
 func (e *Editor) find(text string, path []string) *yaml.Node {
 	if node := flowMapping(text); node != nil {
-		for _, key := range path {
-			node = child(node, key)
-		}
-		return node
+		return descend(node, path)
 	}
 	fields := splitFields(text)
 	i := indexOf(fields, path[0])
 	switch {
 	case i < 0:
 		return nil
-	case len(path) > 1:
+	case len(path) > 1 && fields[i].isBlock():
 		return e.find(fields[i].value, path[1:])
 	}
 	_, value := e.parseField(fields[i])
-	return value
+	return descend(value, path[1:])
 }
 
 // parseField reads one field on its own. Unquoted prose, and a value that is
@@ -95,7 +92,7 @@ func (e *Editor) parseField(f field) (key, value *yaml.Node) {
 	written := strings.TrimSpace(f.value)
 	isQuoted := strings.IndexAny(written, `"'|>`) == 0
 	if isQuoted || !e.isProse(f.key) {
-		if pair := parseMapping(f.indent() + "key:" + f.value); pair != nil {
+		if pair := f.parse(); pair != nil {
 			return pair.Content[0], pair.Content[1]
 		}
 	}

@@ -125,7 +125,7 @@ func TestParseGivesTheLineInTheFile(t *testing.T) {
 
 // A value that is set in valid frontmatter reads back.
 func FuzzSet(f *testing.F) {
-	for _, seed := range []string{"", "description: |\n  # a\nb: c\n", "{a: b}\n", " a:\n - b\n"} {
+	for _, seed := range []string{"", "description: |\n  # a\nb: c\n", "{a: b}\n", " a:\n - b\n", " a:\nb"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, front string) {

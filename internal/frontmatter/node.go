@@ -76,6 +76,14 @@ func child(node *yaml.Node, key string) *yaml.Node {
 	return node.Content[2*i+1]
 }
 
+// descend returns the value at a path of keys below node, or nil.
+func descend(node *yaml.Node, path []string) *yaml.Node {
+	for _, key := range path {
+		node = child(node, key)
+	}
+	return node
+}
+
 func keysOf(node *yaml.Node) []string {
 	if node == nil || node.Kind != yaml.MappingNode {
 		return nil

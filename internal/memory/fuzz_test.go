@@ -32,7 +32,7 @@ func FuzzDescription(f *testing.F) {
 
 // Any file can be strengthened, and marked stale without losing text.
 func FuzzMemoryFile(f *testing.F) {
-	for _, seed := range []string{"", "# Title", "---\n---", "---\r\ndescription: |\r\n  # a\r\nmetadata: {type: user}\r\n---\r\nb", "---\n a: 1\n---\n", "---\n a:\nb:\n---", memoryText("a", "b: c", "d")} {
+	for _, seed := range []string{"", "# Title", "---\n---", "---\r\ndescription: |\r\n  # a\r\nmetadata: {type: user}\r\n---\r\nb", "---\n a: 1\n---\n", "---\nmetadata:type:\n---", "---\n a:\nb:\n---", memoryText("a", "b: c", "d")} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
