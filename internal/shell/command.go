@@ -65,16 +65,17 @@ func (c Command) Unwrap() (Command, bool) {
 	switch program {
 	case "sudo", "doas", "env", "time", "nice", "nohup", "exec", "xargs", "stdbuf", "caffeinate", "xvfb-run",
 		"npx", "pnpx", "bunx", "uvx", "cross-env", "dotenv":
+		// The command comes right after the wrapper's flags.
 	case "rtk": // an output filter that agents are told to put before commands
 		if len(rest) > 1 && rest[0] == "proxy" {
 			rest = rest[1:]
 		}
 	case "command":
-		if c.Has("-v", "-V") {
+		if c.Has("-v", "-V") { // these look a program up without running it
 			return c, false
 		}
 	case "timeout", "gtimeout":
-		rest = rest[min(1, len(rest)):]
+		rest = rest[min(1, len(rest)):] // skip the duration
 	case "python", "python3", "py":
 		if len(c.Words) < 3 || c.Words[1] != "-m" {
 			return c, false
@@ -86,7 +87,8 @@ func (c Command) Unwrap() (Command, bool) {
 		rest = skipFlags(program, rest[1:])
 	}
 	for len(rest) > 0 && isAssignment(rest[0]) {
-		c.Env, rest = append(slices.Clip(c.Env), rest[0]), rest[1:]
+		c.Env = append(slices.Clip(c.Env), rest[0]) // clipped, so that the caller's Env is not written to
+		rest = rest[1:]
 	}
 	if len(rest) == 0 {
 		return c, false
@@ -106,6 +108,7 @@ func runsProgram(program, subcommand string) bool {
 	return false
 }
 
+// skipFlags returns args without the flags at their start, and those flags' values.
 func skipFlags(program string, args []string) []string {
 	for len(args) > 0 && IsFlag(args[0]) {
 		if takesValue(program, args[0]) && len(args) > 1 {
@@ -116,6 +119,7 @@ func skipFlags(program string, args []string) []string {
 	return args
 }
 
+// takesValue reports whether the word after the program's flag is that flag's value.
 func takesValue(program, flag string) bool {
 	var flags string
 	switch program {

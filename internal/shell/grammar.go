@@ -9,21 +9,24 @@ import (
 const maxDepth = 100
 
 // A parser reads a line from left to right. Its methods for statements return
-// the indexes in script of the commands whose failure would fail the statement.
+// the decisive commands, as indexes in script: those whose failure would fail
+// the statement.
 type parser struct {
-	rest     string
-	script   Script   // every command starts out Hidden
-	hereDocs []string // the words that end those which begin on the next line
-	depth    int
+	rest     string   // what is left to read
+	script   Script   // the commands read so far; each is Hidden until it is known to be decisive
+	hereDocs []string // the delimiters of the here-documents that begin on the next line
+	depth    int      // how many statements enclose the one being read
 }
 
-// program reads to the end, passing over whatever closes nothing.
+// program reads to the end of the line. It skips a closing bracket or keyword
+// that nothing opened.
 func (p *parser) program() (decisive []int) {
 	for p.rest != "" {
 		if found := p.list(); found != nil {
 			decisive = found
 		}
-		p.rest = p.rest[min(max(len(p.peek()), 1), len(p.rest)):]
+		stray := max(len(p.peek()), 1) // a keyword, or else one character
+		p.advance(stray)
 	}
 	return decisive
 }
@@ -31,28 +34,34 @@ func (p *parser) program() (decisive []int) {
 // list reads statements up to a word or a bracket that closes something.
 func (p *parser) list() (decisive []int) {
 	p.depth++
-	for p.depth < maxDepth && p.skipSeparators() {
-		decisive = p.pipeline()
-		for more := true; more; {
-			switch {
-			case p.take("&&"):
-				decisive = append(decisive, p.pipeline()...)
-			case p.take("||"):
-				decisive = p.pipeline()
-			default:
-				more = false
-			}
+	for p.depth < maxDepth {
+		p.skipSeparators()
+		if !p.atStatement() {
+			break
 		}
+		decisive = p.andOr()
 	}
 	p.depth--
 	return decisive
 }
 
-// skipSeparators reports whether a statement follows.
-func (p *parser) skipSeparators() bool {
-	for p.skipLines(); !p.at(";;") && !p.at(";&") && !p.at("&>") && (p.take(";") || p.take("&")); {
+// skipSeparators passes over the newlines, ";" and "&" between two statements.
+func (p *parser) skipSeparators() {
+	p.skipLines()
+	for p.atSeparator() {
+		p.advance(1)
 		p.skipLines()
 	}
+}
+
+// atSeparator reports whether ";" or "&" comes next, and is not the start of a
+// longer operator that ends a case or redirects.
+func (p *parser) atSeparator() bool {
+	return p.at(";") && !p.at(";;") && !p.at(";&") || p.at("&") && !p.at("&>")
+}
+
+// atStatement reports whether a statement comes next, and not the end of a list.
+func (p *parser) atStatement() bool {
 	switch p.peek() {
 	case "then", "elif", "else", "fi", "do", "done", "esac", "}":
 		return false
@@ -60,76 +69,117 @@ func (p *parser) skipSeparators() bool {
 	return p.rest != "" && p.rest[0] != ')' && p.rest[0] != ';'
 }
 
-func (p *parser) pipeline() (decisive []int) {
-	for p.skipLines(); p.takeWord("!") || p.takeWord("time"); {
-		p.takeWord("-p")
+// andOr reads pipelines joined by "&&" and "||".
+func (p *parser) andOr() (decisive []int) {
+	decisive = p.pipeline()
+	for {
+		switch {
+		case p.at("&&"):
+			p.take("&&")
+			decisive = append(decisive, p.pipeline()...)
+		case p.at("||"):
+			p.take("||")
+			decisive = p.pipeline()
+		default:
+			return decisive
+		}
 	}
-	for decisive = p.command(false); !p.at("||") && (p.take("|&") || p.take("|")); {
+}
+
+// pipeline reads commands joined by "|". Only the last is decisive.
+func (p *parser) pipeline() (decisive []int) {
+	p.skipLines()
+	for p.atKeyword("!", "time") {
+		p.takeKeyword("!", "time")
+		p.takeKeyword("-p")
+	}
+	decisive = p.command(false)
+	for p.at("|") && !p.at("||") {
+		p.take("|&", "|")
 		p.skipLines()
 		decisive = p.command(true)
 	}
 	return decisive
 }
 
-// command takes its place in the script before any that run inside its words.
+// command reads one command, simple or compound. It comes in the script before
+// the commands that run inside its words.
 func (p *parser) command(piped bool) []int {
 	at := len(p.script)
 	p.script = append(p.script, Command{})
 	c := Command{Piped: piped, Hidden: true}
 	decisive, isCompound := p.compound()
-	for p.skipBlanks(); ; p.skipBlanks() {
-		if p.redirect(&c) {
+	for {
+		p.skipBlanks()
+		if redirected := p.redirect(&c); redirected {
 			continue
 		}
 		if isCompound || p.atWordEnd() && !p.at("(") {
 			break
 		}
-		if len(c.Words) == 1 && p.takeParameters() {
+		if len(c.Words) == 1 && (p.at("()") || p.at("( )")) {
 			p.function()
 			return nil
 		}
 		before := p.rest
-		if word := p.word(); len(c.Words) == 0 && isAssignment(before[:len(before)-len(p.rest)]) {
-			c.Env = append(c.Env, before[:len(before)-len(p.rest)])
+		word := p.word()
+		if written := p.readSince(before); len(c.Words) == 0 && isAssignment(written) {
+			c.Env = append(c.Env, written)
 		} else {
 			c.Words = append(c.Words, word)
 		}
 	}
-	if len(c.Words) > 0 && slices.Contains([]string{"export", "declare", "local", "readonly", "typeset", "let"}, c.Words[0]) {
+	if len(c.Words) > 0 && declaresVariables(c.Words[0]) {
 		c.Words = nil
 	}
-	if p.script[at] = c; decisive == nil {
+	p.script[at] = c
+	if decisive == nil {
 		return []int{at}
 	}
 	return decisive
 }
 
+// declaresVariables reports whether word is a builtin whose arguments are assignments.
+func declaresVariables(word string) bool {
+	return slices.Contains([]string{"export", "declare", "local", "readonly", "typeset", "let"}, word)
+}
+
 // compound reads a command that holds others, if one comes next.
 func (p *parser) compound() (decisive []int, ok bool) {
-	switch {
-	case p.at("(("):
+	if p.at("((") { // arithmetic
 		p.skipBrackets()
-	case p.take("("):
+		return nil, true
+	}
+	if p.at("(") {
+		p.take("(")
 		decisive = p.list()
 		p.take(")")
-	case p.takeWord("{"):
+		return decisive, true
+	}
+	switch keyword := p.peek(); keyword {
+	case "{":
+		p.take(keyword)
 		decisive = p.list()
-		p.takeWord("}")
-	case p.takeWord("[["):
+		p.takeKeyword("}")
+	case "[[":
+		p.take(keyword)
 		p.wordsUntil("]]")
-	case p.takeWord("for"), p.takeWord("select"):
-		for p.skipBlanks(); p.at("(") || !p.atWordEnd() && p.peek() != "do"; p.skipBlanks() {
+	case "for", "select":
+		p.take(keyword)
+		for p.at("(") || !p.atWordEnd() && !p.atKeyword("do") {
 			p.word()
 		}
 		p.clauses()
-	case p.takeWord("if"), p.takeWord("while"), p.takeWord("until"):
+	case "if", "while", "until":
+		p.take(keyword)
 		p.clauses()
-	case p.takeWord("case"):
+	case "case":
+		p.take(keyword)
 		p.cases()
-	case p.takeWord("function"):
+	case "function":
+		p.take(keyword)
 		p.skipBlanks()
-		p.word()
-		p.takeParameters()
+		p.word() // its name
 		p.function()
 	default:
 		return nil, false
@@ -137,29 +187,36 @@ func (p *parser) compound() (decisive []int, ok bool) {
 	return decisive, true
 }
 
+// clauses reads the rest of an if statement or a loop.
 func (p *parser) clauses() {
-	for p.list(); p.takeWord("then") || p.takeWord("elif") || p.takeWord("else") || p.takeWord("do"); {
+	p.list()
+	for p.atKeyword("then", "elif", "else", "do") {
+		p.take(p.peek())
 		p.list()
 	}
-	_ = p.takeWord("fi") || p.takeWord("done")
+	p.takeKeyword("fi", "done")
 }
 
+// cases reads the rest of a case statement.
 func (p *parser) cases() {
 	p.wordsUntil("in")
-	for p.skipLines(); p.rest != "" && !p.takeWord("esac"); p.skipLines() {
-		_, p.rest, _ = strings.Cut(p.rest, ")") // the patterns
+	p.skipLines()
+	for p.rest != "" && !p.atKeyword("esac") {
+		_, p.rest, _ = strings.Cut(p.rest, ")") // skip the patterns
 		p.list()
-		_ = p.take(";;&") || p.take(";;") || p.take(";&")
+		p.take(";;&", ";;", ";&")
+		p.skipLines()
 	}
+	p.takeKeyword("esac")
 }
 
-// takeParameters reads the "()" that makes a function of a word.
-func (p *parser) takeParameters() bool { return p.take("()") || p.take("( )") }
-
-// function passes over a function's body, which does not run here.
+// function passes over what follows a function's name. Its body does not run
+// here, so its commands are left out of the script.
 func (p *parser) function() {
+	p.take("()", "( )")
 	before := len(p.script)
-	if p.depth++; p.depth < maxDepth {
+	p.depth++
+	if p.depth < maxDepth {
 		p.skipLines()
 		p.compound()
 	}
@@ -167,20 +224,27 @@ func (p *parser) function() {
 	p.script = p.script[:before]
 }
 
+// wordsUntil reads words and operators up to and including the keyword last.
 func (p *parser) wordsUntil(last string) {
-	for p.skipLines(); p.rest != "" && !p.takeWord(last); p.skipLines() {
+	p.skipLines()
+	for p.rest != "" && !p.atKeyword(last) {
 		if p.atWordEnd() {
-			p.rest = p.rest[1:]
+			p.advance(1)
 		} else {
 			p.word()
 		}
+		p.skipLines()
 	}
+	p.takeKeyword(last)
 }
 
 // redirect reads a redirection, if one comes next.
 func (p *parser) redirect(c *Command) bool {
-	rest := strings.TrimLeft(p.rest, "0123456789")
-	if rest == "" || rest[0] != '<' && rest[0] != '>' && rest[0] != '&' || strings.HasPrefix(rest[1:], "(") {
+	rest := strings.TrimLeft(p.rest, "0123456789") // the file descriptor in 2>
+	if rest == "" || rest[0] != '<' && rest[0] != '>' && rest[0] != '&' {
+		return false
+	}
+	if strings.HasPrefix(rest[1:], "(") { // <(…) is a word
 		return false
 	}
 	for _, op := range [...]string{"<<<", "<<-", "<<", "<&", "<>", "<", "&>>", "&>", ">>", ">&", ">|", ">"} {
@@ -189,7 +253,8 @@ func (p *parser) redirect(c *Command) bool {
 		}
 		p.rest = rest[len(op):]
 		p.skipBlanks()
-		switch target := p.word(); {
+		target := p.word()
+		switch {
 		case op == "<<" || op == "<<-":
 			p.hereDocs = append(p.hereDocs, target)
 		case op == "<":

@@ -1,10 +1,10 @@
 // Package shell tells which programs a command line runs, so that rules look
 // at commands and never at text inside an argument or a here-document.
 //
-// It has a small parser of its own, for two reasons. Logged lines are also zsh,
-// PowerShell or clipped, which a Bash parser refuses. And mvdan.cc/sh compiles
-// regular expressions at start-up, a tenth of a hook's time. The tests hold this
-// parser to that one.
+// It has a small parser of its own, for two reasons. A logged line may be zsh,
+// PowerShell or clipped, and a Bash parser would refuse it. And mvdan.cc/sh
+// compiles regular expressions at start-up, which adds a tenth to a hook's time.
+// The tests check that the two parsers agree on valid Bash.
 package shell
 
 import (
@@ -42,7 +42,7 @@ func parse(line string, nesting int) Script {
 // expanded leaves out what runs nothing, and puts each inline script in the place of its shell.
 func (s Script) expanded(nesting int) Script {
 	s = slices.DeleteFunc(s, func(c Command) bool { return len(c.Words)+len(c.Reads)+len(c.Writes) == 0 })
-	if nesting == maxNesting || !slices.ContainsFunc(s, func(c Command) bool { _, ok := c.inlineScript(); return ok }) {
+	if nesting == maxNesting || !slices.ContainsFunc(s, Command.hasInlineScript) {
 		return s
 	}
 	var all Script
@@ -58,6 +58,11 @@ func (s Script) expanded(nesting int) Script {
 		}
 	}
 	return all
+}
+
+func (c Command) hasInlineScript() bool {
+	_, ok := c.inlineScript()
+	return ok
 }
 
 // inlineScript returns the script of `bash -c SCRIPT` and its like.

@@ -22,7 +22,8 @@ func (c Command) IsGlue() bool {
 // ShowsContent reports whether c prints text that it found somewhere, in which
 // the words of an error prove nothing.
 func (c Command) ShowsContent() bool {
-	switch c = c.Core(); c.Program() {
+	c = c.Core()
+	switch c.Program() {
 	case "cat", "bat", "head", "tail", "less", "more", "nl", "tac", "od", "xxd", "hexdump", "strings", "grep", "egrep", "rg", "ag",
 		"awk", "jq", "yq", "cut", "sort", "uniq", "tr", "diff", "base64", "curl", "journalctl", "dmesg", "man",
 		"Get-Content", "Select-String", "findstr":
@@ -43,6 +44,7 @@ func (c Command) ShowsContent() bool {
 func (c Command) EditsInPlace() bool {
 	c = c.Core()
 	return slices.Contains([]string{"sed", "gsed", "perl", "ruby"}, c.Program()) && slices.ContainsFunc(c.Args(), func(arg string) bool {
+		// Flags that take no value can come before the i, as in -Ei and -pi.
 		return strings.HasPrefix(arg, "--in-place") || IsFlag(arg) && strings.HasPrefix(strings.TrimLeft(arg[1:], "0Elnprz7"), "i")
 	})
 }
@@ -52,7 +54,8 @@ func (c Command) OnlyLooks() bool {
 	if len(c.Writes) > 0 {
 		return false
 	}
-	switch c = c.Core(); c.Program() {
+	c = c.Core()
+	switch c.Program() {
 	case "ls", "tree", "wc", "stat", "file", "du", "df", "which", "type", "command", "test", "[", "ps", "lsof", "date", "column",
 		"pgrep", "readlink", "realpath", "dirname", "basename", "uname", "printenv", "dir", "where", "Get-ChildItem", "Get-Command",
 		"Test-Path", "Select-Object", "Where-Object", "Sort-Object", "Measure-Object", "Format-Table", "Format-List", "Out-String":
@@ -73,6 +76,7 @@ func (c Command) OnlyLooks() bool {
 	return c.ShowsContent() || c.Has("--help", "--version")
 }
 
+// gitLists reports whether c is a git command that only lists or describes.
 func (c Command) gitLists() bool {
 	switch c.Subcommand() {
 	case "status", "rev-parse", "rev-list", "ls-files", "ls-tree", "ls-remote", "merge-base", "check-ignore", "describe", "shortlog":
@@ -89,7 +93,7 @@ func (c Command) gitLists() bool {
 // expected to fail now and then in the course of work.
 func (c Command) IsCheck() bool { return c.Checks() != "" }
 
-// Checks says what sort of check c is: "types", "lint", "format", "build", or
+// Checks says what kind of check c is: "types", "lint", "format", "build", or
 // "check" if its name says no more. It is "" for any other command.
 func (c Command) Checks() string {
 	c = c.Core()
@@ -101,15 +105,17 @@ func (c Command) Checks() string {
 		return ""
 	}
 	operands := c.Operands()
-	sort := checkNamed(c.Program())
+	kind := checkNamed(c.Program())
+	// An operand says more than the program, as in `ruff format`, unless it is just "check".
 	for _, name := range operands[:min(len(operands), 2)] {
-		if named := checkNamed(name); named != "" && (sort == "" || named != "check") {
+		if named := checkNamed(name); named != "" && (kind == "" || named != "check") {
 			return named
 		}
 	}
-	return sort
+	return kind
 }
 
+// checkNamed returns the kind of check that a program or a task of this name is, or "".
 func checkNamed(name string) string {
 	switch name {
 	case "tsc", "vue-tsc", "mypy", "pyright", "ty":
@@ -125,12 +131,12 @@ func checkNamed(name string) string {
 		return ""
 	}
 	name = strings.ToLower(name)
-	for _, rule := range [...]struct{ part, sort string }{
+	for _, rule := range [...]struct{ part, kind string }{
 		{"typecheck", "types"}, {"type-check", "types"}, {"check-types", "types"}, {"lint", "lint"}, {"fmt", "format"},
 		{"format", "format"}, {"build", "build"}, {"compile", "build"}, {"check", "check"},
 	} {
 		if strings.Contains(name, rule.part) {
-			return rule.sort
+			return rule.kind
 		}
 	}
 	return ""

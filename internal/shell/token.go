@@ -1,8 +1,12 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// skipBlanks passes over spaces, continued lines and a comment.
+// skipBlanks passes over spaces, continued lines and a comment. They mean
+// nothing between words, so every method here that looks ahead skips them first.
 func (p *parser) skipBlanks() {
 	for p.rest != "" {
 		switch c := p.rest[0]; {
@@ -21,48 +25,70 @@ func (p *parser) skipBlanks() {
 
 // skipLines also passes over newlines, and the here-documents that follow them.
 func (p *parser) skipLines() {
-	for p.take("\n") {
-		for _, end := range p.hereDocs {
-			for found := false; !found && p.rest != ""; {
-				if found = p.depth > 1 && strings.HasPrefix(p.rest, end+")"); found { // $(cat <<EOF … EOF)
-					p.rest = p.rest[len(end):]
-					break
-				}
-				var line string
-				line, p.rest, _ = strings.Cut(p.rest, "\n")
-				found = strings.Trim(line, "\t\r") == end
-			}
+	for p.at("\n") {
+		p.advance(1)
+		for _, delimiter := range p.hereDocs {
+			p.skipHereDoc(delimiter)
 		}
 		p.hereDocs = nil
 	}
 }
 
-// at reports whether text comes next.
+// skipHereDoc passes over lines up to and including the delimiter's.
+func (p *parser) skipHereDoc(delimiter string) {
+	for p.rest != "" {
+		// In $(cat <<EOF … EOF), the bracket can share the delimiter's line.
+		if p.depth > 1 && strings.HasPrefix(p.rest, delimiter+")") {
+			p.advance(len(delimiter))
+			return
+		}
+		line, rest, _ := strings.Cut(p.rest, "\n")
+		p.rest = rest
+		if strings.Trim(line, "\t\r") == delimiter {
+			return
+		}
+	}
+}
+
+// advance passes over n bytes, or as many as are left.
+func (p *parser) advance(n int) { p.rest = p.rest[min(n, len(p.rest)):] }
+
+// readSince returns what was read since p.rest was before.
+func (p *parser) readSince(before string) string { return before[:len(before)-len(p.rest)] }
+
+// at reports whether text comes next, after any blanks.
 func (p *parser) at(text string) bool {
 	p.skipBlanks()
 	return strings.HasPrefix(p.rest, text)
 }
 
-// take reads text, if it comes next.
-func (p *parser) take(text string) bool {
-	found := p.at(text)
-	if found {
-		p.rest = p.rest[len(text):]
+// take reads the first of the texts that comes next, if any does.
+func (p *parser) take(texts ...string) {
+	for _, text := range texts {
+		if p.at(text) {
+			p.advance(len(text))
+			return
+		}
 	}
-	return found
 }
 
 // peek returns as much of the next word as it takes to tell a keyword.
 func (p *parser) peek() string {
+	const longestKeyword = len("function")
 	p.skipBlanks()
 	n := 0
-	for n < min(len(p.rest), len("function?")) && !endsWord(p.rest[n]) {
+	for n < len(p.rest) && n <= longestKeyword && !endsWord(p.rest[n]) {
 		n++
 	}
 	return p.rest[:n]
 }
 
-// takeWord reads a keyword, if it comes next.
-func (p *parser) takeWord(keyword string) bool {
-	return p.at(keyword) && p.peek() == keyword && p.take(keyword)
+// atKeyword reports whether the next word is one of the keywords.
+func (p *parser) atKeyword(keywords ...string) bool { return slices.Contains(keywords, p.peek()) }
+
+// takeKeyword reads the next word if it is one of the keywords.
+func (p *parser) takeKeyword(keywords ...string) {
+	if p.atKeyword(keywords...) {
+		p.take(p.peek())
+	}
 }

@@ -3,7 +3,8 @@ package shell
 import "strings"
 
 const (
-	// What a backslash escapes. Before anything else it stays, since that is more often a Windows path.
+	// The characters that a backslash escapes, inside double quotes and outside
+	// them. Before any other it is kept, since that is most often a Windows path.
 	quotedEscapes = "\"\\$`"
 	bareEscapes   = quotedEscapes + " '()[]{}*?;&|<>!#"
 )
@@ -17,10 +18,10 @@ func endsWord(c byte) bool {
 }
 
 func (p *parser) atWordEnd() bool {
-	return p.rest == "" || endsWord(p.rest[0]) && !p.atProcess()
+	return p.rest == "" || endsWord(p.rest[0]) && !p.atProcessSubstitution()
 }
 
-func (p *parser) atProcess() bool {
+func (p *parser) atProcessSubstitution() bool {
 	return strings.HasPrefix(p.rest, "<(") || strings.HasPrefix(p.rest, ">(")
 }
 
@@ -28,15 +29,18 @@ func (p *parser) atProcess() bool {
 // commands in them join the script.
 func (p *parser) word() string {
 	var word []byte
-	for start := len(p.rest); ; {
+	before := p.rest
+	for {
 		n := 0
 		for n < len(p.rest) && !endsWord(p.rest[n]) && !isQuoting(p.rest[n]) {
 			n++
 		}
 		plain := p.rest[:n]
 		p.rest = p.rest[n:]
-		if p.atWordEnd() && (!strings.HasPrefix(p.rest, "(") || strings.HasPrefix(p.rest, "()") && len(p.rest) < start) {
-			if word == nil {
+		// A bracket belongs to the word, as in x=(1 2), unless it is the "()" after a function's name.
+		namesFunction := strings.HasPrefix(p.rest, "()") && p.readSince(before) != ""
+		if namesFunction || p.atWordEnd() && !strings.HasPrefix(p.rest, "(") {
+			if word == nil { // most words have no quotes, and need no copy
 				return plain
 			}
 			return string(append(word, plain...))
@@ -47,18 +51,20 @@ func (p *parser) word() string {
 
 func isQuoting(c byte) bool { return c == '\'' || c == '"' || c == '\\' || c == '$' || c == '`' }
 
-// part reads a quoted, escaped or expanded part of a word.
+// part reads a quoted, escaped or expanded part of a word, and appends it to word.
 func (p *parser) part(word []byte, isFirst bool) []byte {
 	switch {
 	case strings.HasPrefix(p.rest, "$'"):
 		end := closing(p.rest, 2, '\'')
-		word, p.rest = append(word, p.rest[2:end]...), p.rest[min(end+1, len(p.rest)):]
+		word = append(word, p.rest[2:end]...)
+		p.advance(end + 1)
 	case p.rest[0] == '\'':
 		var quoted string
 		quoted, p.rest, _ = strings.Cut(p.rest[1:], "'")
 		word = append(word, quoted...)
 	case p.rest[0] == '"':
-		for p.rest = p.rest[1:]; p.rest != "" && p.rest[0] != '"'; {
+		p.advance(1)
+		for p.rest != "" && p.rest[0] != '"' {
 			switch p.rest[0] {
 			case '\\':
 				word = p.escape(word, quotedEscapes, false)
@@ -77,9 +83,11 @@ func (p *parser) part(word []byte, isFirst bool) []byte {
 	return word
 }
 
-// escape reads a backslash. One that comes first only turns an alias off, as in \ls.
+// escape reads a backslash and what it escapes. One that comes first is dropped
+// before any character, since it only turns an alias off, as in \ls.
 func (p *parser) escape(word []byte, escapable string, isFirst bool) []byte {
-	switch p.rest = p.rest[1:]; {
+	p.advance(1)
+	switch {
 	case p.rest == "":
 	case p.rest[0] == '\n':
 		p.rest = p.rest[1:]
@@ -98,21 +106,27 @@ func (p *parser) expansion(word []byte) []byte {
 	case strings.HasPrefix(p.rest, "$(("), strings.HasPrefix(p.rest, "${"):
 		p.rest = p.rest[1:]
 		p.skipBrackets()
-	case strings.HasPrefix(p.rest, "$("), p.atProcess():
+	case strings.HasPrefix(p.rest, "$("), p.atProcessSubstitution():
 		p.rest = p.rest[2:]
 		p.list()
 		p.take(")")
 	case p.rest[0] == '`':
-		end := closing(p.rest, 1, '`')
-		inner := parser{rest: p.rest[1:end], script: p.script, depth: p.depth + 1}
-		inner.program()
-		p.script, p.rest = inner.script, p.rest[min(end+1, len(p.rest)):]
+		p.backquotes()
 	case p.rest[0] == '(': // an array, a glob's qualifiers, or PowerShell
 		p.skipBrackets()
 	default:
 		p.rest = p.rest[1:]
 	}
-	return append(word, before[:len(before)-len(p.rest)]...)
+	return append(word, p.readSince(before)...)
+}
+
+// backquotes reads `…`, whose text is a script of its own.
+func (p *parser) backquotes() {
+	end := closing(p.rest, 1, '`')
+	inner := parser{rest: p.rest[1:end], script: p.script, depth: p.depth + 1}
+	inner.program()
+	p.script = inner.script
+	p.advance(end + 1)
 }
 
 // closing returns the index of the first quote from i on that is not escaped, or the length of s.
