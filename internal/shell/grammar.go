@@ -13,6 +13,7 @@ const maxDepth = 100
 // the statement.
 type parser struct {
 	rest     string   // what is left to read
+	size     int      // the length of the whole text
 	script   Script   // the commands read so far; each is Hidden until it is known to be decisive
 	hereDocs []string // the delimiters of the here-documents that begin on the next line
 	depth    int      // how many statements enclose the one being read
@@ -109,6 +110,7 @@ func (p *parser) command(piped bool) []int {
 	p.script = append(p.script, Command{})
 	c := Command{Piped: piped, Hidden: true}
 	decisive, isCompound := p.compound()
+	words := make([]writtenWord, 0, 8) // on the stack, for all but long commands
 	for {
 		p.skipBlanks()
 		if redirected := p.redirect(&c); redirected {
@@ -117,20 +119,20 @@ func (p *parser) command(piped bool) []int {
 		if isCompound || p.atWordEnd() && !p.at("(") {
 			break
 		}
-		if len(c.Words) == 1 && (p.at("()") || p.at("( )")) {
+		if len(words) == 1 && (p.at("()") || p.at("( )")) {
 			p.function()
 			return nil
 		}
 		before := p.rest
 		word := p.word()
-		if written := p.readSince(before); len(c.Words) == 0 && isAssignment(written) {
+		if written := p.readSince(before); len(words) == 0 && isAssignment(written) {
 			c.Env = append(c.Env, written)
 		} else {
-			c.Words = append(c.Words, word)
+			words = append(words, word)
 		}
 	}
-	if len(c.Words) > 0 && declaresVariables(c.Words[0]) {
-		c.Words = nil
+	if len(words) > 0 && !declaresVariables(words[0].text) {
+		c.setWords(words)
 	}
 	p.script[at] = c
 	if decisive == nil {
@@ -253,7 +255,7 @@ func (p *parser) redirect(c *Command) bool {
 		}
 		p.rest = rest[len(op):]
 		p.skipBlanks()
-		target := p.word()
+		target := p.word().text
 		switch {
 		case op == "<<" || op == "<<-":
 			p.hereDocs = append(p.hereDocs, target)

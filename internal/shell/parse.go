@@ -15,7 +15,8 @@ import (
 // maxNesting bounds how far `sh -c "sh -c …"` is followed.
 const maxNesting = 3
 
-// A Command is one simple command.
+// A Command is one simple command. Its copies share their slices, so reslice
+// Words freely but do not change it in place.
 type Command struct {
 	Words  []string // the program and its arguments, unquoted; expansions stay as written
 	Env    []string // NAME=value assignments before it
@@ -23,6 +24,8 @@ type Command struct {
 	Writes []string // files that its output is redirected to
 	Piped  bool     // it reads the output of the command before it
 	Hidden bool     // the line can succeed though it fails, as before a pipe, ";" or "||"
+
+	places []wordPlace // of Words as it was parsed; nil if they have no exact place
 }
 
 // A Script is the simple commands of a command line, in the order written.
@@ -32,27 +35,27 @@ type Script []Command
 func Parse(line string) Script { return parse(line, 0) }
 
 func parse(line string, nesting int) Script {
-	p := parser{rest: line}
+	p := parser{rest: line, size: len(line)}
 	for _, i := range p.program() {
 		p.script[i].Hidden = false
 	}
-	return p.script.expanded(nesting)
+	return p.script.expanded(line, nesting)
 }
 
 // expanded leaves out what runs nothing, and puts each inline script in the place of its shell.
-func (s Script) expanded(nesting int) Script {
+func (s Script) expanded(line string, nesting int) Script {
 	s = slices.DeleteFunc(s, func(c Command) bool { return len(c.Words)+len(c.Reads)+len(c.Writes) == 0 })
 	if nesting == maxNesting || !slices.ContainsFunc(s, Command.hasInlineScript) {
 		return s
 	}
 	var all Script
 	for _, c := range s {
-		inner, ok := c.inlineScript()
+		at, ok := c.inlineScriptIndex()
 		if !ok {
 			all = append(all, c)
 			continue
 		}
-		for _, nested := range parse(inner, nesting+1) {
+		for _, nested := range c.parseWord(at, line, nesting+1) {
 			nested.Hidden = nested.Hidden || c.Hidden
 			all = append(all, nested)
 		}
@@ -60,24 +63,34 @@ func (s Script) expanded(nesting int) Script {
 	return all
 }
 
+// parseWord parses c.Words[i] as a script, and places its words in c's line.
+func (c Command) parseWord(i int, line string, nesting int) Script {
+	script := parse(c.Words[i], nesting)
+	if place, ok := c.Place(i); ok && quotesVerbatim(line[place.Start:place.End], c.Words[i]) {
+		script.nestAt(place.Start + len(`"`))
+	} else {
+		script.forgetPlaces()
+	}
+	return script
+}
+
 func (c Command) hasInlineScript() bool {
-	_, ok := c.inlineScript()
+	_, ok := c.inlineScriptIndex()
 	return ok
 }
 
-// inlineScript returns the script of `bash -c SCRIPT` and its like.
-func (c Command) inlineScript() (string, bool) {
-	c = c.Core()
-	switch c.Program() {
+// inlineScriptIndex returns the index in c.Words of the script in
+// `bash -c SCRIPT` and its like.
+func (c Command) inlineScriptIndex() (int, bool) {
+	core := c.Core()
+	switch core.Program() {
 	case "sh", "bash", "zsh", "dash":
-		for i, arg := range c.Args() {
-			if !IsFlag(arg) {
-				break
-			}
-			if arg[1] != '-' && strings.HasSuffix(arg, "c") && i+2 < len(c.Words) {
-				return c.Words[i+2], true
+		firstArg := len(c.Words) - len(core.Args())
+		for i := firstArg; i+1 < len(c.Words) && IsFlag(c.Words[i]); i++ {
+			if flag := c.Words[i]; flag[1] != '-' && strings.HasSuffix(flag, "c") {
+				return i + 1, true
 			}
 		}
 	}
-	return "", false
+	return 0, false
 }

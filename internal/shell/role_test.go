@@ -7,53 +7,52 @@ import (
 	"retro/internal/shell"
 )
 
-func TestRoles(t *testing.T) {
-	for line, want := range map[string]string{ // of each line's last command
-		"cd build":                    "glue",
-		"echo hi > a.txt":             "",
-		"make | tail -5":              "glue shows looks",
-		"ls | xargs grep x":           "shows looks",
-		"sudo cat a.log":              "shows looks",
-		"cat a > b":                   "shows",
-		"sed -n 1p a":                 "shows looks",
-		"sed -Ei.bak s/a/b/ a":        "edits",
-		"perl -pi -e s/a/b/ a":        "edits",
-		"perl -Mstrict a.pl":          "",
-		"find . -name a":              "looks",
-		"find . -delete":              "",
-		"git -C web diff":             "shows looks",
-		"git branch -a":               "looks",
-		"git branch -d old":           "",
-		"git stash list":              "looks",
-		"git checkout main":           "",
-		"gh api repos/a/b":            "shows looks",
-		"gh api -X DELETE repos/a/b":  "shows",
-		"Get-ChildItem src":           "looks",
-		"cargo build --help":          "looks",
-		"npx tsc --noEmit":            "types",
-		"pnpm run typecheck":          "types",
-		"uv run ruff check .":         "lint",
-		"ruff format":                 "format",
-		"dart analyze":                "lint",
-		"./gradlew compileJava":       "build",
-		"cargo check":                 "check",
-		"rm -rf build":                "",
-		"npm install eslint":          "",
-		"python tools/build_index.py": "",
+func TestRolesOfTheLastCommand(t *testing.T) {
+	type roles struct {
+		IsGlue, ShowsContent, OnlyLooks, EditsInPlace bool
+		Checks                                        string
+	}
+	for line, want := range map[string]roles{
+		"cd build":                    {IsGlue: true},
+		"echo hi > a.txt":             {},
+		"make | tail -5":              {IsGlue: true, ShowsContent: true, OnlyLooks: true},
+		"ls | xargs grep x":           {ShowsContent: true, OnlyLooks: true},
+		"sudo cat a.log":              {ShowsContent: true, OnlyLooks: true},
+		"cat a > b":                   {ShowsContent: true},
+		"sed -n 1p a":                 {ShowsContent: true, OnlyLooks: true},
+		"sed -Ei.bak s/a/b/ a":        {EditsInPlace: true},
+		"perl -pi -e s/a/b/ a":        {EditsInPlace: true},
+		"perl -Mstrict a.pl":          {},
+		"find . -name a":              {OnlyLooks: true},
+		"find . -delete":              {},
+		"git -C web diff":             {ShowsContent: true, OnlyLooks: true},
+		"git branch -a":               {OnlyLooks: true},
+		"git branch -d old":           {},
+		"git stash list":              {OnlyLooks: true},
+		"git checkout main":           {},
+		"gh api repos/a/b":            {ShowsContent: true, OnlyLooks: true},
+		"gh api -X DELETE repos/a/b":  {ShowsContent: true},
+		"Get-ChildItem src":           {OnlyLooks: true},
+		"cargo build --help":          {OnlyLooks: true},
+		"npx tsc --noEmit":            {Checks: "types"},
+		"pnpm run typecheck":          {Checks: "types"},
+		"uv run ruff check .":         {Checks: "lint"},
+		"ruff format":                 {Checks: "format"},
+		"dart analyze":                {Checks: "lint"},
+		"./gradlew compileJava":       {Checks: "build"},
+		"cargo check":                 {Checks: "check"},
+		"rm -rf build":                {},
+		"npm install eslint":          {},
+		"python tools/build_index.py": {},
 	} {
 		script := shell.Parse(line)
 		c := script[len(script)-1]
-		var roles []string
-		for _, role := range []struct {
-			name string
-			has  bool
-		}{{"glue", c.IsGlue()}, {"shows", c.ShowsContent()}, {"looks", c.OnlyLooks()}, {"edits", c.EditsInPlace()}, {c.Checks(), c.IsCheck()}} {
-			if role.has {
-				roles = append(roles, role.name)
-			}
+		got := roles{IsGlue: c.IsGlue(), ShowsContent: c.ShowsContent(), OnlyLooks: c.OnlyLooks(), EditsInPlace: c.EditsInPlace(), Checks: c.Checks()}
+		if got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", line, got, want)
 		}
-		if got := strings.Join(roles, " "); got != want {
-			t.Errorf("%s: got %q, want %q", line, got, want)
+		if c.IsCheck() != (want.Checks != "") {
+			t.Errorf("%s: IsCheck = %t", line, c.IsCheck())
 		}
 	}
 }

@@ -53,6 +53,9 @@ func (p *parser) skipHereDoc(delimiter string) {
 // advance passes over n bytes, or as many as are left.
 func (p *parser) advance(n int) { p.rest = p.rest[min(n, len(p.rest)):] }
 
+// offset is how many bytes have been read.
+func (p *parser) offset() int { return p.size - len(p.rest) }
+
 // readSince returns what was read since p.rest was before.
 func (p *parser) readSince(before string) string { return before[:len(before)-len(p.rest)] }
 

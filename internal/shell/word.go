@@ -27,25 +27,32 @@ func (p *parser) atProcessSubstitution() bool {
 
 // word reads a word without its quotes. Expansions stay as written, and the
 // commands in them join the script.
-func (p *parser) word() string {
+func (p *parser) word() writtenWord {
 	var word []byte
-	before := p.rest
+	start, end := p.offset(), p.offset()
 	for {
 		n := 0
 		for n < len(p.rest) && !endsWord(p.rest[n]) && !isQuoting(p.rest[n]) {
 			n++
 		}
 		plain := p.rest[:n]
-		p.rest = p.rest[n:]
+		if n > 0 {
+			p.advance(n)
+			end = p.offset()
+		}
 		// A bracket belongs to the word, as in x=(1 2), unless it is the "()" after a function's name.
-		namesFunction := strings.HasPrefix(p.rest, "()") && p.readSince(before) != ""
+		namesFunction := strings.HasPrefix(p.rest, "()") && p.offset() > start
 		if namesFunction || p.atWordEnd() && !strings.HasPrefix(p.rest, "(") {
 			if word == nil { // most words have no quotes, and need no copy
-				return plain
+				return writtenWord{plain, start, end}
 			}
-			return string(append(word, plain...))
+			return writtenWord{string(append(word, plain...)), start, end}
 		}
+		continuesLine := strings.HasPrefix(p.rest, "\\\n")
 		word = p.part(append(word, plain...), n == 0)
+		if !continuesLine { // which is part of the word only if more of it follows
+			end = p.offset()
+		}
 	}
 }
 
@@ -123,8 +130,14 @@ func (p *parser) expansion(word []byte) []byte {
 // backquotes reads `…`, whose text is a script of its own.
 func (p *parser) backquotes() {
 	end := closing(p.rest, 1, '`')
-	inner := parser{rest: p.rest[1:end], script: p.script, depth: p.depth + 1}
+	text := p.rest[1:end]
+	inner := parser{rest: text, size: len(text), script: p.script, depth: p.depth + 1}
 	inner.program()
+	if added := inner.script[len(p.script):]; hasQuotedEscape(text) {
+		added.forgetPlaces()
+	} else {
+		added.nestAt(p.offset() + len("`"))
+	}
 	p.script = inner.script
 	p.advance(end + 1)
 }
