@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 )
 
 // An Object builds a JSON object, member by member. The zero value is empty.
@@ -64,6 +66,7 @@ func (o *Object) Value() Value {
 	return Value(o.buf) + "}"
 }
 
+// member returns the object's text with key appended, ready for a value.
 func (o *Object) member(key string) []byte {
 	separator := byte(',')
 	if len(o.buf) == 0 {
@@ -72,70 +75,37 @@ func (o *Object) member(key string) []byte {
 	return append(AppendString(append(o.buf, separator), key), ':')
 }
 
-// Texts decodes an array of strings.
-func (v Value) Texts() (texts []string) {
-	for item := range v.Items() {
-		texts = append(texts, item.Text())
-	}
-	return texts
-}
+// gjson escapes <, > and & unless the whole process is told not to. Left alone,
+// they let a logged command be found with grep.
+func init() { gjson.SetEscapeHTML(false) }
 
-// AppendString appends s as a JSON string. Bytes that are not UTF-8 become
-// U+FFFD. Unlike encoding/json it leaves <, > and & alone, so that a logged
-// command can be found with grep.
-func AppendString(dst []byte, s string) []byte {
-	const hex = "0123456789abcdef"
-	s = valid(s)
-	dst = append(dst, '"')
-	plain := 0
-	for i := range len(s) {
-		c := s[i]
-		if c >= ' ' && c != '"' && c != '\\' {
-			continue
-		}
-		dst, plain = append(dst, s[plain:i]...), i+1
-		if short := shortEscape(c); short != 0 {
-			dst = append(dst, '\\', short)
-		} else {
-			dst = append(dst, '\\', 'u', '0', '0', hex[c>>4], hex[c&0xf])
-		}
-	}
-	return append(append(dst, s[plain:]...), '"')
-}
+// AppendString appends s as a JSON string. Each run of bytes that are not UTF-8
+// becomes one U+FFFD.
+func AppendString(dst []byte, s string) []byte { return gjson.AppendJSONString(dst, validUTF8(s)) }
 
 // EncodedLen is the number of bytes that AppendString puts between the quotes.
+// It counts without encoding, since fitting a log line asks for it many times.
 func EncodedLen(s string) int {
-	s = valid(s)
+	s = validUTF8(s)
 	n := len(s)
 	for i := range len(s) {
 		n += int(escapeCost[s[i]])
 	}
-	return n
+	// gjson also escapes Unicode's line and paragraph separators.
+	separators := strings.Count(s, "\u2028") + strings.Count(s, "\u2029")
+	return n + separators*(len(`\u2028`)-len("\u2028"))
 }
 
-// escapeCost is how many bytes escaping adds to each byte.
+// escapeCost is how many bytes escaping adds to each byte: one for a short
+// escape such as \n, and five for the other control characters, as in \u001b.
 var escapeCost = [256]uint8{
-	5, 5, 5, 5, 5, 5, 5, 5, 5, '\t': 1, '\n': 1, 5, 5, '\r': 1, 5, 5,
+	5, 5, 5, 5, 5, 5, 5, 5, '\b': 1, '\t': 1, '\n': 1, 5, '\f': 1, '\r': 1, 5, 5,
 	5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, '"': 1, '\\': 1,
 }
 
-func valid(s string) string {
-	if utf8.ValidString(s) {
+func validUTF8(s string) string {
+	if utf8.ValidString(s) { // the check is many times faster than the repair
 		return s
 	}
 	return strings.ToValidUTF8(s, "\uFFFD")
-}
-
-func shortEscape(c byte) byte {
-	switch c {
-	case '"', '\\':
-		return c
-	case '\n':
-		return 'n'
-	case '\t':
-		return 't'
-	case '\r':
-		return 'r'
-	}
-	return 0
 }

@@ -20,12 +20,31 @@ func TestFieldsFindsMembersAndTheRest(t *testing.T) {
 	if err != nil || rest != " tail" || !slices.Equal(got, want) {
 		t.Errorf("got %q, rest %q, %v", got, rest, err)
 	}
+}
+
+func TestMembersAreDecoded(t *testing.T) {
 	v := rawjson.Value(sample)
 	if items := v.Get("b\n").Texts(); !slices.Equal(items, []string{"", "", "z"}) {
 		t.Errorf("items = %q", items)
 	}
-	if v.Get("a").Text() != `x\` || v.Get("n").Int() != -12 || !v.Get("t").IsTrue() || v.Get("none") != "" {
-		t.Error("a member was decoded wrongly")
+	if got := v.Get("a").Text(); got != `x\` {
+		t.Errorf("the string is %q", got)
+	}
+	if got := v.Get("n").Int(); got != -12 {
+		t.Errorf("the number is %d", got)
+	}
+	if got := v.Get("t"); !got.IsTrue() {
+		t.Errorf("%s is not true", got)
+	}
+	if got := v.Get("none"); got != "" {
+		t.Errorf("an absent member is %s", got)
+	}
+}
+
+func TestACommandCanBeFoundWithGrep(t *testing.T) {
+	const command = "make && ./a <in >out"
+	if got := string(rawjson.AppendString(nil, command)); got != `"`+command+`"` {
+		t.Errorf("it is written as %s", got)
 	}
 }
 
@@ -36,6 +55,9 @@ func TestEveryPrefixIsCutOff(t *testing.T) {
 			t.Errorf("%q: %v", whole[:n], err)
 		}
 	}
+}
+
+func TestFieldsRefusesWhatIsNoObject(t *testing.T) {
 	for _, s := range []string{"", "[1]", "null", `{1:2}`, `{"a" 1}`, `{"a":}`} {
 		if _, err := rawjson.Fields(s, func(string, rawjson.Value) {}); !errors.Is(err, rawjson.ErrNotObject) {
 			t.Errorf("%q: %v", s, err)
@@ -48,7 +70,10 @@ func FuzzFieldsAgreesWithTheStandardLibrary(f *testing.F) {
 	f.Add(`{"a":[[],[""]],"a":null}`)
 	f.Fuzz(func(t *testing.T, s string) {
 		got := map[string]rawjson.Value{}
-		_, err := rawjson.Fields(s, func(key string, v rawjson.Value) { got[key] = v; v.Texts() })
+		_, err := rawjson.Fields(s, func(key string, v rawjson.Value) {
+			got[key] = v
+			v.Texts() // must not panic, whatever v is
+		})
 		var want map[string]json.RawMessage
 		if json.Unmarshal([]byte(s), &want) != nil || want == nil || !utf8.ValidString(s) || strings.Contains(s, `\u`) {
 			return
@@ -66,6 +91,10 @@ func FuzzFieldsAgreesWithTheStandardLibrary(f *testing.F) {
 
 func FuzzStringsSurvive(f *testing.F) {
 	f.Add("a \"b\" \\ \n\x00\x1b <&> é \xff")
+	f.Add("\u2028\u2029")
+	for c := range rune(utf8.RuneSelf) {
+		f.Add(string(c))
+	}
 	f.Fuzz(func(t *testing.T, s string) {
 		encoded := rawjson.AppendString(nil, s)
 		var back string

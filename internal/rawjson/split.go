@@ -1,8 +1,19 @@
-// Package rawjson takes JSON apart and puts it together without reflection.
+// Package rawjson reads and writes the JSON on retro's hot paths: hook payloads,
+// log lines, ledger lines and transcript records. Use encoding/json for the rest.
 //
-// A hook has a fraction of a millisecond for a payload, and most of a large
-// one is text that nobody wants. So Fields only finds where values begin and
-// end, jumping from quote to quote, and a value is decoded when it is asked for.
+// Each part is here because the library would miss a target of
+// docs/performance.md. BenchmarkJSON in package bench compares them.
+//
+//   - Fields finds where values begin and end by jumping from quote to quote,
+//     and decodes nothing until asked. gjson looks at every byte and unescapes
+//     each string member that it iterates over, which is too slow for a 5 MB
+//     payload and for a scan.
+//   - Value.Text copies the runs between escapes whole. gjson copies byte by
+//     byte, which slows a scan.
+//   - Object needs no reflection. encoding/json reflects on a type when it first
+//     meets it, and a hook, being a new process, would pay for that at every call.
+//
+// Quoting strings and parsing numbers are left to gjson.
 package rawjson
 
 import (
@@ -30,18 +41,19 @@ func Fields(s string, visit func(key string, v Value)) (rest string, err error) 
 	if i == len(s) || s[i] != '{' {
 		return "", ErrNotObject
 	}
-	if i = skipSpace(s, i+1); i < len(s) && s[i] == '}' {
+	i = skipSpace(s, i+1)
+	if i < len(s) && s[i] == '}' {
 		return s[i+1:], nil
 	}
 	for {
-		key, next := token(s, i)
+		key, next := nextValue(s, i)
 		if next == len(s) {
 			return "", ErrCutOff
 		}
 		if !key.IsString() || s[next] != ':' {
 			return "", ErrNotObject
 		}
-		v, next := token(s, next+1)
+		v, next := nextValue(s, next+1)
 		if next == len(s) {
 			return "", ErrCutOff
 		}
@@ -56,7 +68,8 @@ func Fields(s string, visit func(key string, v Value)) (rest string, err error) 
 	}
 }
 
-// Each calls visit with each member of v, if v is an object.
+// Each calls visit with each member of v, if v is an object. It stops silently
+// where the object is broken: use Fields to learn of that.
 func (v Value) Each(visit func(key string, v Value)) { _, _ = Fields(string(v), visit) }
 
 // Get returns the member of v with the given key.
@@ -75,11 +88,12 @@ func (v Value) Items() iter.Seq[Value] {
 		if !v.IsArray() {
 			return
 		}
-		for s, i := string(v), 1; i < len(s); i++ {
-			var item Value
-			if item, i = token(s, i); item == "" || !yield(item) {
+		for i := len("["); i < len(v); {
+			item, next := nextValue(string(v), i)
+			if item == "" || !yield(item) {
 				return
 			}
+			i = next + len(",")
 		}
 	}
 }
@@ -107,6 +121,14 @@ func (v Value) Text() string {
 	return unescape(string(v[1 : len(v)-1]))
 }
 
+// Texts decodes an array of strings.
+func (v Value) Texts() (texts []string) {
+	for item := range v.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
+}
+
 // Int decodes a number. Any other value gives 0.
 func (v Value) Int() int {
 	if v == "" || v.IsString() || v.IsTrue() {
@@ -115,9 +137,9 @@ func (v Value) Int() int {
 	return int(gjson.Parse(string(v)).Int())
 }
 
-// token returns the value at or after s[i], and the index of the first byte
+// nextValue returns the value at or after s[i], and the index of the first byte
 // after it that is not white space: len(s) if the value does not end.
-func token(s string, i int) (Value, int) {
+func nextValue(s string, i int) (Value, int) {
 	start := skipSpace(s, i)
 	end := valueEnd(s, start)
 	if end < 0 {
@@ -126,11 +148,13 @@ func token(s string, i int) (Value, int) {
 	return Value(s[start:end]), skipSpace(s, end)
 }
 
+// valueEnd returns the index after the value that starts at s[i], or -1 if s ends first.
 func valueEnd(s string, i int) int {
 	for depth := 0; i < len(s); i++ {
 		switch s[i] {
 		case '"':
-			if i = closingQuote(s, i); i < 0 {
+			i = closingQuote(s, i)
+			if i < 0 {
 				return -1
 			}
 			if depth == 0 {
@@ -142,7 +166,8 @@ func valueEnd(s string, i int) int {
 			if depth == 0 {
 				return i
 			}
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		case ',', ':', ' ', '\t', '\r', '\n':
@@ -154,7 +179,8 @@ func valueEnd(s string, i int) int {
 	return -1
 }
 
-// closingQuote finds the quote that ends the string which opens at s[i].
+// closingQuote returns the index of the quote that ends the string which opens
+// at s[i], or -1.
 func closingQuote(s string, i int) int {
 	for {
 		n := strings.IndexByte(s[i+1:], '"')
@@ -162,11 +188,11 @@ func closingQuote(s string, i int) int {
 			return -1
 		}
 		i += n + 1
-		slashes := 0
-		for s[i-1-slashes] == '\\' {
-			slashes++
+		backslashes := 0
+		for s[i-1-backslashes] == '\\' {
+			backslashes++
 		}
-		if slashes%2 == 0 {
+		if backslashes%2 == 0 { // they escape each other, not the quote
 			return i
 		}
 	}
