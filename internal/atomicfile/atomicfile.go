@@ -36,31 +36,34 @@ func WriteShared(path string, data []byte) error {
 	return Write(path, data, mode)
 }
 
-// TempPattern matches the names for which IsTemp holds.
+// TempPattern is a glob that matches the same names as IsTemp.
 const TempPattern = tempPrefix + "*"
 
 // IsTemp reports whether name is that of an unfinished write, which only a
 // killed process leaves behind.
 func IsTemp(name string) bool { return strings.HasPrefix(name, tempPrefix) }
 
+// replace writes a temporary file beside path, and renames it to path.
 func replace(path string, data []byte, mode fs.FileMode, flush bool) error {
 	f, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
 	if err != nil {
 		return named(err, path)
 	}
-	if err = fill(f, data, mode, flush); err == nil {
+	err = fill(f, data, mode, flush)
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {
-		_ = os.Remove(f.Name())
+		_ = os.Remove(f.Name()) // the first error is the one to report
 		return named(err, path)
 	}
 	return nil
 }
 
+// fill writes data to the temporary file, and closes it.
 func fill(f *os.File, data []byte, mode fs.FileMode, flush bool) error {
 	_, err := f.Write(data)
-	if err == nil && mode != 0o600 { // CreateTemp's own mode
+	if err == nil && mode != 0o600 { // CreateTemp gave it 0600 already
 		err = f.Chmod(mode)
 	}
 	if err == nil && flush {
