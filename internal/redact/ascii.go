@@ -2,10 +2,12 @@ package redact
 
 import "strings"
 
+// Classes of bytes, for skip, skipBack, all, has and count.
+
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
+func isLetter(c byte) bool { return isLower(lower(c)) }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isIdent(c byte) bool  { return isAlnum(c) || c == '_' }
 func isWord(c byte) bool   { return isIdent(c) || c == '-' }
@@ -16,6 +18,9 @@ func isSpace(c byte) bool  { return c <= ' ' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 func isBare(c byte) bool   { return !isSpace(c) && !isQuote(c) }
 func isInLine(c byte) bool { return c != '\n' && c != '\r' }
+
+// lower returns an ASCII letter in lower case. It turns no other byte into a letter.
+func lower(c byte) byte { return c | 0x20 }
 
 // byteAt returns s[i]. Outside s it returns a newline, so that the ends of a
 // text need no other handling than the ends of a line.
@@ -58,7 +63,7 @@ func count(s string, class func(byte) bool) int {
 
 func has(s string, class func(byte) bool) bool { return count(s, class) > 0 }
 
-// longestRun returns the longest stretch of letters and digits in s.
+// longestRun returns the longest run of letters and digits in s.
 func longestRun(s string) string {
 	longest := ""
 	for i := 0; i < len(s); i++ {
@@ -77,10 +82,14 @@ func isEscapedSpace(s string, i int) bool {
 	return byteAt(s, i) == '\\' && oneOf(byteAt(s, i+1), "nrt")
 }
 
+// startsWord reports whether no letter or digit comes right before s[i]. The n
+// of an escaped newline does not count.
 func startsWord(s string, i int) bool {
 	return !isAlnum(byteAt(s, i-1)) || isEscapedSpace(s, i-2)
 }
 
+// endsLine reports whether a line ends at i, with a real newline or an escaped
+// space.
 func endsLine(s string, i int) bool {
 	return !isInLine(byteAt(s, i)) || isEscapedSpace(s, i)
 }
@@ -105,7 +114,7 @@ func among(word string, list ...string) bool {
 
 func containsFold(s, part string) bool {
 	for i := range len(s) {
-		if s[i]|0x20 == part[0]|0x20 && hasPrefixFold(s[i:], part) {
+		if lower(s[i]) == lower(part[0]) && hasPrefixFold(s[i:], part) {
 			return true
 		}
 	}

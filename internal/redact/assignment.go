@@ -2,8 +2,8 @@ package redact
 
 import "strings"
 
-// A syntax is the way a value is assigned, which says how much a bare word can
-// be trusted to be a literal.
+// A syntax is the way a value is assigned. It tells how likely a word without
+// quotes is to be the value itself, and not a variable that holds it.
 type syntax int
 
 const (
@@ -20,7 +20,7 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	name := s[key.start:key.end]
-	if len(name) == len("value") && hasPrefixFold(name, "value") {
+	if among(name, "value") {
 		name = pairedName(s, key.start)
 	}
 	level := secrecyOf(name)
@@ -31,17 +31,22 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	start, ok := operand(s, at)
-	// Between two colons, a name is part of a path such as an ARN.
-	if !ok || s[at] == ':' && start == at+1 && byteAt(s, key.start-1) == ':' {
+	if !ok {
 		return span{}
 	}
-	// A parser compares its tokens with words.
-	if level == machine && (s[at] == '=' && byteAt(s, at+1) == '=' || byteAt(s, at-1) == '!') {
+	// Between two colons, a name is part of a path, as in arn:aws:…:secret:app.
+	if s[at] == ':' && start == at+1 && byteAt(s, key.start-1) == ':' {
+		return span{}
+	}
+	// In code such as `if token == "def"`, the token is a parser's and no secret.
+	isComparison := s[at] == '=' && byteAt(s, at+1) == '=' || byteAt(s, at-1) == '!'
+	if level == machine && isComparison {
 		level = doubtful
 	}
 	return assignedValue(s, key, name, level, syntaxOf(s, key, at, start), start)
 }
 
+// assignedValue matches the secret in the value that begins at start.
 func assignedValue(s string, key span, name string, level secrecy, form syntax, start int) span {
 	_, noun := cutLastWord(name)
 	if among(noun, "cookie") {
@@ -60,7 +65,8 @@ func assignedValue(s string, key span, name string, level secrecy, form syntax, 
 	return v.span(s)
 }
 
-// operatorStart takes in the first half of ?= and !=.
+// operatorStart returns where the operator at s[at] begins, which for ?= and !=
+// is one byte earlier.
 func operatorStart(s string, at int) int {
 	if s[at] == '=' && oneOf(byteAt(s, at-1), "?!") {
 		return at - 1
@@ -93,12 +99,14 @@ func operand(s string, i int) (start int, ok bool) {
 	return start, !empty
 }
 
+// syntaxOf tells the syntax from what stands around the operator, between the
+// name at key and the value at start.
 func syntaxOf(s string, key span, operator, start int) syntax {
-	tight := key.end == operator && start == operator+1
+	unspaced := key.end == operator && start == operator+1
 	switch {
-	case s[operator] == '=' && tight && oneOf(byteAt(s, key.start-1), "?&"):
+	case s[operator] == '=' && unspaced && oneOf(byteAt(s, key.start-1), "?&"):
 		return inQuery
-	case s[operator] == '=' && tight, s[operator:start] == ":-":
+	case s[operator] == '=' && unspaced, s[operator:start] == ":-":
 		return inShell
 	case s[operator] == ':' && startsField(s, key.start) && !strings.Contains(s[operator:start], "="):
 		return inField
@@ -114,8 +122,9 @@ func startsField(s string, i int) bool {
 	return !isLetter(byteAt(s, before-1)) && byteAt(s, i-1) != '/' || isEscapedSpace(s, before-2)
 }
 
-// stops returns the characters that end a bare value. In an environment file
-// they are all fair in a password.
+// stops returns the characters that end a value without quotes. After an
+// environment variable there are none, since a password there may hold any of
+// them.
 func (form syntax) stops(name string) string {
 	switch {
 	case form == inQuery:
@@ -126,18 +135,24 @@ func (form syntax) stops(name string) string {
 	return ""
 }
 
+// isSecretParameter reports whether a name that is harmless elsewhere may hold a
+// secret in a URL's query.
 func isSecretParameter(name string) bool {
 	return among(name, "key", "sig", "code", "appid") || hasSuffixFold(name, "signature")
 }
 
+// isSecretValue reports whether v, which is assigned to a name of the given
+// secrecy, is a secret.
 func isSecretValue(s string, v value, name string, level secrecy, form syntax) bool {
-	variable := form == inShell && !has(name, isLower)
+	isEnvVariable := form == inShell && !has(name, isLower)
 	switch {
-	case variable && level != doubtful && !v.quoted():
+	case isEnvVariable && level != doubtful && !v.quoted():
+		// Anything is a secret here, except a call, an index or process.env.NAME.
 		return !isCode(v.text) || !strings.ContainsAny(v.text, "([") && !strings.Contains(v.text, "env.")
 	case !v.quoted() && (isCode(v.text) || form != inField && v.text == name):
 		return false
 	case level == doubtful:
+		// PASS is what a test runner prints before a test's name.
 		return looksGenerated(v.text) && (v.quoted() || form != inCode) && name != "PASS"
 	case v.quoted():
 		return !isLabel(v.text, name, level)
@@ -147,18 +162,21 @@ func isSecretValue(s string, v value, name string, level secrecy, form syntax) b
 	return isSecretWord(s, v, name, form)
 }
 
-// isSecretWord judges a plain word, which only its surroundings tell from a variable.
+// isSecretWord is isSecretValue for a plain word without quotes. Only its
+// surroundings tell such a word from a variable.
 func isSecretWord(s string, v value, name string, form syntax) bool {
 	end := v.start + len(v.text)
 	switch form {
 	case inQuery:
 		return true
 	case inShell:
+		// Unless the name is a flag, this may be an argument in code: f(token=other).
 		return name[0] == '-' || !oneOf(byteAt(s, end), ",)") && !namesSecret(v.text)
 	case inField:
 		next := skip(s, end, isBlank)
-		last := endsLine(s, next) || isQuote(byteAt(s, end)) || byteAt(s, next) == '#'
-		return last && (!has(name, isLower) || !namesSecret(v.text) && !isTypeName(v.text))
+		isWholeValue := endsLine(s, next) || isQuote(byteAt(s, end)) || byteAt(s, next) == '#'
+		isDeclaration := has(name, isLower) && (namesSecret(v.text) || isTypeName(v.text)) // password: SecretStr
+		return isWholeValue && !isDeclaration
 	}
 	return false
 }
@@ -175,5 +193,6 @@ func isLabel(text, name string, level secrecy) bool {
 
 func isTypeName(text string) bool {
 	text = strings.TrimLeft(text, "&")
-	return isUpper(byteAt(text, 0)) && all(text, isLetter) && count(text, isUpper) > 1 && has(text, isLower) || isKeyword(text)
+	isPascalCase := isUpper(byteAt(text, 0)) && all(text, isLetter) && count(text, isUpper) > 1 && has(text, isLower)
+	return isPascalCase || isKeyword(text)
 }

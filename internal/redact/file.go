@@ -7,7 +7,8 @@ import "strings"
 // letter case and with either kind of slash. Templates, public keys and code
 // that merely looks like a file name (process.env) are not secret files.
 func SecretFile(path string) bool {
-	if !strings.ContainsAny(path, `./\_`) { // as most words of a command do not
+	if !strings.ContainsAny(path, `./\_`) {
+		// A short cut for most words of a command: only one secret file has so plain a name.
 		return among(strings.TrimRight(path, "~*"), "kubeconfig")
 	}
 	dir, name := splitPath(path)
@@ -42,7 +43,8 @@ func splitExt(name string) (stem, ext string) {
 	return name, ""
 }
 
-// trimBackupSuffix also trims the star of a pattern such as .env*.
+// trimBackupSuffix returns the name of the file that name is a backup of. It
+// also trims the star of a pattern such as .env*.
 func trimBackupSuffix(name string) string {
 	name = strings.TrimRight(name, "~*")
 	if stem, ext := splitExt(name); among(ext, "bak", "backup", "old", "orig") {
@@ -51,6 +53,8 @@ func trimBackupSuffix(name string) string {
 	return name
 }
 
+// isCredentialStore reports whether name, in a folder named parent, is where a
+// well-known program keeps credentials.
 func isCredentialStore(parent, name string) bool {
 	switch {
 	case among(parent, ".aws", ".cargo", ".gem"):
@@ -69,13 +73,15 @@ func isCredentialStore(parent, name string) bool {
 		".boto", ".dockercfg", "kubeconfig", "auth.json", "token.json")
 }
 
-// namesCredentials reports whether a data file is named for what it guards.
+// namesCredentials reports whether a data file's name says that it holds
+// credentials, as secrets.yaml and gcp-key.json do.
 func namesCredentials(stem, ext string) bool {
 	if hasSuffixFold(stem, "credentials") || hasSuffixFold(stem, "secrets") || hasSuffixFold(stem, "accessKeys") ||
 		among(stem, "secret") || hasPrefixFold(stem, "secrets.") || hasPrefixFold(stem, "client_secret") {
 		return true
 	}
-	// A YAML service account is a Kubernetes manifest, which holds no key.
+	// Only JSON is left to judge: a service account in YAML is a Kubernetes
+	// manifest, which holds no key.
 	if !among(ext, "json") {
 		return false
 	}
@@ -90,6 +96,7 @@ func namesCredentials(stem, ext string) bool {
 	return among(last, "key", "keyfile")
 }
 
+// isEnvVariant recognises names such as .env.local and .env-prod.
 func isEnvVariant(name string) bool {
 	return hasPrefixFold(name, ".envrc.") || hasPrefixFold(name, ".env") && oneOf(byteAt(name, len(".env")), ".-_")
 }
@@ -103,6 +110,8 @@ func isSSHKey(name string) bool {
 	return hasPrefixFold(name, "ssh_host_") && hasSuffixFold(name, "_key")
 }
 
+// isTemplate reports whether a name such as .env.example says that the file has
+// no real values.
 func isTemplate(name string) bool {
 	for name != "" {
 		var word string

@@ -5,8 +5,9 @@ import "strings"
 // maxCommand bounds the search from a flag back to its program.
 const maxCommand = 4 << 10
 
-// flagValue matches the secret given to a command-line flag. The form
-// --name=value is an assignment, unless its meaning depends on the program.
+// flagValue matches the secret given to a command-line flag. It leaves
+// --name=value to the assignment rule, except where the meaning depends on the
+// program.
 func flagValue(s string, at int) span {
 	if !isSpace(byteAt(s, at-1)) {
 		return span{}
@@ -23,7 +24,8 @@ func flagValue(s string, at int) span {
 	case len(flag) < 2:
 		return span{}
 	}
-	switch flag = flag[:2]; flag {
+	flag = flag[:2] // a short flag's value can be attached to it, as in -psecret
+	switch flag {
 	case "-u":
 		return userPassword(s, at, flag)
 	case "-p", "-a":
@@ -36,6 +38,7 @@ func flagValue(s string, at int) span {
 	return span{}
 }
 
+// longFlagValue matches the value at i of a flag such as --token.
 func longFlagValue(s, flag string, i int) span {
 	level := secrecyOf(flag)
 	if level == public {
@@ -76,7 +79,7 @@ func shortFlagPassword(s string, at int, flag string) span {
 	}
 	switch program(s, at, flag) + " " + flag {
 	case "mysql -p":
-		// After a space comes the database, and the password is asked for.
+		// In `mysql -p name`, the name is a database, and mysql asks for the password.
 		if !attached || isPortMapping(s[i:skip(s, i, isBare)]) {
 			return span{}
 		}
@@ -97,12 +100,13 @@ func isPortMapping(word string) bool {
 }
 
 // program returns the program that the flag at i belongs to, if it is one that
-// takes secrets. It gives up at an earlier use of the same flag, which is
-// right for sshpass -p secret ssh -p 22 and keeps the search linear.
+// takes secrets. It searches backwards, and gives up at an earlier use of the
+// same flag. That keeps the search linear, and leaves the port alone in `sshpass
+// -p secret ssh -p 22`.
 func program(s string, i int, flag string) string {
 	line := s[max(0, i-maxCommand):i]
 	for end := len(line); end > 0; end-- {
-		if line[end-1] == '\n' && !strings.HasSuffix(strings.TrimSuffix(line[:end-1], "\r"), `\`) {
+		if line[end-1] == '\n' && !isContinued(line[:end-1]) {
 			break
 		}
 		if isSpace(line[end-1]) {
@@ -110,6 +114,7 @@ func program(s string, i int, flag string) string {
 		}
 		start := skipBack(line, end, func(c byte) bool { return !isSpace(c) })
 		word := line[start:end]
+		// After these words the flag is another program's, such as the port of `docker run -p`.
 		if strings.HasPrefix(word, flag) || among(word, "|", "||", "&&", ";", "ssh", "scp", "mkdir", "run") {
 			break
 		}
@@ -121,6 +126,11 @@ func program(s string, i int, flag string) string {
 	return ""
 }
 
+// isContinued reports whether a line ends in the backslash that joins it to the next.
+func isContinued(line string) bool { return strings.HasSuffix(strings.TrimSuffix(line, "\r"), `\`) }
+
+// knownProgram returns the program that word names, if it is one that takes
+// secrets in flags. Programs with the same flags share a name.
 func knownProgram(word string) string {
 	start := skipBack(word, len(word), isWord)
 	if isEscapedSpace(word, start-1) {

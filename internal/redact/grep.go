@@ -2,6 +2,7 @@ package redact
 
 import "strings"
 
+// maxPath bounds the search for the start of a path.
 const maxPath = 256
 
 // grepLine matches what a search printed from a secret file: path:text,
@@ -18,8 +19,12 @@ func grepLine(s string, at int) span {
 	}
 	floor := max(0, at-maxPath)
 	path := floor + skipBack(s[floor:at], at-floor, func(c byte) bool { return isBare(c) && c != ':' })
-	// Without a line number, only the start of a line tells it from -v key.pem:/key.pem.
-	if !numbered && byteAt(s, path-1) != '\n' && byteAt(s, path-1) != ':' || !SecretFile(s[path:at]) {
+	// Without a line number, the path must start a line or follow a colon.
+	// Otherwise `-v key.pem:/key.pem` would pass for a search's output.
+	if !numbered && byteAt(s, path-1) != '\n' && byteAt(s, path-1) != ':' {
+		return span{}
+	}
+	if !SecretFile(s[path:at]) {
 		return span{}
 	}
 	end := skip(s, text, isInLine)
@@ -27,15 +32,18 @@ func grepLine(s string, at int) span {
 	if all(line, isDigit) || all(line, isBlank) { // grep -c prints a count
 		return span{}
 	}
-	return span{text + variableName(line), end}
+	return span{text + variableNameLen(line), end}
 }
 
-// variableName returns the length of the NAME= that starts line, if one does.
-func variableName(line string) int {
+// variableNameLen returns the length of the NAME= that starts line, if one does.
+func variableNameLen(line string) int {
 	rest := strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export ")
 	end := skip(rest, 0, isDotted)
-	// The last line of a key ends in = too.
-	if end == 0 || byteAt(rest, end) != '=' || all(rest[end:], func(c byte) bool { return c == '=' }) && has(rest, isLower) {
+	if end == 0 || byteAt(rest, end) != '=' {
+		return 0
+	}
+	// The last line of a private key ends in base64's padding, and is no NAME=.
+	if strings.Trim(rest[end:], "=") == "" && has(rest, isLower) {
 		return 0
 	}
 	return len(line) - len(rest) + end + 1

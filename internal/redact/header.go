@@ -22,7 +22,8 @@ func afterScheme(s string, v value) (credentials span, ok bool) {
 	return span{}, false
 }
 
-// bearerToken matches a token after Bearer where no header name vouches for it.
+// bearerToken matches a token after "Bearer". With no header's name before it,
+// the token must not look like a word.
 func bearerToken(s string, at int) span {
 	v := valueAt(s, at+len("Bearer "), "")
 	if v.quoted() || !v.isLiteral() || !isUnlikeWord(v.text) && len(longestRun(v.text)) < 20 {
@@ -34,7 +35,8 @@ func bearerToken(s string, at int) span {
 // cookies matches a whole Cookie header, since any of its values may be the session.
 func cookies(s string, i int) span {
 	v := valueAt(s, i, "")
-	if name := skip(v.text, 0, isDotted); byteAt(v.text, name) != '=' && looksGenerated(v.text) && !isCode(v.text) && v.isLiteral() {
+	isPair := byteAt(v.text, skip(v.text, 0, isDotted)) == '='
+	if !isPair && looksGenerated(v.text) && !isCode(v.text) && v.isLiteral() {
 		return v.span(s)
 	}
 	return pairList(s, v.start)
@@ -50,10 +52,10 @@ func pairList(s string, i int) span {
 	end := equals
 	for !endsLine(s, end) && !isQuote(s[end]) {
 		end++
-		if s[end-1] != '=' || byteAt(s, end) != '"' || !isAlnum(byteAt(s, end+1)) && byteAt(s, end+1) != '/' {
-			continue
+		// A quote after = opens a value, as in sid="abc", and does not end the list.
+		if s[end-1] == '=' && byteAt(s, end) == '"' && (isAlnum(byteAt(s, end+1)) || byteAt(s, end+1) == '/') {
+			end = min(len(s), valueAt(s, end, "").end(s)+1)
 		}
-		end = min(len(s), valueAt(s, end, "").end(s)+1)
 	}
 	return span{i, i + len(strings.TrimRight(s[i:end], `\ `))}
 }

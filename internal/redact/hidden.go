@@ -8,8 +8,8 @@ import (
 )
 
 // HiddenAt reports whether the character at text[i] cannot be seen, or changes
-// how its neighbors are shown. Joiners and emoji selectors pass where writing
-// needs them, which is never in a run or in an ASCII word.
+// how its neighbors are shown. Joiners and emoji selectors are allowed where
+// emoji and some alphabets need them, but not repeated or in an ASCII word.
 func HiddenAt(text string, i int) bool {
 	r, size := utf8.DecodeRuneInString(text[i:])
 	if r < utf8.RuneSelf {
@@ -17,16 +17,16 @@ func HiddenAt(text string, i int) bool {
 	}
 	prev, _ := utf8.DecodeLastRuneInString(text[:i])
 	next, _ := utf8.DecodeRuneInString(text[i+size:])
-	wide := func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError && hasGlyph(r) }
+	visibleNonASCII := func(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError && hasGlyph(r) }
 
 	const keycap, textStyle, emojiStyle, nonJoiner, joiner = '\u20e3', '\ufe0e', '\ufe0f', '\u200c', '\u200d'
 	switch r {
 	case utf8.RuneError:
 		return size == 1
 	case textStyle, emojiStyle:
-		return !wide(prev) && next != keycap
+		return !visibleNonASCII(prev) && next != keycap
 	case nonJoiner, joiner:
-		return !wide(next) || !wide(prev) && prev != emojiStyle
+		return !visibleNonASCII(next) || !visibleNonASCII(prev) && prev != emojiStyle
 	}
 	return !hasGlyph(r)
 }

@@ -6,22 +6,24 @@ import "strings"
 type secrecy int
 
 const (
-	public   secrecy = iota
-	doubtful         // STRIPE_KEY, auth: secret only if the value looks generated
-	machine          // token, api_key: issued by a program, so never a phrase
-	human            // password: anything a person might choose
+	public   secrecy = iota // no secret
+	doubtful                // STRIPE_KEY, auth: secret only if the value looks generated
+	machine                 // token, api_key: issued by a program, so never a phrase
+	human                   // password: anything a person might choose
 )
 
 // SecretName reports whether a JSON key, header or variable name says that its
 // value is a secret: api_key and dbPassword do, max_tokens and sort_key do not.
 func SecretName(name string) bool { return secrecyOf(name) >= machine }
 
-// secrecyOf goes by the last word, which is the noun: a token_count is a count.
+// secrecyOf judges a name by its last word, which is its noun: a token_count is
+// a count, not a token.
 func secrecyOf(name string) secrecy {
 	if !mayBeSecret(name) {
 		return public
 	}
 	rest, noun := cutLastWord(name)
+	// In API_KEY_PROD, the noun comes before a qualifier.
 	if rest != "" && among(noun, "value", "base", "hex", "prod", "production", "dev", "staging", "live", "confirmation") {
 		rest, noun = cutLastWord(rest)
 	}
@@ -32,14 +34,15 @@ func secrecyOf(name string) secrecy {
 	return level
 }
 
-// mayBeSecret turns away most names at little cost. It lists the last three
-// letters of every word that secrecyOf knows as the end of a name.
+// mayBeSecret is a quick test that rules out most names. It lists the last three
+// letters of every noun and qualifier that secrecyOf knows, so a word added
+// there must be added here.
 func mayBeSecret(name string) bool {
 	end := skipBack(name, len(name), func(c byte) bool { return !isLetter(c) })
 	if end < 3 {
 		return false
 	}
-	ending := [...]byte{name[end-3] | 0x20, name[end-2] | 0x20, name[end-1] | 0x20}
+	ending := [...]byte{lower(name[end-3]), lower(name[end-2]), lower(name[end-1])}
 	switch string(ending[:]) {
 	case "ord", "swd", "ret", "ase", "ode", "ass", "ken", "key", "pwd", "ion", "kie", "ial", "als",
 		"uth", "pat", "jwt", "lue", "hex", "rod", "dev", "ing", "ive":
@@ -48,6 +51,7 @@ func mayBeSecret(name string) bool {
 	return ending[1] == 'p' && ending[2] == 'w'
 }
 
+// secrecyOfNoun judges the last word of a name. rest is the words before it.
 func secrecyOfNoun(rest, noun string) secrecy {
 	switch {
 	case hasSuffixFold(noun, "password"), hasSuffixFold(noun, "passwd"), hasSuffixFold(noun, "secret"),
@@ -73,6 +77,7 @@ func secrecyOfNoun(rest, noun string) secrecy {
 	return public
 }
 
+// secrecyOfToken judges a name that ends in "token" by the words before that.
 func secrecyOfToken(rest string) secrecy {
 	_, kind := cutLastWord(rest)
 	if among(kind, "max", "min", "per", "next", "prev", "previous", "first", "last", "current", "start", "end", "stop",
@@ -82,6 +87,7 @@ func secrecyOfToken(rest string) secrecy {
 	return machine
 }
 
+// secrecyOfKey judges a name that ends in "key" by the words before that.
 func secrecyOfKey(rest, noun string) secrecy {
 	_, kind := cutLastWord(rest)
 	switch {
@@ -101,7 +107,7 @@ func secrecyOfKey(rest, noun string) secrecy {
 func isSwitch(name string) bool {
 	name = strings.TrimLeft(name, "-_")
 	first := name[:skip(name, min(1, len(name)), isLower)]
-	if len(first) == 1 {
+	if len(first) == 1 { // the name is in capitals
 		first = name[:skip(name, 0, isLetter)]
 	}
 	return among(first, "is", "has", "no", "use", "with", "ask", "show", "hide", "need", "needs", "require", "requires", "allow", "enable")
@@ -137,7 +143,7 @@ func nameBefore(s string, i int) span {
 		end = skipBack(near, end-1, func(c byte) bool { return c == '\\' })
 	}
 	start := skipBack(near, end, isDotted)
-	if start < end && byteAt(near, start-1) == '\\' && near[start] == 'n' {
+	if start < end && byteAt(near, start-1) == '\\' && near[start] == 'n' { // the n of an escaped newline
 		start++
 	}
 	return span{floor + start, floor + end}

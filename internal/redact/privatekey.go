@@ -1,18 +1,23 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 const (
+	// armor starts and ends the BEGIN and END lines around a key.
 	armor = "-----"
 
+	// maxLabel bounds the text between the dashes of such a line.
 	maxLabel = 48
 	// A full line of a key has 64 to 76 characters.
 	minEncodedLine = 48
 	// maxGap is the room between two lines of a key for whatever a tool puts
 	// there: line numbers, file names, quotes or encryption headers.
 	maxGap = 256
-	// maxShortLines is how far from a full line a key may go on in short ones,
-	// which on their own could be any list.
+	// maxShortLines is how many bytes of short lines may follow a key's last
+	// full line. Further on, they are more likely a list of something else.
 	maxShortLines = 1024
 )
 
@@ -39,6 +44,7 @@ func armorLine(s string, i int, verb string) (end int, ok bool) {
 	return label + len(name) + len(armor), closed && strings.Contains(name, "PRIVATE KEY")
 }
 
+// keyAfter matches the key whose BEGIN line runs from start to body.
 func keyAfter(s string, start, body int) span {
 	next := len(s)
 	if i := strings.Index(s[body:], armor); i >= 0 {
@@ -56,6 +62,7 @@ func keyAfter(s string, start, body int) span {
 	return span{}
 }
 
+// keyBefore matches the key whose END line runs from armorStart to end.
 func keyBefore(s string, armorStart, end int) span {
 	floor := strings.LastIndex(s[:max(0, armorStart-1)], armor) + 1
 	before := s[floor:armorStart]
@@ -65,13 +72,14 @@ func keyBefore(s string, armorStart, end int) span {
 	return span{}
 }
 
-// isEncoded includes the backslash, so that JSON's \n and \/ do not split a key.
+// isEncoded reports whether c can be in a line of a key. A backslash can, so
+// that JSON's \n and \/ do not split a key.
 func isEncoded(c byte) bool { return isBase64(c) || c == '\\' }
 
 func isEncodedLine(s string) bool { return len(s) >= minEncodedLine && looksEncoded(s) }
 
-// encodedEnd returns the end of the lines of base64 that follow from, or from
-// itself if there are none.
+// encodedEnd returns the end of the lines of base64 that come after s[from], or
+// from if there are none.
 func encodedEnd(s string, from int) int {
 	end, full := from, from
 	for i := from; i < len(s) && i-end <= maxGap; i++ {
@@ -86,8 +94,8 @@ func encodedEnd(s string, from int) int {
 	return end
 }
 
-// encodedStart returns the start of the lines of base64 that come before to, or
-// to itself if there are none.
+// encodedStart returns the start of the lines of base64 that come before s[to],
+// or to if there are none.
 func encodedStart(s string, to int) int {
 	start, full := to, to
 	for i := to; i > 0 && start-i <= maxGap; i-- {
@@ -114,9 +122,11 @@ func isShortLine(s string, run span, gap string) bool {
 		return false
 	}
 	next := byteAt(s, skip(s, run.end, isBlank))
-	return !hasWords(gap) && (!isInLine(next) || isQuote(next) || next == '.' || next >= 0x80)
+	// A quote, "..." or a character such as "…" can follow a line that was cut off.
+	return !hasWords(gap) && (!isInLine(next) || isQuote(next) || next == '.' || next >= utf8.RuneSelf)
 }
 
+// hasWords reports whether s has letters other than those of \n, \r and \t.
 func hasWords(s string) bool {
 	for i := range len(s) {
 		if isLetter(s[i]) && !isEscapedSpace(s, i-1) {

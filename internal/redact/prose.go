@@ -16,14 +16,18 @@ func statedSecret(s string, at int) span {
 	if v.quoted() && v.quote != "`" || isUnlikeWord(v.text) {
 		return v.span(s)
 	}
-	// A plain word counts only as the whole of what a person says their password is.
+	// A plain word counts only in "my password is swordfish.", where it ends the
+	// clause and is not a participle such as "expired".
 	end := v.start + len(v.text)
-	if hasSuffixFold(subject, "my password") && (endsLine(s, end) || oneOf(s[end], ".,")) && !strings.HasSuffix(v.text, "ed") {
+	endsClause := endsLine(s, end) || oneOf(s[end], ".,")
+	if hasSuffixFold(subject, "my password") && endsClause && !strings.HasSuffix(v.text, "ed") {
 		return v.span(s)
 	}
 	return span{}
 }
 
+// isAboutSecret reports whether the words before "is" end in a secret's name, or
+// in a phrase such as "password for admin".
 func isAboutSecret(subject string) bool {
 	if SecretName(subject) && isLetter(byteAt(subject, len(subject)-1)) {
 		return true
@@ -42,8 +46,12 @@ func wordAfterName(s string, at int) span {
 		return span{}
 	}
 	v := valueAt(s, space+1, "")
-	if v.isLiteral() && !isCode(v.text) && (isUnlikeWord(v.text) && !has(v.text, isBlank) && !strings.ContainsAny(v.text, ":=") ||
-		v.quote == "'" && s[key.start:key.end] == "PASSWORD") {
+	if !v.isLiteral() || isCode(v.text) {
+		return span{}
+	}
+	standsOut := isUnlikeWord(v.text) && !has(v.text, isBlank) && !strings.ContainsAny(v.text, ":=")
+	isSQL := v.quote == "'" && s[key.start:key.end] == "PASSWORD"
+	if standsOut || isSQL {
 		return v.span(s)
 	}
 	return span{}

@@ -4,6 +4,9 @@
 // what stands beside it (a name, a flag, a URL), never by entropy alone, so
 // hashes and identifiers stay readable. The hook links it: it has no regular
 // expressions and does no work at start-up.
+//
+// Start with rules.go, which lists the rules. Each is a function that is given
+// the text and an offset, and returns the span of the secret there, if any.
 package redact
 
 import (
@@ -12,16 +15,17 @@ import (
 	"strings"
 )
 
-const mask = "[REDACTED]"
+// marker stands in the place of a redacted secret.
+const marker = "[REDACTED]"
 
-// maxPasses keeps Text linear on input built to reveal one more secret after
-// each masking. Ordinary text is settled by the first pass.
+// maxPasses keeps Text's time linear on input in which each redaction reveals
+// one more secret. Ordinary text is settled by the first pass.
 const maxPasses = 8
 
 // Text replaces the secrets in s with [REDACTED] and keeps what surrounds
-// them. It is idempotent, and does not allocate when there is nothing to mask.
+// them. It is idempotent, and does not allocate when there is nothing to redact.
 func Text(s string) string {
-	// A mask changes the context of its neighbours, so look again.
+	// Redacting a secret changes what stands beside its neighbours, so look again.
 	for range maxPasses {
 		secrets := find(s)
 		if len(secrets) == 0 {
@@ -37,20 +41,21 @@ type span struct{ start, end int }
 
 func (sp span) empty() bool { return sp.start >= sp.end }
 
-// render returns the visible part of s, with one mask for each group of
+// render returns the visible part of s, with one marker for each group of
 // touching secrets that reaches into it. It sorts secrets.
 func render(s string, visible span, secrets []span) string {
 	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	out.Grow(visible.end - visible.start + len(mask))
+	out.Grow(visible.end - visible.start + len(marker))
 	done := visible.start
 	for _, sp := range secrets {
 		if sp.empty() || sp.end <= done || sp.start >= visible.end {
 			continue
 		}
-		if sp.start > done || out.Len() == 0 {
+		continuesLast := sp.start <= done && out.Len() > 0
+		if !continuesLast {
 			out.WriteString(s[done:max(done, sp.start)])
-			out.WriteString(mask)
+			out.WriteString(marker)
 		}
 		done = min(sp.end, visible.end)
 	}

@@ -16,17 +16,37 @@ const (
 	keyLine   = "MIIEpAIBAAKCAQEA7x/Kd+" + random + "q9Wz1e"
 )
 
-// In a case, «» surround each part that must be masked. All else must stay.
-var maskCases = map[string][]string{
+// mask is what the tests of Excerpt call the marker.
+const mask = marker
+
+// In a case, «» surround each part that must be redacted. All else must stay.
+var secretCases = map[string][]string{
 	"provider tokens": {
 		"use «sk-" + "ant-api03-" + random + "» here",
-		"«sk-" + "ant-abc»", "«sk-" + "proj-aaaaaaaa»", "«sk-" + random + "»", "«sk-" + "abc123»", "«sk-" + "test-key»",
-		"«gh" + "p_" + random + "», «gh" + "p_test»", "«github" + "_pat_11AB_" + random + "»",
-		"«gl" + "pat-" + random + "»", "«xo" + "xb-123-456-abc»", "«sk_" + "live_" + random + "»", "«wh" + "sec_abc123»",
-		"«AI" + "zaSy" + random + "»", "«ya" + "29.a0" + random + "».", "«np" + "m_" + random + "»", "«h" + "f_" + random + "»",
-		"«py" + "pi-AgEI" + random + "»", "«S" + "G." + random + "." + random + "»",
-		"«" + awsID + "»", "me,«" + awsID + "»,«" + awsSecret + "»", "«" + fakeJWT + "».",
-		`line\n«sk-` + `abc123»\nnext`, "xxxx«gh" + "p_" + random + "»", "xxxx«sk-" + random + "»", "xxxx«" + fakeJWT + "»",
+		"«sk-" + "ant-abc»",
+		"«sk-" + "proj-aaaaaaaa»",
+		"«sk-" + random + "»",
+		"«sk-" + "abc123»",
+		"«sk-" + "test-key»",
+		"«gh" + "p_" + random + "», «gh" + "p_test»",
+		"«github" + "_pat_11AB_" + random + "»",
+		"«gl" + "pat-" + random + "»",
+		"«xo" + "xb-123-456-abc»",
+		"«sk_" + "live_" + random + "»",
+		"«wh" + "sec_abc123»",
+		"«AI" + "zaSy" + random + "»",
+		"«ya" + "29.a0" + random + "».",
+		"«np" + "m_" + random + "»",
+		"«h" + "f_" + random + "»",
+		"«py" + "pi-AgEI" + random + "»",
+		"«S" + "G." + random + "." + random + "»",
+		"«" + awsID + "»",
+		"me,«" + awsID + "»,«" + awsSecret + "»",
+		"«" + fakeJWT + "».",
+		`line\n«sk-` + `abc123»\nnext`,
+		"xxxx«gh" + "p_" + random + "»",
+		"xxxx«sk-" + random + "»",
+		"xxxx«" + fakeJWT + "»",
 	},
 	"private keys": {
 		"a\n«" + beginKey + "\n" + keyLine + "\n" + keyLine + "\nab==\n" + endKey + "»\nb",
@@ -35,94 +55,256 @@ var maskCases = map[string][]string{
 		"-«" + beginKey + "\n-" + keyLine + "\n-" + endKey + "»",
 		"«" + beginKey + " " + keyLine + " Zm9v " + endKey + "»",
 		"«" + beginKey + "\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A1B\n\n" + keyLine + "\n" + endKey + "»",
-		"«" + beginKey + "\nMIIEabc\n" + endKey + "»", "«" + beginKey + "\nnot a real key\n" + endKey + "»",
+		"«" + beginKey + "\nMIIEabc\n" + endKey + "»",
+		"«" + beginKey + "\nnot a real key\n" + endKey + "»",
 		"«" + beginKey + "\n" + keyLine + "\nMIIEp»\nand then more",
-		"«" + beginKey + "\nMIIEp»", "$ tail k\n«" + keyLine + "\nab==\n" + endKey + "»",
+		"«" + beginKey + "\nMIIEp»",
+		"$ tail k\n«" + keyLine + "\nab==\n" + endKey + "»",
 		"«-----BEGIN PGP " + "PRIVATE KEY BLOCK-----\n\n" + keyLine + "\n=ab12\n-----END PGP " + "PRIVATE KEY BLOCK-----»",
 		"PRIVATE_KEY=«" + beginKey + "\n" + keyLine + "\n" + endKey + "»",
 	},
 	"URLs": {
-		"postgres://app:«hunter2»@db:5432/x", "redis://:«pw»@cache", "https://me:«p@ss»@host/a@b", "amqp://me:«a/b»@host",
-		"https://«" + random + "»@github.com/a/b", "root:«hunter2»@tcp(db:3306)/x", "smtp://me@x.io:«pw»@mail",
-		"https://x.io/?a=1&access_token=«abc»&b=2", "https://x.io/?key=«abc123def»#top", "https://x.io/?X-Amz-Signature=«0a1b2c3d»",
+		"postgres://app:«hunter2»@db:5432/x",
+		"redis://:«pw»@cache",
+		"https://me:«p@ss»@host/a@b",
+		"amqp://me:«a/b»@host",
+		"https://«" + random + "»@github.com/a/b",
+		"root:«hunter2»@tcp(db:3306)/x",
+		"smtp://me@x.io:«pw»@mail",
+		"https://x.io/?a=1&access_token=«abc»&b=2",
+		"https://x.io/?key=«abc123def»#top",
+		"https://x.io/?X-Amz-Signature=«0a1b2c3d»",
 		"https://hooks.slack.com/" + "services/«T00/B00/abc»",
 	},
 	"headers": {
-		`curl -H "Authorization: Bearer «abc»" x`, "Authorization: Basic «dXNlcjpwdw==»", "authorization: «abc123»",
-		`{"Authorization": "token «abcdef»"}`, `curl -H 'X-Api-Key: «abcdef»' x`, "sent Bearer «abc.123.def» twice",
-		"Cookie: «a=1; sid=abc»\nHost: x", `curl -H "Cookie: «sid=abc»" x`, `Set-Cookie: «sid="abc"; Path=/»`,
+		`curl -H "Authorization: Bearer «abc»" x`,
+		"Authorization: Basic «dXNlcjpwdw==»",
+		"authorization: «abc123»",
+		`{"Authorization": "token «abcdef»"}`,
+		`curl -H 'X-Api-Key: «abcdef»' x`,
+		"sent Bearer «abc.123.def» twice",
+		"Cookie: «a=1; sid=abc»\nHost: x",
+		`curl -H "Cookie: «sid=abc»" x`,
+		`Set-Cookie: «sid="abc"; Path=/»`,
 		`Authorization: Digest «username="me", response="0a1b"»`,
 	},
 	"flags": {
-		"x --password «hunter» -v", "x --token=«abc»", `x --api-key "«a b c»"`, "curl -u me:«pw» x", `curl -s --user 'me:«p w»' x`,
-		"curl x \\\n  -u me:«pw»", "mysql -u root -p«pw» db", "sshpass -p «pw» ssh -p 22 x", "docker login -u me -p «pw» x",
-		"redis-cli -a «pw» ping", `curl -b "«sid=abc»" x`, "docker run -p 80:80 -e DB_PASSWORD=«pw1» x",
+		"x --password «hunter» -v",
+		"x --token=«abc»",
+		`x --api-key "«a b c»"`,
+		"curl -u me:«pw» x",
+		`curl -s --user 'me:«p w»' x`,
+		"curl x \\\n  -u me:«pw»",
+		"mysql -u root -p«pw» db",
+		"sshpass -p «pw» ssh -p 22 x",
+		"docker login -u me -p «pw» x",
+		"redis-cli -a «pw» ping",
+		`curl -b "«sid=abc»" x`,
+		"docker run -p 80:80 -e DB_PASSWORD=«pw1» x",
 	},
 	"assignments": {
-		"DB_PASSWORD=«hunter2»", "export PGPASSWORD=«postgres»; psql", "PASSWORD=«p@ss&w0rd;x»", `TOKEN="«abc»" make`,
-		"AWS_SECRET_ACCESS_KEY=«" + awsSecret + "»", "aws_secret_access_key = «" + awsSecret + "»", "MAPS_KEY=«abc123def»",
-		`{"api_key": "«abc123»", "n": 1}`, `{\"password\":\"«a b»\",\"n\":1}`, `"password": "«a\"b»"`, `"password": "«cut of»`,
-		"password: «s3cret»", "db:\n  password: «hunter» # local", "  POSTGRES_PASSWORD: «password»", "password: «123456»",
-		`secret = '«abc»'`, `secret = b"«abc»"`, `const apiKey = "«abc»";`, `token := "«abc»"`, `password: string = "«abc»"`, `'secret' => '«abc»'`,
-		`env["API_KEY"] = "«abc»"`, `if password == "«abc»":`, `os.Setenv("API_KEY", "«abc123»")`, "${DB_PASSWORD:-«abc»}",
-		"Server=x;Password=«abc»;Db=y", "spring.datasource.password=«abc»", "//r.io/:_authToken=«abc»", "<password>«abc»</password>",
-		"- name: DB_PASSWORD\n  value: «abc»", "secret: |\n  «abc\n  def»\nnext: 1", `a\nTOKEN=«abc»\nb`, "PASSWORD=«$2b$10$abc»",
-		"PASSWORD=«пароль»", "PASSWORD=«it's»", "PASSWORD=«my.pass»", "PASSWORD=«abc123xyz...»", "API_KEY=«1234»",
+		"DB_PASSWORD=«hunter2»",
+		"export PGPASSWORD=«postgres»; psql",
+		"PASSWORD=«p@ss&w0rd;x»",
+		`TOKEN="«abc»" make`,
+		"AWS_SECRET_ACCESS_KEY=«" + awsSecret + "»",
+		"aws_secret_access_key = «" + awsSecret + "»",
+		"MAPS_KEY=«abc123def»",
+		`{"api_key": "«abc123»", "n": 1}`,
+		`{\"password\":\"«a b»\",\"n\":1}`,
+		`"password": "«a\"b»"`,
+		`"password": "«cut of»`,
+		"password: «s3cret»",
+		"db:\n  password: «hunter» # local",
+		"  POSTGRES_PASSWORD: «password»",
+		"password: «123456»",
+		`secret = '«abc»'`,
+		`secret = b"«abc»"`,
+		`const apiKey = "«abc»";`,
+		`token := "«abc»"`,
+		`password: string = "«abc»"`,
+		`'secret' => '«abc»'`,
+		`env["API_KEY"] = "«abc»"`,
+		`if password == "«abc»":`,
+		`os.Setenv("API_KEY", "«abc123»")`,
+		"${DB_PASSWORD:-«abc»}",
+		"Server=x;Password=«abc»;Db=y",
+		"spring.datasource.password=«abc»",
+		"//r.io/:_authToken=«abc»",
+		"<password>«abc»</password>",
+		"- name: DB_PASSWORD\n  value: «abc»",
+		"secret: |\n  «abc\n  def»\nnext: 1",
+		`a\nTOKEN=«abc»\nb`,
+		"PASSWORD=«$2b$10$abc»",
+		"PASSWORD=«пароль»",
+		"PASSWORD=«it's»",
+		"PASSWORD=«my.pass»",
+		"PASSWORD=«abc123xyz...»",
+		"API_KEY=«1234»",
 	},
 	"prose": {
-		"my password is «hunter2»", "My password is «swordfish».", "the API key is «abc123», thanks", `the password is "«a b»"`,
-		"the password for admin is «hunter2»", "log in with password «hunter2» now", "use this token: «abc123def»",
-		"machine x login me password «hunter2»", "ENV API_TOKEN «abc123»", "CREATE USER me IDENTIFIED BY '«abc»';", "WITH PASSWORD '«abc»'",
+		"my password is «hunter2»",
+		"My password is «swordfish».",
+		"the API key is «abc123», thanks",
+		`the password is "«a b»"`,
+		"the password for admin is «hunter2»",
+		"log in with password «hunter2» now",
+		"use this token: «abc123def»",
+		"machine x login me password «hunter2»",
+		"ENV API_TOKEN «abc123»",
+		"CREATE USER me IDENTIFIED BY '«abc»';",
+		"WITH PASSWORD '«abc»'",
 	},
 	"search output": {
-		".env:3:FOO=«bar»\nmain.go:4:FOO=bar", "app/.env.local:export FOO=«a b»", ".env-2-FOO=«bar»", `C:\app\.env:1:A=«b»`,
-		"id_rsa:9:«Zm9vYg==»", "my app/.netrc:2:«login me»",
+		".env:3:FOO=«bar»\nmain.go:4:FOO=bar",
+		"app/.env.local:export FOO=«a b»",
+		".env-2-FOO=«bar»",
+		`C:\app\.env:1:A=«b»`,
+		"id_rsa:9:«Zm9vYg==»",
+		"my app/.netrc:2:«login me»",
 	},
 }
 
-var harmless = []string{
-	"", "commit 3f786850e387550fdab836ed7e6dc881de23001b", "123e4567-e89b-12d3-a456-426614174000",
-	"sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08", `"integrity": "sha512-` + keyLine + `"`,
-	"/home/me/secret/token.go:12:3: undefined", "PWD=/home/me", "TOKEN=/run/secrets/token", "src/token:12",
-	"token = getToken()", "password: string", "password: string;", "const key = item.key", "apiKey: process.env.API_KEY",
-	"token = other", "f(token=token, api_key=key)", "f(password=self.pw)", "password: hashedPassword", "secret: SecretStr",
-	"token: Option<String>,", "Token::new()", `token = os.environ["TOKEN"]`, `print("Password: ", x)`, `"token=" + t + "&"`,
-	`ACCESS_TOKEN = "access_token"`, `password: "Password is required"`, `credentials: "include"`, "hasPassword: 'maybe'",
-	"TOKEN=$TOKEN", `TOKEN="${TOKEN}"`, "TOKEN=$(cat f)", "token: ${{ secrets.TOKEN }}", "TOKEN= make", "TOKEN=\nNEXT=1",
-	"max_tokens=4096", "token_count: 12345", "next_page_token=abc123", "Unexpected token: }", "Unexpected token: foo",
-	`if token == "def" {`, "f(passphrase=passphrase)", "private_key = Ed25519PrivateKey.generate()", `RETRY_KEY = "fs.s3.retries"`,
-	"arn:aws:secretsmanager:eu:1:secret:app-1a2b3c", "sk-ssh-ed25519@openssh.com", `{"Authorization": f"Bearer {token}"}`,
-	"--- PASS: TestBase64", "id-token: write", `STORAGE_KEY = "app-v1-state"`, `"key": "0a1b2c3d4e5f"`,
-	"API_KEY=<your key>", "API_KEY=your_key_here", "API_KEY=xxxx", "password: ********", "API_KEY=sk-...", "password=%s", "password=" + mask,
-	"mkdir -p a/b", "docker run -p 80:80 -u 1:1 x", "mysql -p db", "docker login x && mkdir -p y", "git push -u origin a:b",
-	"docker run --name mysql -p3306:3306 x", "docker login --password-stdin x", "psql --no-password db", "use the --password flag", "--token TOKEN",
-	"https://x.io:8080/a@b", "ssh://git@github.com/a", "postgres://me:${PW}@db", "http://[::1]:80/@a", "http://localhost:${PORT}/@vite",
-	"Authorization: Bearer $TOKEN", "Authorization: Bearer <token>", "a Bearer token", "cookie = parse(header)",
-	"the password is required", "my password is wrong", "the token is valid", "the key is abc123",
-	"task-12345678", "npm_config_cache", "hf_hub_download", "highp_vec3", "sk-learn", "ASIAN", "surveyJsonData.length",
-	`s.replace("` + beginKey + `", "").replace("` + endKey + `", "")`,
-	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----",
-	"cat: .env: No such file", ".env:3", ".env.example:1:FOO=bar", "docker run -v key.pem:/key.pem x",
+var harmlessCases = map[string][]string{
+	"hashes and ids": {
+		"",
+		"commit 3f786850e387550fdab836ed7e6dc881de23001b",
+		"123e4567-e89b-12d3-a456-426614174000",
+		"sha256:9f86d081884c7d659a2feaa0c55ad015a3bf4f1b2b0b822cd15d6c15b0f00a08",
+		`"integrity": "sha512-` + keyLine + `"`,
+	},
+	"paths": {
+		"/home/me/secret/token.go:12:3: undefined",
+		"PWD=/home/me",
+		"TOKEN=/run/secrets/token",
+		"src/token:12",
+	},
+	"code": {
+		"token = getToken()",
+		"password: string",
+		"password: string;",
+		"const key = item.key",
+		"apiKey: process.env.API_KEY",
+		"token = other",
+		"f(token=token, api_key=key)",
+		"f(password=self.pw)",
+		"password: hashedPassword",
+		"secret: SecretStr",
+		"token: Option<String>,",
+		"Token::new()",
+		`token = os.environ["TOKEN"]`,
+		`print("Password: ", x)`,
+		`"token=" + t + "&"`,
+		`ACCESS_TOKEN = "access_token"`,
+		`password: "Password is required"`,
+		`credentials: "include"`,
+		"hasPassword: 'maybe'",
+	},
+	"variables and empty values": {
+		"TOKEN=$TOKEN",
+		`TOKEN="${TOKEN}"`,
+		"TOKEN=$(cat f)",
+		"token: ${{ secrets.TOKEN }}",
+		"TOKEN= make",
+		"TOKEN=\nNEXT=1",
+	},
+	"other meanings of a name": {
+		"max_tokens=4096",
+		"token_count: 12345",
+		"next_page_token=abc123",
+		"Unexpected token: }",
+		"Unexpected token: foo",
+		`if token == "def" {`,
+		"f(passphrase=passphrase)",
+		"private_key = Ed25519PrivateKey.generate()",
+		`RETRY_KEY = "fs.s3.retries"`,
+		"arn:aws:secretsmanager:eu:1:secret:app-1a2b3c",
+		"sk-ssh-ed25519@openssh.com",
+		`{"Authorization": f"Bearer {token}"}`,
+		"--- PASS: TestBase64",
+		"id-token: write",
+		`STORAGE_KEY = "app-v1-state"`,
+		`"key": "0a1b2c3d4e5f"`,
+	},
+	"placeholders": {
+		"API_KEY=<your key>",
+		"API_KEY=your_key_here",
+		"API_KEY=xxxx",
+		"password: ********",
+		"API_KEY=sk-...",
+		"password=%s",
+		"password=" + marker,
+	},
+	"flags": {
+		"mkdir -p a/b",
+		"docker run -p 80:80 -u 1:1 x",
+		"mysql -p db",
+		"docker login x && mkdir -p y",
+		"git push -u origin a:b",
+		"docker run --name mysql -p3306:3306 x",
+		"docker login --password-stdin x",
+		"psql --no-password db",
+		"use the --password flag",
+		"--token TOKEN",
+	},
+	"URLs": {
+		"https://x.io:8080/a@b",
+		"ssh://git@github.com/a",
+		"postgres://me:${PW}@db",
+		"http://[::1]:80/@a",
+		"http://localhost:${PORT}/@vite",
+	},
+	"headers": {
+		"Authorization: Bearer $TOKEN",
+		"Authorization: Bearer <token>",
+		"a Bearer token",
+		"cookie = parse(header)",
+	},
+	"prose": {
+		"the password is required",
+		"my password is wrong",
+		"the token is valid",
+		"the key is abc123",
+	},
+	"words that start like a token": {
+		"task-12345678",
+		"npm_config_cache",
+		"hf_hub_download",
+		"highp_vec3",
+		"sk-learn",
+		"ASIAN",
+		"surveyJsonData.length",
+	},
+	"armor without a private key": {
+		`s.replace("` + beginKey + `", "").replace("` + endKey + `", "")`,
+		"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----",
+	},
+	"mentions of a secret file": {
+		"cat: .env: No such file",
+		".env:3",
+		".env.example:1:FOO=bar",
+		"docker run -v key.pem:/key.pem x",
+	},
 }
 
-// unmark returns a case's input and the output expected of it.
-func unmark(marked string) (in, want string) {
+// inputAndWant returns a case's input and the output expected of it.
+func inputAndWant(marked string) (in, want string) {
 	for marked != "" {
 		before, rest, found := strings.Cut(marked, "«")
 		secret, after, _ := strings.Cut(rest, "»")
 		in, want, marked = in+before+secret, want+before, after
 		if found {
-			want += mask
+			want += marker
 		}
 	}
 	return in, want
 }
 
-func TestTextMasksSecrets(t *testing.T) {
-	for kind, cases := range maskCases {
+func TestTextRedactsSecrets(t *testing.T) {
+	for kind, cases := range secretCases {
 		t.Run(kind, func(t *testing.T) {
 			for _, marked := range cases {
-				in, want := unmark(marked)
+				in, want := inputAndWant(marked)
 				if got := Text(in); got != want {
 					t.Errorf("Text(%q)\n got %q\nwant %q", in, got, want)
 				}
@@ -132,24 +314,30 @@ func TestTextMasksSecrets(t *testing.T) {
 }
 
 func TestTextLeavesTheRestAlone(t *testing.T) {
-	for _, in := range harmless {
-		if got := Text(in); got != in {
-			t.Errorf("Text(%q) = %q", in, got)
-		} else if allocs := testing.AllocsPerRun(1, func() { Text(in) }); allocs > 0 {
-			t.Errorf("Text(%q) allocates", in)
-		}
+	for kind, cases := range harmlessCases {
+		t.Run(kind, func(t *testing.T) {
+			for _, in := range cases {
+				if got := Text(in); got != in {
+					t.Errorf("Text(%q) = %q", in, got)
+				} else if allocs := testing.AllocsPerRun(1, func() { Text(in) }); allocs > 0 {
+					t.Errorf("Text(%q) allocates", in)
+				}
+			}
+		})
 	}
 }
 
 func FuzzText(f *testing.F) {
-	for _, cases := range maskCases {
+	for _, cases := range secretCases {
 		for _, marked := range cases {
-			in, _ := unmark(marked)
+			in, _ := inputAndWant(marked)
 			f.Add(in, uint8(20))
 		}
 	}
-	for _, in := range harmless {
-		f.Add(in, uint8(7))
+	for _, cases := range harmlessCases {
+		for _, in := range cases {
+			f.Add(in, uint8(7))
+		}
 	}
 	f.Fuzz(func(t *testing.T, in string, limit uint8) {
 		once := Text(in)

@@ -6,8 +6,9 @@ import (
 	"sync"
 )
 
-// A rule is tried wherever its anchor occurs, and is given the anchor's
-// offset. To keep the search linear, a rule that finds nothing reads only a
+// A rule finds one kind of secret. Its anchor is text that such a secret always
+// has in or beside it, and match is called with the offset of each occurrence.
+// To keep the search linear, a match that finds nothing must read only a
 // bounded distance, or no further than the next anchor.
 type rule struct {
 	anchor string
@@ -55,8 +56,9 @@ type ruleSet uint32
 // The build fails here when the rules outgrow a ruleSet.
 const _ ruleSet = 1 << (len(rules) - 1)
 
-// anchors holds, for each of an anchor's first three bytes, the rules that
-// allow each value there. It is filled on first use, not at start-up.
+// anchors lets one pass over a text look for every anchor at once.
+// allows[n][c] is the rules whose anchor has the byte c at index n, or is too
+// short to have that index. It is filled on first use, not at start-up.
 var anchors struct {
 	once   sync.Once
 	allows [3][256]ruleSet
@@ -91,21 +93,22 @@ func nextAnchor(s string, i int) (int, ruleSet) {
 	return len(s), 0
 }
 
-// find returns the secrets in s, in no order and possibly overlapping. A rule
-// skips only its own matches, so a short one cannot hide the start of a long one.
+// find returns the secrets in s, in no order and possibly overlapping. Each rule
+// skips only the text that it matched itself, so one rule's short match cannot
+// keep another from finding a longer secret that starts inside it.
 func find(s string) []span {
 	anchors.once.Do(indexAnchors)
 	var secrets []span
-	var resume [len(rules)]int
+	var resume [len(rules)]int // where each rule's last match ended
 	for at, set := nextAnchor(s, 0); set != 0; at, set = nextAnchor(s, at+1) {
-		for ; set != 0; set &= set - 1 {
+		for ; set != 0; set &= set - 1 { // each rule in the set, from the lowest bit up
 			i := bits.TrailingZeros32(uint32(set))
 			if at < resume[i] || !strings.HasPrefix(s[at:], rules[i].anchor) {
 				continue
 			}
 			if sp := rules[i].match(s, at); !sp.empty() {
 				resume[i] = sp.end
-				if s[sp.start:sp.end] != mask {
+				if s[sp.start:sp.end] != marker {
 					secrets = append(secrets, sp)
 				}
 			}

@@ -2,8 +2,9 @@ package redact
 
 import "strings"
 
-// pairedName returns NAME for the value field at i of {name: NAME, value: …},
-// the form in which Kubernetes and ECS list variables.
+// pairedName returns NAME when the field at i is the value of {name: NAME,
+// value: …}, the form in which Kubernetes and ECS list variables. Otherwise it
+// returns "".
 func pairedName(s string, i int) string {
 	floor := max(0, i-maxName)
 	end := floor + skipBack(s[floor:i], i-floor, func(c byte) bool { return !isBare(c) || c == ',' })

@@ -16,9 +16,9 @@ var dashedProviders = [...]provider{
 	{prefix: "sk-svcacct-"},            // OpenAI
 	{prefix: "sk-admin-"},              // OpenAI
 	{prefix: "sk-", ambiguous: true},   // OpenAI
-	{prefix: "sk-test-"},               // made up
-	{prefix: "sk-live-"},               // made up
-	{prefix: "sk-fake-"},               // made up
+	{prefix: "sk-test-"},               // no provider's, but people write it
+	{prefix: "sk-live-"},               // no provider's, but people write it
+	{prefix: "sk-fake-"},               // no provider's, but people write it
 	{prefix: "glpat-"},                 // GitLab
 	{prefix: "glrt-"},                  // GitLab
 	{prefix: "gldt-"},                  // GitLab
@@ -78,7 +78,8 @@ func underscoredToken(s string, at int) span {
 	return prefixedToken(s, at+1, underscoredProviders[:], isWord)
 }
 
-// dottedToken is anchored on each whole prefix, dots being too common to try them all.
+// dottedToken has each whole prefix as an anchor, since dots are too common to
+// try at every one.
 func dottedToken(s string, at int) span {
 	return prefixedToken(s, at+strings.IndexByte(s[at:], '.')+1, dottedProviders[:], isDotted)
 }
@@ -88,7 +89,7 @@ const tokenSample = 64
 
 // prefixedToken matches a token whose prefix ends at body.
 func prefixedToken(s string, body int, providers []provider, class func(byte) bool) span {
-	last := byteAt(s, body-2)
+	last := byteAt(s, body-2) // comparing the prefix's last letter first rules most providers out quickly
 	if !isAlnum(last) {
 		return span{}
 	}
@@ -106,8 +107,9 @@ func prefixedToken(s string, body int, providers []provider, class func(byte) bo
 	return span{}
 }
 
-// issued reports whether body can follow the provider's prefix in a token. It
-// asks more of a prefix inside a word, where "task-" ends in "sk-".
+// issued reports whether body can follow the provider's prefix in a token. It is
+// stricter when the prefix does not start a word, since "task-" also ends in
+// "sk-".
 func (p provider) issued(body string, startsWord bool) bool {
 	run := longestRun(body)
 	switch {
@@ -174,7 +176,8 @@ func looksEncoded(s string) bool {
 // maxJWTHeader bounds the search for the dot that ends a JWT's header.
 const maxJWTHeader = 2048
 
-// jwt is anchored on "eyJ", which is how base64 starts a JSON object.
+// jwt matches a JSON Web Token. Its anchor is "eyJ", the start of a JSON object
+// in base64.
 func jwt(s string, at int) span {
 	start := at + len("eyJ")
 	header := s[start:min(len(s), start+maxJWTHeader)]
@@ -184,14 +187,15 @@ func jwt(s string, at int) span {
 	if dot-start < 3 || byteAt(s, dot) != '.' || !isWord(byteAt(s, dot+1)) {
 		return span{}
 	}
-	// Turn away surveyJsonData.length.
+	// Inside a word, as in surveyJsonData.length, the second part must be JSON too.
 	if !startsWord(s, at) && !strings.HasPrefix(s[dot:], ".eyJ") {
 		return span{}
 	}
 	return span{at, tokenEnd(s, dot, isDotted)}
 }
 
-// tokenEnd leaves a sentence its full stop.
+// tokenEnd returns the end of the run of class at i, without a full stop that
+// ends the sentence.
 func tokenEnd(s string, i int, class func(byte) bool) int {
 	return len(strings.TrimRight(s[:skip(s, i, class)], "."))
 }

@@ -12,28 +12,30 @@ func urlCredentials(s string, at int) span {
 	}
 	url := s[start:end]
 	authority, _, _ := strings.Cut(url, "/")
-	user, afterColon, hasColon := strings.Cut(authority, ":")
+	user, afterColon, _ := strings.Cut(authority, ":")
 	if strings.ContainsAny(user, "?#[") {
 		return span{}
 	}
-	host := strings.LastIndexByte(authority, '@')
-	// People paste passwords without escaping their slashes.
-	if port := skip(afterColon, 0, isDigit); host < 0 && hasColon && port == 0 && afterColon != "" {
-		host = strings.IndexByte(url, '@')
+	atSign := strings.LastIndexByte(authority, '@')
+	// People paste passwords without escaping their slashes. So when what follows
+	// the colon is no port, the @ may come after a slash.
+	if atSign < 0 && afterColon != "" && !isDigit(afterColon[0]) {
+		atSign = strings.IndexByte(url, '@')
 	}
 	switch {
-	case host < 0:
-	case len(user) < host:
-		if password := url[len(user)+1 : host]; !isPlaceholder(password) {
-			return span{start + len(user) + 1, start + host}
+	case atSign < 0: // no credentials
+	case len(user) < atSign: // user:password@host
+		if password := url[len(user)+1 : atSign]; !isPlaceholder(password) {
+			return span{start + len(user) + 1, start + atSign}
 		}
-	case len(longestRun(url[:host])) >= 20 && hasLettersAndDigits(url[:host]):
-		return span{start, start + host}
+	case len(longestRun(url[:atSign])) >= 20 && hasLettersAndDigits(url[:atSign]): // token@host
+		return span{start, start + atSign}
 	}
 	return span{}
 }
 
-// webhook matches the path of a URL that is itself the permission to post.
+// webhook matches the path of a webhook's URL, which lets anyone who knows it
+// post.
 func webhook(s string, at int) span {
 	host := at + len("://")
 	for _, prefix := range [...]string{

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // valueSample is how much of a value decides whether it is a secret. The rest
 // is read only for one that is.
@@ -20,6 +23,7 @@ func valueAt(s string, i int, stops string) value {
 	if isQuote(byteAt(s, i+1)) && oneOf(s[i], "bfru") { // Python's b"…"
 		i++
 	}
+	// Inside JSON strings, backslashes come before the quote: \"abc\".
 	if q := skip(s[:min(len(s), i+8)], i, func(c byte) bool { return c == '\\' }); isQuote(byteAt(s, q)) {
 		v.start, v.quote = q+1, s[i:q+1]
 	}
@@ -31,6 +35,7 @@ func (v value) span(s string) span { return span{v.start, v.end(s)} }
 
 func (v value) quoted() bool { return v.quote != "" }
 
+// end returns where the whole value ends in s, which may be beyond v.text.
 func (v value) end(s string) int {
 	if v.quoted() {
 		return v.closingQuote(s)
@@ -43,8 +48,8 @@ func (v value) end(s string) int {
 		}
 		i++
 	}
-	if strings.HasPrefix(s[v.start:i], mask) {
-		return v.start + len(mask)
+	if strings.HasPrefix(s[v.start:i], marker) {
+		return v.start + len(marker)
 	}
 	// An ellipsis marks a placeholder; other punctuation belongs to the sentence or the code.
 	if strings.HasSuffix(s[v.start:i], "...") {
@@ -53,7 +58,8 @@ func (v value) end(s string) int {
 	return v.start + len(strings.TrimRight(s[v.start:i], `,;.:)]}\`))
 }
 
-// closingQuote falls back on the end of the line for a string that is cut off.
+// closingQuote returns the index of the quote that ends v, or the end of the
+// line if the string is cut off.
 func (v value) closingQuote(s string) int {
 	i := v.start
 	for i < len(s) && isInLine(s[i]) && !strings.HasPrefix(s[i:], v.quote) {
@@ -68,15 +74,17 @@ func (v value) closingQuote(s string) int {
 // isLiteral reports whether the value is written out, rather than being a
 // placeholder, a place to find the secret, or a setting.
 func (v value) isLiteral() bool {
-	// What follows the closing quote of "Password: " is no string at all.
+	// In print("Password: ", x), the quote after the colon closes a string and opens none.
 	if v.quoted() && oneOf(byteAt(v.text, 0), " ,;).+") && !looksEncoded(v.text[:skip(v.text, 0, isBase64)]) {
 		return false
 	}
 	return len(v.text) >= 3 && !isPlaceholder(v.text) && !isLocation(v.text) && !isKeyword(v.text)
 }
 
+// isPlaceholder reports whether text only stands for a secret, as xxxx, $TOKEN,
+// %s, <key> and your_key_here do.
 func isPlaceholder(text string) bool {
-	if all(text, func(c byte) bool { return !isAlnum(c) && c < 0x80 || c|0x20 == 'x' }) || text == "…" {
+	if all(text, func(c byte) bool { return !isAlnum(c) && c < utf8.RuneSelf || lower(c) == 'x' }) || text == "…" {
 		return true
 	}
 	first, second, last := text[0], byteAt(text, 1), text[len(text)-1]
@@ -94,12 +102,15 @@ func isPlaceholder(text string) bool {
 		hasPrefixFold(text, "your") || hasSuffixFold(text, "_here") || hasSuffixFold(text, "-here")
 }
 
-// isVariable tells $TOKEN and $1 from $2b$10$… and $ecret!.
+// isVariable reports whether text, which starts with $ and name, is a variable
+// such as $TOKEN or $1, and not a password such as $2b$10$… or $ecret!.
 func isVariable(name, text string) bool {
 	after := byteAt(text, 1+len(name))
 	return name != "" && (!isDigit(name[0]) || len(name) == 1) && !oneOf(after, "!#%^*@$")
 }
 
+// isLocation reports whether text is a path or an address where a secret is
+// kept.
 func isLocation(text string) bool {
 	for _, prefix := range [...]string{"./", "../", "~/", "http://", "https://", "op://", "arn:"} {
 		if strings.HasPrefix(text, prefix) {
@@ -130,8 +141,10 @@ func isUnlikeWord(text string) bool {
 	if all(text, isDigit) {
 		return len(text) >= 4
 	}
-	return len(text) >= 5 && (hasLettersAndDigits(text) || strings.ContainsAny(text[1:len(text)-1], "!@#$%^&*+")) ||
-		len(text) >= 20 && all(text, isBase64) && count(text, isUpper)*3 >= len(text)
+	if len(text) >= 5 && (hasLettersAndDigits(text) || strings.ContainsAny(text[1:len(text)-1], "!@#$%^&*+")) {
+		return true
+	}
+	return len(text) >= 20 && all(text, isBase64) && count(text, isUpper)*3 >= len(text)
 }
 
 // isCode reports whether a bare word is a call, an index, a type or a field access.
@@ -147,6 +160,7 @@ func isCode(text string) bool {
 		return false
 	case oneOf(rest[0], "([<"), strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "->"),
 		strings.HasPrefix(rest, "?."), strings.HasPrefix(rest, "!("):
+		// A password can have a bracket too. Its other symbols, or a long start with digits, give it away.
 		return !strings.ContainsAny(rest[1:], "@#^") && (end < 12 || !has(text[:end], isDigit))
 	}
 	// The parts of a dotted token are long and hold digits; a field's are not.
