@@ -30,13 +30,14 @@ func (c shellCall) task() string {
 	cmd := c.culprit().Core()
 	words := []string{cmd.Program()}
 	if (cmd.OnlyLooks() || cmd.ShowsContent()) && cmd.Program() != "git" && cmd.Program() != "gh" {
-		return words[0] // its operands are patterns and files
+		return words[0] // the operands of such a program are patterns and files, not subcommands
 	}
 	for _, operand := range cmd.Operands() {
 		if strings.ContainsAny(operand, " \n./=$") || isVariable(operand, "") {
 			break
 		}
-		if words = append(words, operand); operand != "run" {
+		words = append(words, operand)
+		if operand != "run" {
 			break
 		}
 	}
@@ -51,7 +52,8 @@ func (c shellCall) with(word string) shell.Command {
 	return c.culprit()
 }
 
-func (c shellCall) says(word string) bool {
+// hasWord reports whether some command has the word.
+func (c shellCall) hasWord(word string) bool {
 	_, ok := c.having(word)
 	return ok
 }
@@ -66,12 +68,14 @@ func (c shellCall) runs(program string) bool {
 	return ok
 }
 
+// program returns the first command that runs the program, directly or in a wrapper.
 func (c shellCall) program(name string) (shell.Command, bool) {
 	return c.first(func(cmd shell.Command) bool {
-		for wrapped := name != ""; wrapped; cmd, wrapped = cmd.Unwrap() {
+		for more := name != ""; more; {
 			if cmd.Program() == name {
 				return true
 			}
+			cmd, more = cmd.Unwrap()
 		}
 		return false
 	})
@@ -83,6 +87,7 @@ func (c shellCall) withOption(name, speaker string) (shell.Command, bool) {
 	takes := func(cmd shell.Command) bool {
 		return slices.ContainsFunc(cmd.Args(), func(arg string) bool {
 			given, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			// A one-letter option may be one of several, as -A is in -nA.
 			return shell.IsFlag(arg) && (given == name || len(name) == 1 && arg[1] != '-' && strings.Contains(given, name))
 		})
 	}

@@ -16,7 +16,8 @@ import (
 // A Kind says what sort of remedy a cause has.
 type Kind string
 
-// The kinds of cause, from the one that an instruction is surest to end.
+// The kinds of cause. The earlier a kind is listed, the more surely one line of
+// instruction stops its failures.
 const (
 	Habit   Kind = "habit"   // a wrong command, flag or path, or a missing tool
 	Setup   Kind = "setup"   // the machine, an account or a service is not as assumed
@@ -41,9 +42,9 @@ type Cause struct {
 	Kind    Kind
 	Line    string        // the line of output that shows it
 	Subject string        // the word at fault, such as the unknown flag, if there is one
-	Detail  string        // what the signature leaves out and may yet be the same each time
+	Detail  string        // a fact that the signature leaves out, such as which file was missing
 	Command shell.Command // the part of a shell call that failed
-	Hidden  bool          // the call itself succeeded
+	Hidden  bool          // the call reported success, as it does when a pipe hides the failure
 }
 
 // Of returns the cause of a call's failure, and whether it failed at all,
@@ -74,9 +75,11 @@ func IsMissedEdit(signature string) bool { return strings.HasSuffix(signature, m
 // IsStaleRead reports whether a signature is that of an edit to a file which something else had changed.
 func IsStaleRead(signature string) bool { return strings.HasSuffix(signature, staleRead) }
 
+// missing returns the Detail of a cause whose file is not there.
 func missing(path string) string {
-	if path = base(path); path == "" {
+	name := base(path)
+	if name == "" {
 		return ""
 	}
-	return "the missing file was " + path
+	return "the missing file was " + name
 }

@@ -13,7 +13,7 @@ import (
 	"retro/internal/session"
 )
 
-// call makes a step without masking it, as in a log that an older tool wrote.
+// call makes a step without redacting it, as in a log that an older tool wrote.
 func call(tool, key, value string, outcome session.Outcome, output string) session.Step {
 	input, _ := json.Marshal(map[string]string{key: value})
 	step := session.Step{Kind: session.Call, Tool: tool, Input: rawjson.Value(input), Outcome: outcome, Out: output}
@@ -25,14 +25,21 @@ func bash(command string, outcome session.Outcome, output string) session.Step {
 	return call("Bash", "command", command, outcome, output)
 }
 
-func TestSignaturesSurviveWrappersAndMasking(t *testing.T) {
+func TestSignaturesSurviveWrappersAndPipes(t *testing.T) {
 	forms := []struct {
 		before, after string
-		masked        bool
+		hidden        bool
 	}{
-		{"", "", false}, {"", " 2>&1", false}, {"timeout 60 ", "", false}, {"sudo ", "", false}, {"env CI=1 ", "", false},
-		{"CI=1 ", "", false}, {"cd /srv/shop && ", "", false},
-		{"", " 2>&1 | tail -20", true}, {"", " || true", true}, {"cd /srv/shop && ", " 2>&1 | head -50; echo done", true},
+		{}, // the command alone
+		{after: " 2>&1"},
+		{before: "timeout 60 "},
+		{before: "sudo "},
+		{before: "env CI=1 "},
+		{before: "CI=1 "},
+		{before: "cd /srv/shop && "},
+		{after: " 2>&1 | tail -20", hidden: true},
+		{after: " || true", hidden: true},
+		{before: "cd /srv/shop && ", after: " 2>&1 | head -50; echo done", hidden: true},
 	}
 	for _, s := range golden {
 		for _, form := range forms {
@@ -41,11 +48,11 @@ func TestSignaturesSurviveWrappersAndMasking(t *testing.T) {
 				continue
 			}
 			step := bash(form.before+s.command+form.after, session.Failed, "Exit code 1\n"+s.output)
-			if form.masked {
+			if form.hidden {
 				step.Outcome, step.Out = session.Succeeded, s.output
 			}
 			got, failed := failure.Of(step)
-			if !failed || got.Signature != s.signature || got.Kind != s.kind || got.Hidden != form.masked {
+			if !failed || got.Signature != s.signature || got.Kind != s.kind || got.Hidden != form.hidden {
 				t.Errorf("%s\n got %q (%s)\nwant %q (%s)", step.Command, got.Signature, got.Kind, s.signature, s.kind)
 				break
 			}
@@ -81,7 +88,10 @@ func TestARevisedSignatureRemembersTheReleasedOne(t *testing.T) {
 		want         []string
 	}{
 		{"Edit", "String to replace not found in file.", []string{"Edit: string to replace not found"}},
-		{"MultiEdit", "String to replace not found in file.", []string{"Edit: string to replace not found", "MultiEdit: string to replace not found"}},
+		{
+			"MultiEdit", "String to replace not found in file.",
+			[]string{"Edit: string to replace not found", "MultiEdit: string to replace not found"},
+		},
 		{"Bash", "Blocked: sleep 30 followed by: ls", []string{"Shell: blocked: sleep", "Bash: blocked: sleep"}},
 	} {
 		step := call(tt.tool, "file_path", "/a", session.Rejected, tt.output)
@@ -174,12 +184,14 @@ func FuzzOf(f *testing.F) {
 
 // BenchmarkOfSuccess measures what every hook and every scanned call pays, on 2 KB of output.
 func BenchmarkOfSuccess(b *testing.B) {
-	const source = "func (c *Cart) Total() (int, error) {\n\tsum, err := c.add(c.items)\n\tif err != nil {\n\t\treturn 0, err\n\t}\n\treturn sum, nil\n}\n"
+	const source = "func (c *Cart) Total() (int, error) {\n\tsum, err := c.add(c.items)\n" +
+		"\tif err != nil {\n\t\treturn 0, err\n\t}\n\treturn sum, nil\n}\n"
 	for _, bench := range []struct{ name, command, output string }{
 		{"listing", "ls -la src | head -50", "-rw-r--r--  1 dev  staff  1204 Jan  2 10:00 checkout.go\n"},
 		{"source", "cat cart.go", source},
 		{"piped_source", "git show HEAD:cart.go | head -80", source},
-		{"tests", "go test ./... 2>&1 | tail -50", "ok  \tshop/internal/cart\t0.012s\nok  \tshop/internal/tax\t0.100s\n?   \tshop/cmd\t[no test files]\n"},
+		{"tests", "go test ./... 2>&1 | tail -50", "ok  \tshop/internal/cart\t0.012s\nok  \tshop/internal/tax\t0.100s\n" +
+			"?   \tshop/cmd\t[no test files]\n"},
 	} {
 		step := bash(bench.command, session.Succeeded, strings.Repeat(bench.output, 2048/len(bench.output)+1))
 		b.Run(bench.name, func(b *testing.B) {

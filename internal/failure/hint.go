@@ -2,18 +2,19 @@ package failure
 
 import "strings"
 
-// hintsAtFailure spares most successes the cost of parsing their command, and
-// most of their lines the cost of the rules. Every line that a rule knows must
-// pass it. It reads the text once, and looks only at how each word starts.
+// hintsAtFailure is a quick test of whether text could hold an error. Output of
+// a successful call that does not pass it is never given to the slower rules, so
+// it must be true of every line that a rule recognises. It reads the text once,
+// and looks only at how each word starts.
 func hintsAtFailure(text string) bool {
 	for i := 0; i+2 < len(text); i++ {
 		if !isLetter(text[i]) {
-			if isAlarmingMark(text, i) {
+			if isErrorMark(text, i) {
 				return true
 			}
 			continue
 		}
-		if isAlarming(text[i:]) {
+		if startsErrorWord(text[i:]) {
 			return true
 		}
 		// A capital after a small letter starts a word, as in TypeError.
@@ -27,15 +28,16 @@ func hintsAtFailure(text string) bool {
 	return false
 }
 
-// isCalmRemark recognises "main.go:12: " and then no word of complaint, as
-// tests and linters print by the hundred. No rule of known is about such a line.
-func isCalmRemark(text string) bool {
+// isHarmlessRemark recognises "main.go:12: " followed by no error word. Tests
+// and linters print hundreds of such lines, and [shellCall.known] can skip them.
+func isHarmlessRemark(text string) bool {
 	place, message, _ := strings.Cut(text, ": ")
 	return place != "" && isDigit(place[len(place)-1]) && isPath(place) && !strings.Contains(place, " ") && !hintsAtFailure(message)
 }
 
-// isAlarming reports whether text, of three bytes or more, starts like a word of complaint.
-func isAlarming(text string) bool {
+// startsErrorWord reports whether text, of three bytes or more, starts like
+// a word that error messages use, such as "failed" or "denied".
+func startsErrorWord(text string) bool {
 	const small = 'a' - 'A'
 	switch start := [3]byte{text[0] | small, text[1] | small, text[2] | small}; string(start[:]) {
 	case "err", "fai", "fat", "not", "can", "den", "ref", "unk", "unr", "une", "una", "unt", "unm", "unb", "und", "inv", "ill",
@@ -43,19 +45,20 @@ func isAlarming(text string) bool {
 		"bas", "zsh", "eva", "sed":
 		return true
 	case "no ":
-		return !strings.HasPrefix(text, "no test") // Go says so of every package without any
+		return !strings.HasPrefix(text, "no test") // go test prints "no test files" for a package without tests
 	}
 	return false
 }
 
-// isAlarmingMark looks at text[i], which is no letter and not the last byte.
-func isAlarmingMark(text string, i int) bool {
+// isErrorMark reports whether text[i] is punctuation or a symbol that error
+// messages use. text[i] must not be a letter or the last byte.
+func isErrorMark(text string, i int) bool {
 	switch text[i] {
 	case ':', '(': // main.go:12
 		return i > 0 && isLetter(text[i-1]) && isDigit(text[i+1])
 	case ')': // "1) a failed test"
 		return i > 0 && isDigit(text[i-1]) && text[i+1] == ' '
-	case '\'':
+	case '\'': // can't, couldn't
 		return text[i+1] == 't'
 	case '*', "×"[0], "✖"[0]:
 		return hasAnyPrefix(text[i:], "*** ", "✖", "×", "●", "✕", "❌")

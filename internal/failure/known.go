@@ -9,13 +9,14 @@ import (
 // reports whether the line names something in the command, so that it cannot
 // be text that the command merely printed.
 func (c shellCall) known(l line) (cause Cause, own bool) {
-	if isCalmRemark(l.text) {
+	if isHarmlessRemark(l.text) {
 		return Cause{}, false
 	}
 	for _, rule := range [...]func(line) (Cause, bool){
 		c.missingProgram, c.shellMistake, c.unknownOption, c.misuse, c.unknownCommand, c.missingModule, c.setup, c.badPath,
 	} {
-		if cause, own = rule(l); cause.Signature != "" {
+		cause, own = rule(l)
+		if cause.Signature != "" {
 			cause.Line = l.text
 			return cause, own
 		}
@@ -45,9 +46,9 @@ func (c shellCall) missingProgram(l line) (Cause, bool) {
 	case l.has("failed to spawn"):
 		name = l.wordAfter("failed to spawn")
 	case l.has("no such file or directory"):
-		name = c.unstarted(l)
+		name = c.missingExecutable(l)
 	case l.fromShell():
-		name = untranslated(l)
+		name = missingInOtherLanguage(l)
 	}
 	if name == "" {
 		return Cause{}, false
@@ -59,17 +60,18 @@ func (c shellCall) missingProgram(l line) (Cause, bool) {
 	return cause, c.runs(name)
 }
 
-// unstarted returns the file that a line says is missing, if it is a program.
-func (c shellCall) unstarted(l line) string {
+// missingExecutable returns the file that a line says is missing, if it is a program.
+func (c shellCall) missingExecutable(l line) string {
 	path, speaker := pathIn(l, "no such file or directory"), l.speaker()
-	if c.runs(path) && path != speaker || (speaker == "make" || speaker == "env") && !isPath(path) {
+	startsPrograms := speaker == "make" || speaker == "env"
+	if c.runs(path) && path != speaker || startsPrograms && !isPath(path) {
 		return path
 	}
 	return ""
 }
 
-// untranslated returns the program that a shell in another language says it cannot find.
-func untranslated(l line) string {
+// missingInOtherLanguage returns the program that a shell in another language says it cannot find.
+func missingInOtherLanguage(l line) string {
 	for _, phrase := range [...]string{
 		"commande introuvable", "kommando nicht gefunden", "befehl nicht gefunden", "orden no encontrada",
 		"команда не найдена", "未找到命令", "コマンドが見つかりません",
@@ -86,8 +88,8 @@ func (c shellCall) shellMistake(l line) (Cause, bool) {
 		return Cause{}, false
 	}
 	if glob := l.after("no matches found"); glob != "" {
-		return Cause{Signature: "zsh: no matches found", Kind: Habit, Subject: glob, Command: c.with(glob)},
-			strings.Contains(c.text, glob) || strings.Contains(c.text, "$") || c.says(glob)
+		own := strings.Contains(c.text, glob) || strings.Contains(c.text, "$") || c.hasWord(glob)
+		return Cause{Signature: "zsh: no matches found", Kind: Habit, Subject: glob, Command: c.with(glob)}, own
 	}
 	if l.speaker() == "(eval)" && l.has("= not found") { // `echo ===`
 		return Cause{Signature: "zsh: a word starts with =", Kind: Habit}, true
@@ -118,7 +120,8 @@ func (c shellCall) unknownOption(l line) (Cause, bool) {
 		case "--": // getopt's "illegal option -- A"
 			flag = l.wordAfter(phrase + " --")
 		case "": // BSD find's "-printf: unknown primary or operator"
-			if flag = l.wordBefore(phrase); !strings.HasPrefix(flag, "-") {
+			flag = l.wordBefore(phrase)
+			if !strings.HasPrefix(flag, "-") {
 				continue
 			}
 		}
@@ -131,10 +134,12 @@ func (c shellCall) unknownOption(l line) (Cause, bool) {
 		if !own && !strings.HasPrefix(flag, "-") && len(name) > 1 {
 			continue // a stray operand, or prose
 		}
-		if flag = "--" + name; len(name) == 1 || command.Has(flag[1:]) {
-			flag = flag[1:]
+		option := "--" + name
+		if len(name) == 1 || command.Has("-"+name) {
+			option = "-" + name
 		}
-		return Cause{Signature: command.Core().Program() + ": unknown option " + flag, Kind: Habit, Subject: name, Command: command}, own
+		signature := command.Core().Program() + ": unknown option " + option
+		return Cause{Signature: signature, Kind: Habit, Subject: name, Command: command}, own
 	}
 	return Cause{}, false
 }
@@ -166,10 +171,12 @@ func (c shellCall) unknownCommand(l line) (Cause, bool) {
 	command := c.with(name)
 	program := command.Core().Program()
 	if i := slices.Index(command.Words, name); i > 0 {
-		command.Words = command.Words[:i] // what came before the word is what did not know it
+		// The program that rejected the word is among the words before it.
+		command.Words = command.Words[:i]
 		program, command = command.Core().Program(), c.with(name)
 	}
-	return Cause{Signature: program + ": unknown " + noun + " " + name, Kind: Habit, Subject: name, Command: command}, c.says(name)
+	signature := program + ": unknown " + noun + " " + name
+	return Cause{Signature: signature, Kind: Habit, Subject: name, Command: command}, c.hasWord(name)
 }
 
 // missingTask returns the make target or package script that a line says does not exist.

@@ -26,15 +26,22 @@ func normalise(message string) string {
 			word = varies
 		}
 		previous = lower(word)
-		// A leading location or "error:" comes and goes with the wrapper.
-		lead := len(words) == 0 && (word == varies || previous == "error" || previous == "fatal" || previous == "e")
-		if !lead && (word != varies || words[len(words)-1] != varies) {
+		switch {
+		case len(words) == 0 && (word == varies || isErrorLabel(previous)):
+			// Some programs put a location or "error:" before the same message, and others do not.
+		case word == varies && words[len(words)-1] == varies:
+			// One placeholder stands for a run of variable words.
+		default:
 			words = append(words, previous)
 		}
 	}
 	return strings.TrimSuffix(strings.Join(words, " "), " "+varies)
 }
 
+func isErrorLabel(word string) bool { return word == "error" || word == "fatal" || word == "e" }
+
+// isVariable reports whether a word is likely to differ when the same error
+// comes back, judging by its form and by the word before it.
 func isVariable(word, previous string) bool {
 	switch previous {
 	case "branch", "pid", "container", "pod", "pods", "refspec", "id":
@@ -68,10 +75,11 @@ func isPath(word string) bool {
 
 // fileEndings tells main.go from a qualified name such as fmt.Sprint.
 const fileEndings = " c cc cfg conf cpp cs css csv dart env ex exs go h hpp html ini java js json jsonl jsx kt lock log lua md mjs " +
-	"mod php png proto py rb rs scala scss sh sock sql svelte swift tf tmp toml ts tsx txt cjs csproj gradle kts ps1 sln vue xml yaml yml zig zip "
+	"mod php png proto py rb rs scala scss sh sock sql svelte swift " +
+	"tf tmp toml ts tsx txt cjs csproj gradle kts ps1 sln vue xml yaml yml zig zip "
 
 // isCodeOrName reports whether a word with digits in it is an error code such
-// as TS2345 or a name such as python3 or sha256, as against a number or an id.
+// as TS2345 or a name such as python3 or sha256, rather than a number or an id.
 func isCodeOrName(word string, digits int) bool {
 	word = word[strings.LastIndexByte(word, '[')+1:] // error[E0382]
 	letters := strings.TrimRightFunc(word, unicode.IsDigit)

@@ -1,7 +1,8 @@
 package failure
 
-// A pairSet has a bit for each pair of neighbouring bytes in a text, some shared.
-// The rules look for some hundred phrases in every line, and it rules most out.
+// A pairSet is a Bloom filter of the pairs of neighbouring bytes in a line. The
+// rules look for hundreds of phrases in every line. A phrase with a pair that the
+// set lacks cannot be in the line, which saves most of the searches.
 type pairSet [8]uint64
 
 func pairBit(a, b byte) (word int, bit uint64) {

@@ -8,8 +8,8 @@ import (
 // badPath recognises a file that is missing, forbidden or of the wrong sort.
 func (c shellCall) badPath(l line) (Cause, bool) {
 	for _, rule := range [...]struct {
-		phrase, as string
-		kind       Kind
+		phrase, fault string
+		kind          Kind
 	}{
 		{"is a directory", "is a directory", Habit},
 		{"not a directory", "not a directory", Habit},
@@ -31,7 +31,7 @@ func (c shellCall) badPath(l line) (Cause, bool) {
 		} else if cd, ok := c.program("cd"); ok && l.fromShell() && l.has("cd:") {
 			command = cd
 		}
-		cause := Cause{Signature: command.Core().Program() + ": " + rule.as, Kind: rule.kind, Subject: path, Command: command}
+		cause := Cause{Signature: command.Core().Program() + ": " + rule.fault, Kind: rule.kind, Subject: path, Command: command}
 		switch {
 		case command.EditsInPlace() && command.Has("") && l.has("can't read s", "can't read :"):
 			cause.Signature, cause.Kind = "sed: -i takes no separate suffix on this system", Habit
@@ -39,11 +39,14 @@ func (c shellCall) badPath(l line) (Cause, bool) {
 		case rule.kind == Setup && c.runs(path):
 			cause.Signature, cause.Kind = "not executable: "+base(path), Habit
 		case slices.Contains([]string{"cd", "Set-Location", "source", "."}, command.Program()):
-			cause.Kind, cause.Detail = Habit, missing(path) // it has lost track of where it is
+			cause.Kind, cause.Detail = Habit, missing(path) // the agent is not in the folder that it thinks
 		case rule.kind == Routine:
 			cause.Detail = missing(path)
 		}
-		return cause, (c.spoke(l.text) || l.has("cannot find path")) && path != "" && (strings.Contains(c.text, base(path)) || strings.ContainsAny(c.text, "$*"))
+		isMessage := c.isOwnMessage(l.text) || l.has("cannot find path")
+		// A variable or a glob can give a path that the command does not spell out.
+		fromCommand := path != "" && (strings.Contains(c.text, base(path)) || strings.ContainsAny(c.text, "$*"))
+		return cause, isMessage && fromCommand
 	}
 	return Cause{}, false
 }

@@ -4,9 +4,9 @@ import "strings"
 
 // setupErrors have one signature each, since programs and their versions word them differently.
 var setupErrors = [...]struct {
-	as      string
-	kind    Kind
-	phrases []string
+	signature string
+	kind      Kind
+	phrases   []string
 }{
 	{"git: no upstream branch", Habit, []string{"has no upstream branch", "no upstream configured", "no tracking information"}},
 	{"git: not a repository", Habit, []string{"not a git repository"}},
@@ -37,7 +37,7 @@ var setupErrors = [...]struct {
 func (c shellCall) setup(l line) (Cause, bool) {
 	for _, rule := range &setupErrors {
 		if l.has(rule.phrases...) {
-			return Cause{Signature: rule.as, Kind: rule.kind}, false
+			return Cause{Signature: rule.signature, Kind: rule.kind}, false
 		}
 	}
 	switch {
@@ -53,11 +53,14 @@ func (c shellCall) setup(l line) (Cause, bool) {
 
 // isWrongFolder recognises a build tool that does not find its project's file.
 func isWrongFolder(l line) bool {
-	return l.has("package.json") && l.has("could not find a", "couldn't find a", "could not read", "no package.json", "npm err") && l.has("find", "found", "enoent") ||
+	noPackageJSON := l.has("package.json") &&
+		l.has("could not find a", "couldn't find a", "could not read", "no package.json", "npm err") &&
+		l.has("find", "found", "enoent")
+	return noPackageJSON ||
 		l.has("go.mod file not found", "does not contain main module", "could not find `cargo.toml`", "no makefile found",
-			"no configuration file provided", "there is no pom in this directory", "does not contain a gradle build", "could not locate gemfile",
-			"could not find a pyproject.toml", "no `pyproject.toml` found", "no pubspec.yaml file found", "could not open input file: artisan",
-			"does not contain a project or solution file")
+			"no configuration file provided", "there is no pom in this directory", "does not contain a gradle build",
+			"could not locate gemfile", "could not find a pyproject.toml", "no `pyproject.toml` found", "no pubspec.yaml file found",
+			"could not open input file: artisan", "does not contain a project or solution file")
 }
 
 // isUnreachable recognises a service, a login or a variable that is not there.
@@ -77,7 +80,8 @@ func (c shellCall) misuse(l line) (Cause, bool) {
 		return Cause{}, false
 	}
 	cause := Cause{Kind: Habit, Command: command}
-	if command.EditsInPlace() && !command.Has("") && l.has("invalid command code", "extra characters at the end of", "expects \\", "undefined label") {
+	if command.EditsInPlace() && !command.Has("") &&
+		l.has("invalid command code", "extra characters at the end of", "expects \\", "undefined label") {
 		cause.Signature = "sed: -i needs a suffix on this system"
 		return cause, true
 	}

@@ -14,32 +14,35 @@ type shellCall struct {
 	script       shell.Script
 	lines        []line
 	succeeded    bool
-	works        bool // some command does more than look
-	showsContent bool // some of the output is text that was found, not said
+	doesWork     bool // some command does more than read or list things
+	showsContent bool // some of the output is quoted content, such as a file, and not a program's own message
 }
 
-// ofShell goes from the surest evidence to the weakest. The signature is empty
+// ofShell returns the cause of a shell call's failure. The signature is empty
 // if the call succeeded and nothing shows that a part of it failed.
 func ofShell(command, output string, succeeded bool) Cause {
 	c := shellCall{text: command, output: output, script: shell.Parse(command), succeeded: succeeded}
 	hides := false
 	for _, cmd := range c.script {
 		shows := cmd.ShowsContent()
-		c.showsContent = c.showsContent || shows && len(cmd.Writes) == 0 && (!cmd.Piped || cmd.Program() == "xargs")
-		c.works = c.works || !shows && !cmd.IsGlue() && !cmd.OnlyLooks()
+		// A filter in a pipe only passes on what the command before it printed.
+		if shows && len(cmd.Writes) == 0 && (!cmd.Piped || cmd.Program() == "xargs") {
+			c.showsContent = true
+		}
+		c.doesWork = c.doesWork || !shows && !cmd.IsGlue() && !cmd.OnlyLooks()
 		hides = hides || cmd.Hidden
 	}
 	if succeeded && c.showsContent && !hides {
 		return Cause{}
 	}
 	c.lines = slices.DeleteFunc(readLines(output, c.mayBeError), func(l line) bool {
-		return isChatter(l) || strings.Contains(command, l.text) // or only echoed
+		return isChatter(l) || strings.Contains(command, l.text) // a line that the command holds was only echoed
 	})
 	if succeeded && len(c.lines) == 0 {
 		return Cause{}
 	}
 	found := c.find()
-	if succeeded && !c.shows(found) {
+	if succeeded && !c.provesFailure(found) {
 		return Cause{}
 	}
 	if len(found.Command.Words) == 0 {
@@ -53,20 +56,21 @@ func (c shellCall) mayBeError(text string) bool {
 	switch {
 	case !c.succeeded:
 		return true
-	case !c.works:
-		return c.spoke(text)
+	case !c.doesWork:
+		return c.isOwnMessage(text)
 	}
-	return hintsAtFailure(text) || hasAnyPrefix(text, "=== ", "--> ") // these say which test or file their neighbours are about
+	// Lines that start with "=== " or "--> " name the test or file that an error beside them is about.
+	return hintsAtFailure(text) || hasAnyPrefix(text, "=== ", "--> ")
 }
 
-// spoke reports whether a line has the form of a message from the shell or
-// from a program in the command, as against text that they found.
-func (c shellCall) spoke(text string) bool {
+// isOwnMessage reports whether a line has the form of a message from the shell or
+// from a program in the command, rather than of content that they printed.
+func (c shellCall) isOwnMessage(text string) bool {
 	if hasAnyPrefix(text, "error: ", "Error: ", "ERROR: ", "fatal: ", "unknown ", "flag provided") {
 		return true
 	}
 	speaker := line{text: text}.speaker()
-	isCmdlet := hasAnyPrefix(speaker, "Get-", "Set-", "Select-") // which the command may name by an alias
+	isCmdlet := hasAnyPrefix(speaker, "Get-", "Set-", "Select-") // the command may call a PowerShell cmdlet by an alias
 	return speaker != "" && (isShell(speaker) || isCmdlet || strings.Contains(c.text, speaker) && c.runs(speaker))
 }
 
@@ -76,6 +80,7 @@ type finding struct {
 	evidence evidence
 }
 
+// evidence grades how surely a line reports a failure, from weakest to strongest.
 type evidence int
 
 const (
@@ -86,12 +91,13 @@ const (
 	named             // it names a part of the command
 )
 
+// find returns the likeliest cause. It tries the strongest kind of evidence first.
 func (c shellCall) find() finding {
 	var known, raised Cause
 	for _, l := range c.lines {
 		cause, own := c.known(l)
 		if own {
-			return finding{cause, named}
+			return finding{Cause: cause, evidence: named}
 		}
 		if known.Signature == "" {
 			known = cause
@@ -101,44 +107,46 @@ func (c shellCall) find() finding {
 		}
 	}
 	if cause := failedTest(c.lines); cause.Signature != "" {
-		// A missing module or a server that is down fails whichever tests were run.
+		// A missing module or a server that is down would fail any test, so it is the cause and the test is not.
 		if raised.Kind == Setup {
 			cause = raised
 		}
-		return finding{cause, verdict}
+		return finding{Cause: cause, evidence: verdict}
 	}
 	strongest := none
 	for _, l := range c.lines {
 		strongest = max(strongest, l.weight)
 	}
 	if known.Signature != "" {
-		return finding{known, max(strongest, wording)}
+		return finding{Cause: known, evidence: max(strongest, wording)}
 	}
 	if c.succeeded && strongest <= wording {
-		return finding{} // which is too little to doubt a success
+		return finding{} // wording alone is too little to call a successful call failed
 	}
-	return finding{c.unknown(), strongest}
+	return finding{Cause: c.unknown(), evidence: strongest}
 }
 
-// shows reports whether a finding proves that a part of a successful call failed.
-func (c shellCall) shows(f finding) bool {
+// provesFailure reports whether a finding proves that a part of a successful call failed.
+func (c shellCall) provesFailure(f finding) bool {
 	hidden := slices.DeleteFunc(slices.Clone(c.script), func(cmd shell.Command) bool { return !cmd.Hidden })
-	runs := slices.ContainsFunc(hidden, func(cmd shell.Command) bool { return !cmd.IsGlue() && !cmd.OnlyLooks() && !cmd.ShowsContent() })
+	hidesWork := slices.ContainsFunc(hidden, func(cmd shell.Command) bool {
+		return !cmd.IsGlue() && !cmd.OnlyLooks() && !cmd.ShowsContent()
+	})
 	switch {
 	case f.evidence == named:
 		return len(hidden) > 0 || !c.showsContent
 	case f.evidence == none:
 		return false
 	case !c.showsContent && !c.script.RunsTests() && strings.HasPrefix(f.Signature, "command not found"):
-		return true // inside a script that carried on
+		return true // a script met a missing program and carried on
 	case hidden.RunsTests():
-		// Tests that pass print errors too, so these count only if no test ran.
+		// Passing tests print errors too. Without the runner's verdict, an error counts only if no test passed.
 		return f.evidence == verdict || (f.evidence == anchored || f.Kind == Habit) && !c.passesTests()
 	case f.evidence == wording:
-		return runs && !c.showsContent && (f.Kind == Habit || f.Kind == Setup)
+		return hidesWork && !c.showsContent && (f.Kind == Habit || f.Kind == Setup)
 	}
 	isGit := func(cmd shell.Command) bool { return cmd.Core().Program() == "git" }
-	return runs || strings.HasPrefix(f.Line, "fatal: ") && slices.ContainsFunc(hidden, isGit)
+	return hidesWork || strings.HasPrefix(f.Line, "fatal: ") && slices.ContainsFunc(hidden, isGit)
 }
 
 // passesTests reports whether the output shows that some test passed.

@@ -38,7 +38,13 @@ func (c *Cause) NoteIn(step session.Step) session.Step {
 // noted returns the cause that NoteIn left in a step.
 func noted(step session.Step) Cause {
 	kind, signature, _ := strings.Cut(step.Cause, " ")
-	cause := Cause{Signature: signature, Former: slices.Clip(step.Former), Kind: Kind(kind), Line: signature, Hidden: step.Outcome == session.Succeeded}
+	cause := Cause{
+		Signature: signature,
+		Former:    slices.Clip(step.Former),
+		Kind:      Kind(kind),
+		Line:      signature,
+		Hidden:    step.Outcome == session.Succeeded,
+	}
 	if step.Op == session.Shell {
 		cause.Command = shellCall{script: shell.Parse(step.Command)}.culprit()
 	}

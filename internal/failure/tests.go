@@ -55,19 +55,19 @@ func testResult(l line) (name, message string) {
 		return name, strings.TrimSuffix(message, "...")
 	}
 	for _, form := range [...]struct{ prefix, holds, nameAfter, nameBefore string }{
-		{"--- FAIL: ", "", "--- fail", " "},           // go
-		{"FAIL: test", "", ":", " "},                  // unittest
-		{"ERROR: test", " (", ":", " "},               // unittest
-		{"test ", "... FAILED", "test ", " "},         // cargo
-		{"FAIL ", " > ", " > ", "\n"},                 // vitest
-		{"(fail) ", "", "(fail)", "\n"},               // bun
-		{"● ", " › ", "● ", "\n"},                     // jest
-		{"✕ ", "", "✕ ", "\n"},                        // jest
-		{"not ok ", "", " - ", "\n"},                  // TAP
-		{"rspec ./", "", " # ", "\n"},                 // RSpec
-		{"Failed ", "s]", "failed ", " ["},            // dotnet
-		{"[ERROR] ", "<<< FAILURE!", "[error] ", " "}, // Maven
-		{"[ERROR] ", "<<< ERROR!", "[error] ", " "},   // Maven
+		{prefix: "--- FAIL: ", nameAfter: "--- fail", nameBefore: " "},                      // go
+		{prefix: "FAIL: test", nameAfter: ":", nameBefore: " "},                             // unittest
+		{prefix: "ERROR: test", holds: " (", nameAfter: ":", nameBefore: " "},               // unittest
+		{prefix: "test ", holds: "... FAILED", nameAfter: "test ", nameBefore: " "},         // cargo
+		{prefix: "FAIL ", holds: " > ", nameAfter: " > ", nameBefore: "\n"},                 // vitest
+		{prefix: "(fail) ", nameAfter: "(fail)", nameBefore: "\n"},                          // bun
+		{prefix: "● ", holds: " › ", nameAfter: "● ", nameBefore: "\n"},                     // jest
+		{prefix: "✕ ", nameAfter: "✕ ", nameBefore: "\n"},                                   // jest
+		{prefix: "not ok ", nameAfter: " - ", nameBefore: "\n"},                             // TAP
+		{prefix: "rspec ./", nameAfter: " # ", nameBefore: "\n"},                            // RSpec
+		{prefix: "Failed ", holds: "s]", nameAfter: "failed ", nameBefore: " ["},            // dotnet
+		{prefix: "[ERROR] ", holds: "<<< FAILURE!", nameAfter: "[error] ", nameBefore: " "}, // Maven
+		{prefix: "[ERROR] ", holds: "<<< ERROR!", nameAfter: "[error] ", nameBefore: " "},   // Maven
 	} {
 		if strings.HasPrefix(l.text, form.prefix) && strings.Contains(l.text, form.holds) && !l.has("tests run:", "test result:") {
 			name, _, _ = strings.Cut(l.after(form.nameAfter), form.nameBefore)

@@ -13,7 +13,7 @@ const maxLine = 400
 type line struct {
 	text, low string
 	weight    evidence
-	pairs     *pairSet // of low; nil for a line that is asked little
+	pairs     *pairSet // speeds up has; nil for a line that is searched only a few times
 }
 
 // readLines returns the lines of output that say something and are wanted,
@@ -45,13 +45,18 @@ func withoutLabel(text string) string {
 		if elapsed, message, _ := strings.Cut(rest, " "); strings.Trim(elapsed, "0123456789.") == "" {
 			rest = message
 		}
-	case label[0] == '[' && label[len(label)-1] == ']' && isLetter(label[1]) && !isCapital(label[1]) && !isLevel(label[1:len(label)-1]):
-	case label == "│":
-	case isTaskLabel(label):
+	case isBracketLabel(label), label == "│", isTaskLabel(label):
 	default:
 		return text
 	}
 	return trimIndent(rest)
+}
+
+// isBracketLabel recognises "[lint]", but not a log level such as "[error]".
+// The label has two bytes or more.
+func isBracketLabel(label string) bool {
+	last := len(label) - 1
+	return label[0] == '[' && label[last] == ']' && isSmall(label[1]) && !isLevel(label[1:last])
 }
 
 // isTaskLabel recognises "web:test:" and "@scope/web:build:".
@@ -77,13 +82,15 @@ func withoutColours(s string) string {
 		if !found && plain.Len() == 0 {
 			return s
 		}
-		if plain.WriteString(before); !found {
+		plain.WriteString(before)
+		if !found {
 			return plain.String()
 		}
 		s = sequence[strings.IndexFunc(sequence, func(r rune) bool { return r >= '@' && r <= '~' })+1:]
 	}
 }
 
+// has reports whether the line holds any of the phrases, which are in lower case.
 func (l line) has(phrases ...string) bool {
 	for _, phrase := range phrases {
 		if l.pairs.mayHave(phrase) && strings.Contains(l.low, phrase) {
@@ -134,6 +141,7 @@ func isShell(program string) bool {
 	return false
 }
 
+// bare returns a word without the quotes and punctuation around it.
 func bare(word string) string {
 	return strings.TrimLeft(strings.TrimRight(word, "'\"`‘’“”()[],:;.?!"), "'\"`‘’“”([")
 }

@@ -10,11 +10,12 @@ import (
 // ofTool diagnoses an error from one of the host's own tools, or an MCP server's.
 func ofTool(step session.Step, lines []line) Cause {
 	cause, what := Cause{Kind: Routine}, "failed"
-	if lines = slices.DeleteFunc(lines, isHeading); len(lines) > 0 {
+	lines = slices.DeleteFunc(lines, isHeading)
+	if len(lines) > 0 {
 		cause, what = readComplaint(step, lines[0])
 	}
 	cause.Signature = step.Tool + ": " + what
-	// Hosts have different names for these tools, and some have several.
+	// Each host has its own names for these tools, so their signatures name the operation instead.
 	switch step.Op {
 	case session.Shell, session.Read, session.List, session.Search, session.Edit, session.Write, session.Delegate, session.Skill:
 		cause.revise(string(step.Op) + ": " + what)
@@ -22,7 +23,8 @@ func ofTool(step session.Step, lines []line) Cause {
 	return cause
 }
 
-// readComplaint returns the cause without its signature, and the words for that.
+// readComplaint reads the first line of a tool's error. It returns the cause
+// without a signature, and the words that follow the tool's name in the signature.
 func readComplaint(step session.Step, first line) (cause Cause, what string) {
 	cause = Cause{Kind: Other, Line: first.text}
 	sentence, _, _ := strings.Cut(first.text, ". ")

@@ -5,14 +5,16 @@ import (
 	"strings"
 )
 
-// unknown makes a cause of the line that best says what went wrong.
+// unknown handles an error that no rule recognises. It makes a cause of the
+// line that best says what went wrong.
 func (c shellCall) unknown() Cause {
 	culprit := c.culprit()
 	best, found := c.bestLine()
 	cause := Cause{Kind: Other, Line: best.text, Signature: normalise(best.text)}
 	switch {
-	case !found || cause.Signature == "" || culprit.OnlyLooks() && culprit.Has("checks", "watch"), // a red CI run
-		culprit.RunsTests() && best.weight < anchored: // tests print all sorts
+	case !found || cause.Signature == "",
+		culprit.OnlyLooks() && culprit.Has("checks", "watch"), // the command only reported that CI failed
+		culprit.RunsTests() && best.weight < anchored:         // tests print many lines that merely read like errors
 		cause.Kind, cause.Signature = Routine, c.task()+": failed"
 	case isDiagnostic(best) || best.starts("error[") || culprit.IsCheck() || slices.ContainsFunc(c.lines, pointsAtCode):
 		cause.Kind = Routine
@@ -50,6 +52,6 @@ func (c shellCall) bestLine() (best line, found bool) {
 	if i := slices.IndexFunc(c.lines, isVerdict); i >= 0 {
 		return c.lines[i], false
 	}
-	// A lone line is the message. Of many, none need be about the failure.
+	// If one command printed one line, that is its error. Otherwise the last line is only a guess.
 	return c.lines[len(c.lines)-1], len(c.lines) == 1 && len(c.script.Work()) == 1
 }

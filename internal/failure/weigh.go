@@ -10,14 +10,21 @@ func weigh(l line) evidence {
 	switch {
 	case isVerdict(l):
 		return verdict
-	case l.starts("error:", "error[", "fatal:", "panic:", "traceback (most", "php fatal error", "npm error code", "npm err! code", "err_pnpm_"),
+	case l.starts("error:", "error[", "fatal:", "panic:", "traceback (most", "php fatal error",
+		"npm error code", "npm err! code", "err_pnpm_"),
 		isException(l), isDiagnostic(l) && !l.has("warning", ": note:"):
 		return anchored
-	case l.has("error", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to", "invalid", "not found", "denied", "×", "✖", "❌") &&
-		!l.has(" 0 fail", " 0 error", "no error", "warning:") && !l.starts("0 ", "=== "):
+	case soundsLikeError(l):
 		return wording
 	}
 	return none
+}
+
+// soundsLikeError recognises a line with an error word, unless it says that there were no errors.
+func soundsLikeError(l line) bool {
+	hasErrorWord := l.has("error", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to",
+		"invalid", "not found", "denied", "×", "✖", "❌")
+	return hasErrorWord && !l.has(" 0 fail", " 0 error", "no error", "warning:") && !l.starts("0 ", "=== ")
 }
 
 // isVerdict recognises the line with which a runner sums up that something
@@ -28,14 +35,17 @@ func isVerdict(l line) bool {
 		return l.has("***")
 	case l.starts("npm err"):
 		return !l.has(" code e") || l.has("elifecycle")
-	case l.text == "FAIL", hasAnyPrefix(l.text, "FAIL\t", "FAIL "), l.has("] build failure", "script failed (code", "emitted while running checks"),
-		l.starts("elifecycle", "error command failed", "error: script ", "error task failed", "error: recipe ", "err_pnpm_recursive_run_first",
+	case l.text == "FAIL", hasAnyPrefix(l.text, "FAIL\t", "FAIL "),
+		l.has("] build failure", "script failed (code", "emitted while running checks"),
+		l.starts("elifecycle", "error command failed", "error: script ", "error task failed",
+			"error: recipe ", "err_pnpm_recursive_run_first",
 			"build failed", "failure: build failed", "failed (", "failed! ", "failures!", "error: could not compile", "error: test failed",
 			"error: aborting due", "for more information about this error", "some tests failed"):
 		return true
 	case !isDigit(l.text[0]) && !l.starts("=", "test", "found ", "✖"):
 		return false
 	}
+	// What is left may be a count, such as "2 failed" or "Found 3 errors".
 	words := strings.Fields(l.low)
 	for i := 1; i < len(words); i++ {
 		switch count := bare(words[i-1]); bare(words[i]) {
@@ -69,10 +79,13 @@ func isChatter(l line) bool {
 	seen := 0
 	for word := range strings.FieldsSeq(l.text) {
 		word = strings.Trim(word, "[]:")
-		if level, isField := strings.CutPrefix(word, "level="); (isField || word != "" && isCapital(word[len(word)-1])) && isLevel(lower(level)) {
+		level, isField := strings.CutPrefix(word, "level=")
+		endsInCapital := word != "" && isCapital(word[len(word)-1])
+		if (isField || endsInCapital) && isLevel(lower(level)) {
 			return !strings.EqualFold(level, "error") && !l.has("build failure")
 		}
-		if seen++; seen > 6 { // a level follows a timestamp at most
+		seen++
+		if seen > 6 { // only a timestamp comes before a log level
 			break
 		}
 	}
@@ -90,7 +103,10 @@ func isException(l line) bool {
 		text = strings.TrimPrefix(text, lead)
 	}
 	name, _, found := strings.Cut(text, ": ")
-	return found && !strings.ContainsAny(name, " /") && name != "Error" && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception"))
+	if !found || strings.ContainsAny(name, " /") {
+		return false
+	}
+	return name != "Error" && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception"))
 }
 
 // isDiagnostic recognises what a compiler or a linter says of a place in a file.
@@ -102,14 +118,15 @@ func isDiagnostic(l line) bool {
 		}
 	}
 	place, message, _ := strings.Cut(text, " ")
-	if message = trimIndent(message); message == "" || !strings.ContainsAny(place, ":(") {
+	message = trimIndent(message)
+	if message == "" || !strings.ContainsAny(place, ":(") {
 		return l.starts("error • ")
 	}
 	if len(place) > 2 && place[1] == ':' && isLetter(place[0]) { // a drive letter
 		place = place[2:]
 	}
 	severe = severe || strings.HasPrefix(message, "error")
-	fields := strings.FieldsFunc(place, func(r rune) bool { return r == ':' || r == ',' || r == '(' || r == ')' || r == '[' || r == ']' })
+	fields := strings.FieldsFunc(place, isPlaceSeparator)
 	if len(fields) < 2 || !isDigit(fields[1][0]) {
 		return false
 	}
@@ -117,6 +134,15 @@ func isDiagnostic(l line) bool {
 		return len(fields) == 2 && isDigit(place[0]) && strings.HasPrefix(message, "error  ") // ESLint names the file once, above
 	}
 	return severe || len(fields) == 3 && isDigit(fields[2][0])
+}
+
+// isPlaceSeparator recognises what stands between a file, its line and its column.
+func isPlaceSeparator(r rune) bool {
+	switch r {
+	case ':', ',', '(', ')', '[', ']':
+		return true
+	}
+	return false
 }
 
 // pointsAtCode recognises the line under an error with which rustc or ruff says where it is.
