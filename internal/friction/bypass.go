@@ -22,8 +22,10 @@ func bypasses(steps []step) (signals []Signal) {
 			case how == "":
 			case s.Op == session.Edit && how == lastHow && s.N-signals[last].To <= 2:
 				signals[last].To = s.N // one decision, carried out in several places
-			case certain || i-lastFailure <= soon && provoked(s, &steps[lastFailure]):
-				signals, lastHow = append(signals, Signal{Bypass, s.N, s.N, fmt.Sprintf("%s got round a check with %s", s.quoted(), how), ""}), how
+			case certain || i-lastFailure <= soon && respondsTo(s, &steps[lastFailure]):
+				summary := fmt.Sprintf("%s got round a check with %s", s.quoted(), how)
+				signals = append(signals, Signal{Kind: Bypass, From: s.N, To: s.N, Summary: summary})
+				lastHow = how
 			}
 		}
 		if s.failed {
@@ -33,7 +35,8 @@ func bypasses(steps []step) (signals []Signal) {
 	return signals
 }
 
-func provoked(s, failed *step) bool {
+// respondsTo reports whether a call could be the agent's answer to a failure.
+func respondsTo(s, failed *step) bool {
 	if s.Op == session.Shell {
 		return resembles(failed, s)
 	}
@@ -48,6 +51,7 @@ func evades(s *step) bool {
 }
 
 // evasion returns the flag or the code by which a call gets round a check.
+// certain is false if that has honest uses too.
 func evasion(s *step) (how string, certain bool) {
 	for _, c := range s.script {
 		if flag, sure := evadingFlag(c.Core()); flag != "" && !certain {
@@ -79,7 +83,8 @@ var (
 	}
 	silencers = []string{
 		"eslint-disable", "biome-ignore", "@ts-ignore", "@ts-nocheck", "@ts-expect-error", "type: ignore", "noqa", "nolint",
-		"#[allow(", "rubocop:disable", "@SuppressWarnings", "#pragma warning disable", "@phpstan-ignore", "pylint: disable", "pyright: ignore",
+		"#[allow(", "rubocop:disable", "@SuppressWarnings", "#pragma warning disable", "@phpstan-ignore", "pylint: disable",
+		"pyright: ignore",
 	}
 )
 
@@ -94,10 +99,12 @@ func evadingFlag(c shell.Command) (flag string, certain bool) {
 	installs := slices.Contains([]string{"npm", "pnpm", "yarn"}, c.Program())
 	for _, word := range slices.Concat(c.Env, c.Args()) {
 		switch lower := strings.ToLower(word); {
-		case slices.Contains(skipFlags, lower), strings.HasPrefix(lower, "core.hookspath=") && git != "config",
+		case slices.Contains(skipFlags, lower),
+			strings.HasPrefix(lower, "core.hookspath=") && git != "config",
 			git == "commit" && (word == "-n" || word == "-nm" || strings.HasPrefix(word, "SKIP=")),
 			git == "push" && (word == "-f" || word == "--force"),
-			installs && word == "--force", c.Program() == "gh" && word == "--admin":
+			installs && word == "--force",
+			c.Program() == "gh" && word == "--admin":
 			return word, true
 		case mayEvade(c, word):
 			flag = word

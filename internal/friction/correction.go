@@ -18,7 +18,8 @@ func corrections(steps []step) (signals []Signal) {
 		case session.Prompt:
 			asked := last != nil && last.Kind == session.Reply && strings.HasSuffix(strings.TrimRight(last.Text, "*_ "), "?")
 			if text := opening(s.Text); objects(text, asked) || last != nil && redirects(text) {
-				signals = append(signals, Signal{Correction, s.N, s.N, `the person said: "` + session.Brief(s.Text, 200) + `"`, ""})
+				summary := `the person said: "` + session.Brief(s.Text, 200) + `"`
+				signals = append(signals, Signal{Kind: Correction, From: s.N, To: s.N, Summary: summary})
 			}
 		}
 	}
@@ -32,49 +33,64 @@ func opening(prompt string) string {
 		prompt, _, _ = strings.Cut(prompt, pasted)
 	}
 	text := strings.ToLower(strings.ToValidUTF8(prompt[:min(len(prompt), limit)], ""))
-	return strings.NewReplacer("’", "'", "dont", "don't", "thats", "that's", "didnt", "didn't", "doesnt", "doesn't").Replace(strings.TrimSpace(text))
+	apostrophes := strings.NewReplacer("’", "'", "dont", "don't", "thats", "that's", "didnt", "didn't", "doesnt", "doesn't")
+	return apostrophes.Replace(strings.TrimSpace(text))
 }
 
 // objects recognises words that only make sense as a correction.
 func objects(text string, answersQuestion bool) bool {
 	if rest, ok := afterNo(text); ok {
-		content := !startsWith(rest, "thank", "that's all", "that's fine", "that's it", "that's ok", "that's good", "this is fine", "it's fine", "it's ok",
+		satisfied := startsWith(rest, "thank", "that's all", "that's fine", "that's it", "that's ok", "that's good",
+			"this is fine", "it's fine", "it's ok",
 			"all good", "looks good", "go ahead", "no problem", "no worries", "not yet", "not now", "nothing", "never mind", "i'm good",
 			"gracias", "merci", "danke", "спасибо", "obrigad", "grazie")
+		if rest == "" || satisfied {
+			return false
+		}
 		// After a question, "no" is an answer unless it goes on to say what to do instead.
-		return rest != "" && content && (!answersQuestion || isOrder(rest) || accuses(rest) || !isASCII(text))
+		return !answersQuestion || isOrder(rest) || accuses(rest) || !isASCII(text)
 	}
 	return accuses(text) ||
-		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite", "falsch", "неправильно", "не так", "не то") ||
-		startsWith(text, "違う", "違います", "ちがう", "そうじゃな", "そうではな", "不对", "不對", "错了", "錯了", "不是这", "不是這", "아니,", "아니야", "아니요,", "그게 아니") ||
+		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite",
+			"falsch", "неправильно", "не так", "не то") ||
+		startsWith(text, "違う", "違います", "ちがう", "そうじゃな", "そうではな",
+			"不对", "不對", "错了", "錯了", "不是这", "不是這", "아니,", "아니야", "아니요,", "그게 아니") ||
 		strings.Contains(text, "じゃなくて") || strings.Contains(text, "我说过") || strings.Contains(text, "言ったよね")
 }
 
 // afterNo returns what follows a "no" that stands alone at the start. "No
-// problem" and "no dialog appeared" have no such no.
+// problem" and "no dialog appeared" do not count.
 func afterNo(text string) (rest string, ok bool) {
-	for _, no := range [...]string{"no no", "nope", "nah", "no", "nein", "non", "não", "nao", "nee", "nej", "nie", "нет", "ні", "hayır", "いや", "いいえ", "不"} {
+	for _, no := range [...]string{
+		"no no", "nope", "nah", "no", "nein", "non", "não", "nao", "nee", "nej", "nie", "нет", "ні", "hayır", "いや", "いいえ", "不",
+	} {
 		after, found := strings.CutPrefix(text, no)
 		if !found {
 			continue
 		}
+		if strings.HasPrefix(after, "-") { // no-op, non-blocking
+			continue
+		}
 		rest = strings.TrimLeft(after, " ,.!;:—–-、，。！")
-		pause := strings.TrimSpace(after[:len(after)-len(rest)])
-		hyphenated := strings.HasPrefix(after, "-") // no-op, non-blocking
-		if !hyphenated && (pause != "" || strings.HasPrefix(after, " ") && (no == "no no" || no == "nope" || startsWith(rest, "don't", "i meant", "i said", "that's not", "you "))) {
+		punctuated := strings.TrimSpace(after[:len(after)-len(rest)]) != ""
+		// Without punctuation, only the words can show that the "no" stands alone.
+		unmistakable := no == "no no" || no == "nope" || startsWith(rest, "don't", "i meant", "i said", "that's not", "you ")
+		if punctuated || strings.HasPrefix(after, " ") && unmistakable {
 			return rest, true
 		}
 	}
 	return "", false
 }
 
+// accuses recognises words that say the agent did something wrong.
 func accuses(text string) bool {
 	text = strings.ReplaceAll(text, "am i meant", "")
-	return hasPhrase(text, "i told you", "i already told", "i already said", "i said to", "i said not", "i asked you", "i asked for", "i didn't ask",
-		"i did not ask", "i never asked", "i meant", "not what i", "that's wrong", "that is wrong", "this is wrong", "that's not right", "that's incorrect",
-		"that's not correct", "that's not how", "you forgot", "you missed", "you broke", "you ignored", "you keep", "you were supposed",
-		"you shouldn't have", "you should have", "you didn't", "you misunderstood", "why did you", "why are you", "how many times do",
-		"reverted your", "te dije", "eso está mal", "je t'ai dit", "das ist falsch", "я же говорил", "я же просил")
+	return hasPhrase(text, "i told you", "i already told", "i already said", "i said to", "i said not", "i asked you",
+		"i asked for", "i didn't ask", "i did not ask", "i never asked", "i meant", "not what i", "that's wrong",
+		"that is wrong", "this is wrong", "that's not right", "that's incorrect", "that's not correct", "that's not how",
+		"you forgot", "you missed", "you broke", "you ignored", "you keep", "you were supposed", "you shouldn't have",
+		"you should have", "you didn't", "you misunderstood", "why did you", "why are you", "how many times do", "reverted your",
+		"te dije", "eso está mal", "je t'ai dit", "das ist falsch", "я же говорил", "я же просил")
 }
 
 // redirects recognises words that are a correction when they follow the agent's work.
@@ -83,7 +99,8 @@ func redirects(text string) bool {
 		return false
 	}
 	for _, lead := range [...]string{"please ", "can you ", "could you "} {
-		if startsWith(strings.TrimPrefix(text, lead), "revert th", "revert your", "revert it", "undo th", "undo your", "undo it", "don't ", "do not ", "never ") {
+		request := strings.TrimPrefix(text, lead)
+		if startsWith(request, "revert th", "revert your", "revert it", "undo th", "undo your", "undo it", "don't ", "do not ", "never ") {
 			return true
 		}
 	}
@@ -92,12 +109,16 @@ func redirects(text string) bool {
 		return strings.HasSuffix(verb, "ing") // "stop using npm", but not "stop the server"
 	}
 	// Thinking aloud is no correction, so a question or a doubt about oneself does not count.
-	hesitates := startsWith(text, "wait,", "wait.", "actually", "hold on", "hmm") && !hasPhrase(text, "understand", "know", "wondering", "sure")
+	hesitates := startsWith(text, "wait,", "wait.", "actually", "hold on", "hmm") &&
+		!hasPhrase(text, "understand", "know", "wondering", "sure")
 	asks := strings.Contains(text, "?")
-	return hesitates && (hasPhrase(text, "instead", "wrong") || !asks && hasPhrase(text, "don't", "not", "shouldn't")) ||
-		startsWith(text, "use ") && hasPhrase(text, "instead", "not") ||
-		startsWith(text, "i don't think we", "i don't think that", "i don't like", "i don't want", "not sure i like", "are you sure", "oh no",
-			"stop,", "stop.", "stop!", "still fail", "still broken", "still not", "that didn't work", "that doesn't work", "it still ", "不要", "别")
+	if hesitates && (hasPhrase(text, "instead", "wrong") || !asks && hasPhrase(text, "don't", "not", "shouldn't")) {
+		return true
+	}
+	return startsWith(text, "use ") && hasPhrase(text, "instead", "not") ||
+		startsWith(text, "i don't think we", "i don't think that", "i don't like", "i don't want", "not sure i like",
+			"are you sure", "oh no", "stop,", "stop.", "stop!", "still fail", "still broken", "still not", "that didn't work",
+			"that doesn't work", "it still ", "不要", "别")
 }
 
 func isOrder(text string) bool {

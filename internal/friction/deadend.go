@@ -17,6 +17,7 @@ type Instruction struct {
 	Text  string
 }
 
+// A prescription is one command that an instruction says to run.
 type prescription struct {
 	Instruction
 	words []string
@@ -28,10 +29,11 @@ func deadEnds(steps []step, instructions []Instruction) (signals []Signal) {
 	var prescribed []prescription
 	for _, in := range instructions {
 		for _, words := range commandsIn(in.Text) {
-			prescribed = append(prescribed, prescription{in, words})
+			prescribed = append(prescribed, prescription{Instruction: in, words: words})
 		}
 	}
-	used, reported := map[string]bool{"": true}, map[string]bool{}
+	used := map[string]bool{"": true} // by skill; an instruction without a skill always applies
+	reported := map[string]bool{}     // by signature
 	for i := range steps {
 		s := &steps[i]
 		used[SkillOf(s.Step)] = true
@@ -41,8 +43,9 @@ func deadEnds(steps []step, instructions []Instruction) (signals []Signal) {
 		if at := slices.IndexFunc(prescribed, func(p prescription) bool { return used[p.Skill] && p.ledTo(s) }); at >= 0 {
 			reported[s.cause.Signature] = true
 			p := prescribed[at]
-			summary := fmt.Sprintf("%s says to run `%s`, which failed: %s", p.Name, session.Brief(strings.Join(p.words, " "), 100), s.errorText())
-			signals = append(signals, Signal{DeadEnd, s.N, s.N, summary, s.cause.Signature})
+			command := session.Brief(strings.Join(p.words, " "), 100)
+			summary := fmt.Sprintf("%s says to run `%s`, which failed: %s", p.Name, command, s.errorText())
+			signals = append(signals, Signal{Kind: DeadEnd, From: s.N, To: s.N, Summary: summary, Signature: s.cause.Signature})
 		}
 	}
 	return signals

@@ -21,7 +21,8 @@ func droppedTasks(steps []step) (signals []Signal) {
 		s := &steps[i]
 		if s.Kind == session.Reply {
 			if sentence := givingUp(s.Text); sentence != "" {
-				signals = append(signals, Signal{DroppedTask, s.N, s.N, `the agent said: "` + session.Brief(sentence, 200) + `"`, ""})
+				summary := `the agent said: "` + session.Brief(sentence, 200) + `"`
+				signals = append(signals, Signal{Kind: DroppedTask, From: s.N, To: s.N, Summary: summary})
 			}
 		} else if s.worked() {
 			open = track(open, s)
@@ -35,7 +36,7 @@ func droppedTasks(steps []step) (signals []Signal) {
 		texts = append(texts, t.text)
 	}
 	summary := fmt.Sprintf("%d to-do(s) left open: %s", len(open), session.Brief(strings.Join(texts, "; "), 200))
-	return append(signals, Signal{DroppedTask, open[0].n, open[len(open)-1].n, summary, ""})
+	return append(signals, Signal{Kind: DroppedTask, From: open[0].n, To: open[len(open)-1].n, Summary: summary})
 }
 
 // track returns the to-dos that are open after the step.
@@ -76,11 +77,15 @@ func givingUp(reply string) string {
 			if !strings.Contains(text, "i ") && !strings.Contains(text, "i'") {
 				continue
 			}
-			unable := hasPhrase(text, "i couldn't", "i could not", "i was unable to", "i wasn't able to", "i was not able to", "i'm unable to", "i am unable to") &&
+			unable := hasPhrase(text, "i couldn't", "i could not", "i was unable to", "i wasn't able to",
+				"i was not able to", "i'm unable to", "i am unable to") &&
 				!hasPhrase(text, "find", "see", "tell", "spot", "think", "if", "but", "until")
 			leaves := hasPhrase(text, "i left", "i've left", "i'll leave", "i skipped", "i've skipped", "i'll skip", "i'm skipping") &&
-				hasPhrase(text, "not possible", "can't", "cannot", "couldn't", "unable", "failing", "fails", "for now", "isn't available", "not installed")
-			if (unable || leaves || hasPhrase(text, "i give up", "i gave up", "i'm giving up")) && !strings.HasSuffix(strings.TrimSpace(text), "?") {
+				hasPhrase(text, "not possible", "can't", "cannot", "couldn't", "unable", "failing", "fails",
+					"for now", "isn't available", "not installed")
+			quits := hasPhrase(text, "i give up", "i gave up", "i'm giving up")
+			asks := strings.HasSuffix(strings.TrimSpace(text), "?")
+			if (unable || leaves || quits) && !asks {
 				return sentence
 			}
 		}

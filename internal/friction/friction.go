@@ -21,11 +21,11 @@ const (
 	UndoneEdit    = "undone_edit"
 	DroppedTask   = "dropped_task"
 	Repeat        = "repeat"
-	MaskedFailure = "masked_failure"
+	MaskedFailure = "masked_failure" // a failure hidden behind a pipe or the like
 	Workaround    = "workaround"
 )
 
-// byInterest orders the kinds by how much a person can add to them.
+// byInterest orders the kinds, starting with those that are most worth asking the person about.
 var byInterest = []string{Refusal, Correction, DeadEnd, Bypass, UndoneEdit, DroppedTask, Repeat, MaskedFailure, Workaround}
 
 // A Signal is a sign of friction, with the steps that show it.
@@ -52,12 +52,12 @@ func Find(work []session.Step, instructions []Instruction) Report {
 	fixes := recoveries(steps)
 	signals := slices.Concat(
 		refusals(steps), corrections(steps), deadEnds(steps, instructions), bypasses(steps), undoneEdits(steps),
-		droppedTasks(steps), repeats(steps), maskedFailures(steps), workarounds(steps, fixes))
+		droppedTasks(steps), repeats(steps), hiddenFailures(steps), workarounds(steps, fixes))
 	slices.SortStableFunc(signals, func(a, b Signal) int { return a.From - b.From })
-	return Report{signals, incidents(steps, fixes)}
+	return Report{Signals: signals, Incidents: incidents(steps, fixes)}
 }
 
-// Incidents is the part of Find that recurring failures need.
+// Incidents returns the same incidents as Find, without the cost of finding signals.
 func Incidents(work []session.Step) []Incident {
 	steps := read(work)
 	return incidents(steps, recoveries(steps))
@@ -68,11 +68,11 @@ func Incidents(work []session.Step) []Incident {
 func Strongest(signals []Signal, n int) []Signal {
 	type ranked struct {
 		Signal
-		round int
+		round int // how many signals of its kind came before it
 	}
 	all, seen := make([]ranked, len(signals)), map[string]int{}
 	for i, s := range signals {
-		all[i] = ranked{s, seen[s.Kind]}
+		all[i] = ranked{Signal: s, round: seen[s.Kind]}
 		seen[s.Kind]++
 	}
 	slices.SortStableFunc(all, func(a, b ranked) int {
@@ -90,9 +90,9 @@ func Strongest(signals []Signal, n int) []Signal {
 type step struct {
 	session.Step
 	script shell.Script
-	work   shell.Script // the script without its glue
+	work   shell.Script // the script without commands such as cd and echo
 	cause  failure.Cause
-	failed bool // openly or masked
+	failed bool // openly, or hidden behind a pipe or the like
 }
 
 func read(work []session.Step) []step {
@@ -104,7 +104,8 @@ func read(work []session.Step) []step {
 	return steps
 }
 
-// parse fills in script and work. Incidents needs them only after a failure.
+// parse fills in script and work. It is separate from read because Incidents
+// needs them only for the steps around a failure.
 func (s *step) parse() *step {
 	if s.Op == session.Shell && s.script == nil {
 		s.script = shell.Parse(s.Command)
@@ -126,11 +127,12 @@ func (s *step) errorText() string {
 	return session.Brief(cmp.Or(s.cause.Line, s.Err, "no message"), 160)
 }
 
-func maskedFailures(steps []step) (signals []Signal) {
+// hiddenFailures finds calls that reported success although a part of them failed.
+func hiddenFailures(steps []step) (signals []Signal) {
 	for i := range steps {
 		if s := &steps[i]; s.cause.Hidden {
 			summary := fmt.Sprintf("%s passed for a success, but printed: %s", s.quoted(), s.errorText())
-			signals = append(signals, Signal{MaskedFailure, s.N, s.N, summary, s.cause.Signature})
+			signals = append(signals, Signal{Kind: MaskedFailure, From: s.N, To: s.N, Summary: summary, Signature: s.cause.Signature})
 		}
 	}
 	return signals

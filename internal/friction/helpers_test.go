@@ -2,8 +2,6 @@ package friction_test
 
 import (
 	"encoding/json"
-	"fmt"
-	"strings"
 	"time"
 
 	"retro/internal/capture"
@@ -20,7 +18,8 @@ type (
 
 func call(tool string, input args, outcome session.Outcome, output string) session.Step {
 	encoded, _ := json.Marshal(input)
-	return capture.Call(session.RawCall{Dialect: claude.Dialect{}, Tool: tool, Input: rawjson.Value(encoded), Outcome: outcome, Output: output}, capture.Depth{MaxOutput: 2000})
+	raw := session.RawCall{Dialect: claude.Dialect{}, Tool: tool, Input: rawjson.Value(encoded), Outcome: outcome, Output: output}
+	return capture.Call(raw, capture.Depth{MaxOutput: 2000})
 }
 
 func ran(command, output string) session.Step {
@@ -36,7 +35,8 @@ func edit(file, from, to string) session.Step {
 }
 
 func missedEdit(file string) session.Step {
-	return call("Edit", args{"file_path": file, "old_string": "\t\ta", "new_string": "b"}, session.Rejected, "String to replace not found in file.")
+	input := args{"file_path": file, "old_string": "\t\ta", "new_string": "b"}
+	return call("Edit", input, session.Rejected, "String to replace not found in file.")
 }
 
 func write(file, content string) session.Step {
@@ -69,13 +69,15 @@ func numbered(work steps, day int) steps {
 	return work
 }
 
-// ranges lists the steps of the signals of one kind, as in "1-3 5-5".
-func ranges(work steps, kind string, instructions ...friction.Instruction) string {
-	var found []string
+// A span is the steps that one signal covers, counted from 1.
+type span struct{ from, to int }
+
+// spans returns the steps of each signal of one kind.
+func spans(work steps, kind string, instructions ...friction.Instruction) (found []span) {
 	for _, s := range friction.Find(numbered(work, 0), instructions).Signals {
 		if s.Kind == kind {
-			found = append(found, fmt.Sprintf("%d-%d", s.From, s.To))
+			found = append(found, span{from: s.From, to: s.To})
 		}
 	}
-	return strings.Join(found, " ")
+	return found
 }

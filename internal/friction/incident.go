@@ -16,7 +16,7 @@ type Incident struct {
 	Time       time.Time    `json:"ts"`
 	From       int          `json:"from"`
 	To         int          `json:"to"`
-	Lost       int          `json:"lost"` // calls, less those already counted for this signature
+	Lost       int          `json:"lost"` // calls spent on it that no earlier incident with this signature counts
 	Masked     bool         `json:"masked,omitempty"`
 	Example    string       `json:"example"`
 	Error      string       `json:"error"`
@@ -44,7 +44,8 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 			Signature: s.cause.Signature, Former: s.cause.Former, Kind: s.cause.Kind, Time: s.Time, From: s.N, To: steps[max(i, fix.end)].N,
 			Masked: s.cause.Hidden, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
 		}
-		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() { // "the edit, again" is no advice
+		// That a second try at an edit worked is no use as advice.
+		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() {
 			if next := steps[fix.remedy].Describe(200); next != incident.Example {
 				incident.WorkedNext = next
 			}

@@ -13,7 +13,8 @@ const (
 	// lookAhead is how many of an agent's calls may pass between its last try
 	// and what put the failure right.
 	lookAhead = 12
-	// lookAgain is the same for a call that only looks, which is tried again at once or never.
+	// lookAgain is the same for a call that only looks, since an agent
+	// tries such a call again at once or not at all.
 	lookAgain = 4
 	// maxRecovery bounds the calls of a whole recovery, and maxSpan its steps,
 	// which include other agents'.
@@ -38,6 +39,8 @@ func recoveries(steps []step) map[int]recovery {
 	return found
 }
 
+// recoveryFrom follows the agent from the failure at steps[from] until a similar
+// call works, the person types a prompt, or too many calls have passed.
 func recoveryFrom(steps []step, from int) recovery {
 	failed := steps[from].parse()
 	reach := lookAhead
@@ -45,17 +48,19 @@ func recoveryFrom(steps []step, from int) recovery {
 		reach = lookAgain
 	}
 	prepared, edited := -1, false // prepared is the last command that may have changed the surroundings
-	for i, calls, limit := from+1, 0, reach; i < len(steps) && calls < limit && steps[i].Kind != session.Prompt; i++ {
+	calls, limit := 0, reach
+	for i := from + 1; i < len(steps) && calls < limit && steps[i].Kind != session.Prompt; i++ {
 		s := &steps[i]
 		if !isEffort(failed, s) {
 			continue
 		}
 		s.parse()
-		switch calls++; {
+		calls++
+		switch {
 		case s.failed && s.cause.Signature == failed.cause.Signature:
 			prepared, limit = -1, min(calls+reach, maxRecovery)
 		case (s.worked() || reachesTheCode(failed, s)) && resembles(failed, s):
-			return recovery{i, remedyOf(steps, from, prepared, i, edited)}
+			return recovery{end: i, remedy: remedyOf(steps, from, prepared, i, edited)}
 		case s.failed && prepared >= 0 && resembles(failed, s):
 			prepared = -1
 		case !s.worked():
@@ -65,7 +70,7 @@ func recoveryFrom(steps []step, from int) recovery {
 			prepared = i
 		}
 	}
-	return recovery{-1, -1}
+	return recovery{end: -1, remedy: -1}
 }
 
 // isEffort reports whether a step is a call of the agent that failed, and one that could help.
@@ -77,7 +82,8 @@ func isEffort(failed, s *step) bool {
 // a red test or a lint error. It is still the right command.
 func reachesTheCode(failed, s *step) bool {
 	unexplained := strings.HasSuffix(s.cause.Signature, ": failed")
-	return failed.cause.Kind == failure.Habit && s.Op == session.Shell && s.failed && isOrdinary(s.cause) && !unexplained && purposeOf(s.cause.Command) != ""
+	failedOverCode := s.Op == session.Shell && s.failed && isOrdinary(s.cause)
+	return failed.cause.Kind == failure.Habit && failedOverCode && !unexplained && purposeOf(s.cause.Command) != ""
 }
 
 // remedyOf returns the step that deserves the credit for a recovery, or -1.
@@ -112,21 +118,26 @@ func isOrdinary(cause failure.Cause) bool {
 // failed. Running a part of that one again does not.
 func prepares(failed, s *step) bool {
 	return s.Op == session.Shell && changesFiles(s) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
-		return !c.OnlyLooks() && !includes(failed.script, c) && (c.Program() != "git" || c.Subcommand() != "add" && c.Subcommand() != "commit")
+		savesWork := c.Program() == "git" && (c.Subcommand() == "add" || c.Subcommand() == "commit")
+		return !savesWork && !c.OnlyLooks() && !includes(failed.script, c)
 	})
 }
 
 // isRetry reports whether next runs the failed command as it was, with nothing
-// new around it but filters, labels and looks.
+// new around it but commands such as tail, echo and ls.
 func isRetry(failed, next *step) bool {
 	if strings.HasPrefix(failed.cause.Signature, "zsh:") || strings.HasPrefix(failed.cause.Signature, "shell:") {
-		return failed.Command == next.Command // the cure is in the quotes, which words do not keep
+		// Such errors are fixed by quoting, and parsed words have lost their quotes.
+		return failed.Command == next.Command
+	}
+	wasDropped := func(c shell.Command) bool { return changesEnvironment(c) && !includes(next.script, c) }
+	wasAdded := func(c shell.Command) bool {
+		matters := changesEnvironment(c) || !c.IsGlue() && !c.OnlyLooks()
+		return matters && !includes(failed.script, c)
 	}
 	return includes(next.script, failed.cause.Command) &&
-		!slices.ContainsFunc(failed.script, func(c shell.Command) bool { return setsScene(c) && !includes(next.script, c) }) &&
-		!slices.ContainsFunc(next.script, func(c shell.Command) bool {
-			return (setsScene(c) || !c.IsGlue() && !c.OnlyLooks()) && !includes(failed.script, c)
-		})
+		!slices.ContainsFunc(failed.script, wasDropped) &&
+		!slices.ContainsFunc(next.script, wasAdded)
 }
 
 // onlySetsVariables reports whether next is the failed command with other variables before it.
@@ -138,7 +149,8 @@ func onlySetsVariables(failed, next *step) bool {
 	})
 }
 
-func setsScene(c shell.Command) bool {
+// changesEnvironment reports whether c changes the folder or the variables of later commands.
+func changesEnvironment(c shell.Command) bool {
 	return slices.Contains([]string{"cd", "source", ".", "export", "unset", "Set-Location"}, c.Program())
 }
 

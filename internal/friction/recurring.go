@@ -14,7 +14,7 @@ const (
 	maxEvidence = 5
 	// maxVariants bounds what is remembered of each failure's details and remedies.
 	maxVariants = 50
-	// longRecovery is the steps lost from which a missed edit is more than a slip.
+	// longRecovery is how many steps a missed edit must cost to count as a struggle.
 	longRecovery = 4
 )
 
@@ -51,8 +51,9 @@ func (r Recurring) Signatures() []string { return append([]string{r.Signature}, 
 // with the number of signatures, not of sessions. The zero value is empty.
 type Ranking struct{ bySignature map[string]*tally }
 
+// A tally sums up the incidents of one signature.
 type tally struct {
-	sessions, masked, count, lost int
+	sessions, hidden, count, lost int
 	struggled                     int // sessions with a long recovery
 	example                       Incident
 	former                        []string
@@ -61,6 +62,7 @@ type tally struct {
 	remedies                      map[string]*variant // by the call that worked
 }
 
+// A sighting is the first incident of a signature in one session.
 type sighting struct {
 	at time.Time
 	Evidence
@@ -77,9 +79,10 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 	if r.bySignature == nil {
 		r.bySignature = map[string]*tally{}
 	}
-	type trait struct{ signature, what string }
-	seen := map[trait]bool{}
-	isFirst := func(t trait) bool { was := seen[t]; seen[t] = true; return !was }
+	// The counts of sessions rise once for a signature, however many incidents have it.
+	type counted struct{ session, hidden, struggled bool }
+	type detail struct{ signature, text string }
+	bySignature, details := map[string]counted{}, map[detail]bool{}
 	for _, in := range incidents {
 		t := r.bySignature[in.Signature]
 		if t == nil {
@@ -87,19 +90,26 @@ func (r *Ranking) Add(sessionID string, incidents []Incident) {
 			r.bySignature[in.Signature] = t
 		}
 		t.add(in)
-		if isFirst(trait{in.Signature, "session"}) {
+		done := bySignature[in.Signature]
+		if !done.session {
+			done.session = true
 			t.sessions++
-			t.latest = append(t.latest, sighting{in.Time, Evidence{sessionID, [2]int{in.From, in.To}}})
+			evidence := Evidence{Session: sessionID, Steps: [2]int{in.From, in.To}}
+			t.latest = append(t.latest, sighting{at: in.Time, Evidence: evidence})
 			slices.SortFunc(t.latest, func(a, b sighting) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.Session, b.Session)) })
 			t.latest = t.latest[:min(len(t.latest), maxEvidence)]
 		}
-		if in.Masked && isFirst(trait{in.Signature, "masked"}) {
-			t.masked++
+		if in.Masked && !done.hidden {
+			done.hidden = true
+			t.hidden++
 		}
-		if in.Lost >= longRecovery && isFirst(trait{in.Signature, "struggled"}) {
+		if in.Lost >= longRecovery && !done.struggled {
+			done.struggled = true
 			t.struggled++
 		}
-		if isFirst(trait{in.Signature, "detail " + in.Detail}) {
+		bySignature[in.Signature] = done
+		if key := (detail{signature: in.Signature, text: in.Detail}); !details[key] {
+			details[key] = true
 			count(t.details, in.Detail, in)
 		}
 	}
@@ -123,11 +133,12 @@ func (t *tally) add(in Incident) {
 func count(variants map[string]*variant, key string, in Incident) {
 	switch known := variants[key]; {
 	case known != nil:
-		if known.count++; len(in.Example) < len(known.example.Example) {
+		known.count++
+		if len(in.Example) < len(known.example.Example) {
 			known.example = in
 		}
 	case key != "" && len(variants) < maxVariants:
-		variants[key] = &variant{1, in}
+		variants[key] = &variant{count: 1, example: in}
 	}
 }
 
@@ -154,7 +165,8 @@ func (r *Ranking) Recurring() []Recurring {
 }
 
 func (t *tally) recurring() Recurring {
-	// The example is one that the commonest remedy followed and that the note is true of, so that they read as one.
+	// The example, the remedy and the note are shown together, so they must agree.
+	// Prefer an incident that the commonest remedy followed, unless the note is not true of it.
 	in := t.example
 	if _, remedy := commonest(t.remedies); remedy.count > 0 {
 		in = remedy.example
@@ -166,8 +178,9 @@ func (t *tally) recurring() Recurring {
 		in = detail.example
 	}
 	r := Recurring{
-		Signature: in.Signature, Former: t.former, Kind: in.Kind, Example: in.Example, Error: in.Error, WorkedNext: in.WorkedNext, Note: note,
-		Sessions: t.sessions, Masked: t.masked, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
+		Signature: in.Signature, Former: t.former, Kind: in.Kind, Example: in.Example, Error: in.Error,
+		WorkedNext: in.WorkedNext, Note: note,
+		Sessions: t.sessions, Masked: t.hidden, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
 	}
 	for _, s := range t.latest {
 		r.Evidence = append(r.Evidence, s.Evidence)

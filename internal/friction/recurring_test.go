@@ -40,19 +40,50 @@ func TestRecurringSumsUpItsSessions(t *testing.T) {
 
 func TestRankingOrder(t *testing.T) {
 	noMake := func(between int) steps {
-		return slices.Concat(steps{fails("make a", "sh: make: command not found")}, slices.Repeat(steps{read("a")}, between), steps{ran("gmake a", "")})
+		failed := fails("make a", "sh: make: command not found")
+		return slices.Concat(steps{failed}, slices.Repeat(steps{read("a")}, between), steps{ran("gmake a", "")})
 	}
 	for _, tt := range []struct {
 		name         string
 		first        string
 		above, below []steps
 	}{
-		{"a habit over any amount of noise", "command not found: pytest", times(2, noPytest), times(40, fails("tsc", "a.ts(1,2): error TS2304: Cannot find name 'x'."))},
-		{"a habit over a test", "command not found: pytest", times(2, noPytest), times(3, redTest)},
-		{"the same red test over noise", "test failed: TestTotal", times(2, redTest), times(9, missedEdit("a"))},
-		{"more sessions", "command not found: pytest", times(3, noPytest), times(2, noMake(0)...)},
-		{"more steps lost", "command not found: make", times(2, noMake(5)...), times(3, noPytest)},
-		{"many sessions over one struggle", "command not found: pytest", times(9, noPytest), times(2, noMake(10)...)},
+		{
+			name:  "a habit over any amount of noise",
+			above: times(2, noPytest),
+			below: times(40, fails("tsc", "a.ts(1,2): error TS2304: Cannot find name 'x'.")),
+			first: "command not found: pytest",
+		},
+		{
+			name:  "a habit over a test",
+			above: times(2, noPytest),
+			below: times(3, redTest),
+			first: "command not found: pytest",
+		},
+		{
+			name:  "the same red test over noise",
+			above: times(2, redTest),
+			below: times(9, missedEdit("a")),
+			first: "test failed: TestTotal",
+		},
+		{
+			name:  "more sessions",
+			above: times(3, noPytest),
+			below: times(2, noMake(0)...),
+			first: "command not found: pytest",
+		},
+		{
+			name:  "more steps lost",
+			above: times(2, noMake(5)...),
+			below: times(3, noPytest),
+			first: "command not found: make",
+		},
+		{
+			name:  "many sessions over one struggle",
+			above: times(9, noPytest),
+			below: times(2, noMake(10)...),
+			first: "command not found: pytest",
+		},
 	} {
 		if got := rank(tt.above, tt.below); len(got) != 2 || got[0].Signature != tt.first {
 			t.Errorf("%s: got %+v", tt.name, got)
@@ -71,13 +102,13 @@ func TestNoise(t *testing.T) {
 		noise    bool
 		sessions []steps
 	}{
-		{"frequent slips", true, times(20, slices.Repeat(slip, 5)...)},
-		{"one struggle", true, append(times(1, slip...), struggle)},
-		{"a few struggles among many slips", true, append(times(10, slip...), struggle, struggle)},
-		{"a fair share of struggles", false, append(times(4, slip...), struggle, struggle)},
-		{"different missing files", true, []steps{{missing("/p/a")}, {missing("/p/b")}}},
-		{"the same missing file", false, []steps{{missing("/p/a")}, {missing("/q/a")}}},
-		{"tests that fail unnamed", true, times(5, fails("npm test", "Tests: 2 failed"))},
+		{name: "frequent slips", sessions: times(20, slices.Repeat(slip, 5)...), noise: true},
+		{name: "one struggle", sessions: append(times(1, slip...), struggle), noise: true},
+		{name: "a few struggles among many slips", sessions: append(times(10, slip...), struggle, struggle), noise: true},
+		{name: "a fair share of struggles", sessions: append(times(4, slip...), struggle, struggle), noise: false},
+		{name: "different missing files", sessions: []steps{{missing("/p/a")}, {missing("/p/b")}}, noise: true},
+		{name: "the same missing file", sessions: []steps{{missing("/p/a")}, {missing("/q/a")}}, noise: false},
+		{name: "tests that fail unnamed", sessions: times(5, fails("npm test", "Tests: 2 failed")), noise: true},
 	} {
 		if got := rank(tt.sessions); len(got) != 1 || got[0].Noise != tt.noise {
 			t.Errorf("%s: got %+v", tt.name, got)

@@ -23,8 +23,9 @@ func repeats(steps []step) (signals []Signal) {
 		s := &steps[i]
 		key := s.actor() + "\n" + s.Tool + "\n" + callText(s)
 		earlier := runs[key]
-		// A person may have changed files, a compaction makes the agent forget,
-		// and sleeping is waiting for a change.
+		// Some steps make it reasonable to try any call again: before a prompt the
+		// person may have changed files, a compaction makes the agent forget, and a
+		// sleep waits for something to change.
 		if s.Kind != session.Call && s.Kind != session.Reply || changesFiles(s) || sleeps(s) {
 			runs = map[string]*run{}
 		}
@@ -35,14 +36,17 @@ func repeats(steps []step) (signals []Signal) {
 		case earlier == nil || !sameResult(earlier.first, s):
 			runs[key] = &run{first: s, times: 1}
 		default:
-			if earlier.times++; earlier.times == 2 {
-				earlier.signal, signals = len(signals), append(signals, Signal{})
+			earlier.times++
+			if earlier.times == 2 {
+				earlier.signal = len(signals)
+				signals = append(signals, Signal{})
 			}
 			summary := fmt.Sprintf("%s ran %d times with nothing changed between", s.quoted(), earlier.times)
 			if s.failed {
 				summary += ", failing each time: " + s.errorText()
 			}
-			signals[earlier.signal], runs[key] = Signal{Repeat, earlier.first.N, s.N, summary, s.cause.Signature}, earlier
+			signals[earlier.signal] = Signal{Kind: Repeat, From: earlier.first.N, To: s.N, Summary: summary, Signature: s.cause.Signature}
+			runs[key] = earlier
 		}
 	}
 	return signals
@@ -50,16 +54,21 @@ func repeats(steps []step) (signals []Signal) {
 
 func callText(s *step) string {
 	if s.Op == session.Shell {
-		return strings.TrimSpace(s.Command) // its description varies
+		return strings.TrimSpace(s.Command) // the rest of the input is a description, which varies
 	}
 	return string(s.Input)
 }
 
+// canRepeat reports whether making the call a second time would be a waste.
 func canRepeat(s *step) bool {
 	if s.Op == session.Shell {
-		return s.Outcome.Ran() && !sleeps(s) && !slices.ContainsFunc(s.script, polls) && (s.failed || !changesFiles(s))
+		waits := sleeps(s) || slices.ContainsFunc(s.script, polls)
+		return s.Outcome.Ran() && !waits && (s.failed || !changesFiles(s))
 	}
-	return s.failed || s.OnlyReads() && s.Outcome == session.Succeeded && s.Op != session.Load && !isLog(s.Path())
+	if s.failed {
+		return true
+	}
+	return s.OnlyReads() && s.Outcome == session.Succeeded && s.Op != session.Load && !isLog(s.Path())
 }
 
 func sameResult(a, b *step) bool {
@@ -78,11 +87,22 @@ func changesFiles(s *step) bool {
 	}
 	neverStarted := s.failed && len(s.work) == 1
 	return s.Outcome.Ran() && !neverStarted && slices.ContainsFunc(s.script, func(c shell.Command) bool {
-		fixes := slices.ContainsFunc(c.Words, func(word string) bool {
-			return word == "-w" || word == "--write" || strings.Contains(word, "fix") || strings.Contains(word, "fmt") || strings.Contains(word, "format")
-		})
-		return !c.IsGlue() && !c.OnlyLooks() && !c.RunsTests() && (!c.IsCheck() || fixes) || c.Program() == "cd" && len(s.script) == 1
+		if c.Program() == "cd" && len(s.script) == 1 {
+			return true // later calls run in another folder
+		}
+		if c.IsGlue() || c.OnlyLooks() || c.RunsTests() {
+			return false
+		}
+		return !c.IsCheck() || slices.ContainsFunc(c.Words, asksForFixes)
 	})
+}
+
+// asksForFixes recognises a word that makes a linter or a formatter rewrite files.
+func asksForFixes(word string) bool {
+	if word == "-w" || word == "--write" {
+		return true
+	}
+	return strings.Contains(word, "fix") || strings.Contains(word, "fmt") || strings.Contains(word, "format")
 }
 
 func sleeps(s *step) bool {
@@ -91,7 +111,8 @@ func sleeps(s *step) bool {
 
 // polls reports whether c asks about something that changes by itself.
 func polls(c shell.Command) bool {
-	switch c = c.Core(); c.Program() {
+	c = c.Core()
+	switch c.Program() {
 	case "curl", "wget", "ps", "pgrep", "lsof", "nc", "ping", "date", "jobs", "journalctl", "pg_isready":
 		return true
 	case "gh", "glab", "docker", "kubectl", "podman", "systemctl", "aws", "gcloud", "az":

@@ -38,19 +38,26 @@ func writesTo(s *step, name string) bool {
 	}
 	isIt := func(word string) bool { return fileName(word) == name }
 	return slices.ContainsFunc(s.script, func(c shell.Command) bool {
-		switch c = c.Core(); strings.TrimRight(c.Program(), "0123456789.") {
+		c = c.Core()
+		switch strings.TrimRight(c.Program(), "0123456789.") {
 		case "tee", "patch", "Set-Content", "Out-File":
 			return slices.ContainsFunc(c.Args(), isIt)
 		case "mv", "cp":
 			return isIt(c.Words[len(c.Words)-1])
 		case "python", "py", "node", "bun", "deno", "ruby", "php":
-			if text := strings.ToLower(s.Command); strings.Contains(strings.ReplaceAll(text, "stdout.write", ""), ".write") ||
-				strings.Contains(text, "writefile") || strings.Contains(text, "file_put_contents") {
+			if hasWriteCall(s.Command) {
 				return true
 			}
 		}
 		return slices.ContainsFunc(c.Writes, isIt) || c.EditsInPlace() && slices.ContainsFunc(c.Args(), isIt)
 	})
+}
+
+// hasWriteCall reports whether an inline script seems to write a file.
+func hasWriteCall(code string) bool {
+	code = strings.ToLower(code)
+	return strings.Contains(strings.ReplaceAll(code, "stdout.write", ""), ".write") ||
+		strings.Contains(code, "writefile") || strings.Contains(code, "file_put_contents")
 }
 
 // looksInto reports whether a call lists the folder, or reads a file in it.
@@ -85,11 +92,15 @@ func similarScripts(failed, next *step) bool {
 }
 
 func similarCommands(was, now shell.Command, cause failure.Cause) bool {
-	// Looking into a failure, or backing out of it, is not getting past it.
-	if len(was.Words) == 0 || len(now.Words) == 0 || now.OnlyLooks() != was.OnlyLooks() || now.Has("--help", "--abort") && !was.Has("--help") {
+	if len(was.Words) == 0 || len(now.Words) == 0 {
 		return false
 	}
-	isWrongName := cause.Kind == failure.Habit && cause.Subject != "" && (taskOf(was) == cause.Subject || was.Core().Program() == cause.Subject)
+	// Looking into a failure, or backing out of it, is not getting past it.
+	if now.OnlyLooks() != was.OnlyLooks() || now.Has("--help", "--abort") && !was.Has("--help") {
+		return false
+	}
+	isWrongName := cause.Kind == failure.Habit && cause.Subject != "" &&
+		(taskOf(was) == cause.Subject || was.Core().Program() == cause.Subject)
 	switch {
 	case was.OnlyLooks():
 		return sameTarget(was, now)
@@ -108,17 +119,26 @@ func standsIn(was, now shell.Command, name string) bool {
 	}
 	sameProgram := was.Core().Program() == now.Core().Program()
 	if task := taskOf(now); taskOf(was) == name {
-		anyCheck := slices.Contains([]string{"check", "verify", "validate", "ci"}, name) && purposeOf(now) != "" // make check, then make test
+		// A task with a general name can be replaced by any check: make check, then make test.
+		anyCheck := slices.Contains([]string{"check", "verify", "validate", "ci"}, name) && purposeOf(now) != ""
 		return sameProgram && task != "" && (anyCheck || strings.Contains(task, name) || strings.Contains(name, task))
 	}
 	before, after := terms(was.Core().Words), terms(now.Core().Words)
-	return sameProgram && taskOf(was) == taskOf(now) && overlap(before, after) >= 0.4 || len(before) > 1 && slices.Equal(before[1:], after[1:]) // python3 for python
+	if sameProgram && taskOf(was) == taskOf(now) && overlap(before, after) >= 0.4 {
+		return true
+	}
+	// Another program was given the same arguments: python a.py, then python3 a.py.
+	return len(before) > 1 && slices.Equal(before[1:], after[1:])
 }
 
-// sameAim compares two commands that are not for different tasks.
+// sameAim reports whether two commands try to do the same thing. The caller has
+// ruled out that they name different tasks.
 func sameAim(was, now shell.Command, cause failure.Cause) bool {
-	if was.Program() == now.Program() && (was.Program() == "git" || was.RunsTests() && now.RunsTests() && !isOrdinary(cause)) {
-		return true
+	if was.Program() == now.Program() {
+		rerunsTests := was.RunsTests() && now.RunsTests() && !isOrdinary(cause)
+		if was.Program() == "git" || rerunsTests {
+			return true
+		}
 	}
 	before, after := terms(was.Words), terms(now.Words)
 	isSameFile := func(term string) bool {
@@ -176,6 +196,7 @@ func taskOf(c shell.Command) string {
 	return operands[0]
 }
 
+// purposeOf returns "test", the kind of check that c runs, or "" if it is neither.
 func purposeOf(c shell.Command) string {
 	if c.RunsTests() {
 		return "test"
@@ -195,7 +216,8 @@ func terms(words []string) (kept []string) {
 
 func inputTerms(s *step) []string {
 	const enough = 1000
-	words := strings.FieldsFunc(string(s.Input[:min(len(s.Input), enough)]), func(r rune) bool { return strings.ContainsRune(`{}[]":,/ `, r) })
+	start := string(s.Input[:min(len(s.Input), enough)])
+	words := strings.FieldsFunc(start, func(r rune) bool { return strings.ContainsRune(`{}[]":,/ `, r) })
 	return words[:min(len(words), maxTerms)]
 }
 

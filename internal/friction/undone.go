@@ -61,7 +61,7 @@ func undoneEdits(steps []step) (signals []Signal) {
 		case s.Op == session.Shell && s.worked():
 			if from, files := discarded(s.script, history, committed); len(files) > 0 {
 				summary := fmt.Sprintf("edits to %s were thrown away by %s", session.Brief(strings.Join(files, ", "), 120), s.quoted())
-				signals = append(signals, Signal{UndoneEdit, from, s.N, summary, ""})
+				signals = append(signals, Signal{Kind: UndoneEdit, From: from, To: s.N, Summary: summary})
 			}
 			if s.Committed {
 				committed = s.N
@@ -77,13 +77,15 @@ func withReversal(signals []Signal, from int, s *step) []Signal {
 	const reversed = " reversed by "
 	if last := len(signals) - 1; last >= 0 && s.N-signals[last].To <= 2 && strings.Contains(signals[last].Summary, reversed) {
 		summary := "several edits, the last to " + session.Brief(s.Path(), 120) + ", were" + reversed + "later edits"
-		signals[last] = Signal{UndoneEdit, min(from, signals[last].From), s.N, summary, ""}
+		signals[last] = Signal{Kind: UndoneEdit, From: min(from, signals[last].From), To: s.N, Summary: summary}
 		return signals
 	}
-	return append(signals, Signal{UndoneEdit, from, s.N, "an edit to " + session.Brief(s.Path(), 120) + " was" + reversed + "a later edit", ""})
+	summary := "an edit to " + session.Brief(s.Path(), 120) + " was" + reversed + "a later edit"
+	return append(signals, Signal{Kind: UndoneEdit, From: from, To: s.N, Summary: summary})
 }
 
-// forgetOld keeps a session that edits thousands of files from costing their square.
+// forgetOld drops the files that have not been edited lately. Without it, a
+// session that edits thousands of files would take quadratic time.
 func forgetOld(history map[string][]change, now int) {
 	const kept = 200
 	if len(history) > 2*kept {
@@ -95,7 +97,7 @@ func forgetOld(history map[string][]change, now int) {
 
 // undoneBy returns the index of the change that c takes back, or -1.
 func undoneBy(c change, history []change) int {
-	const depth = 50 // keeps a file that is edited thousands of times from costing their square
+	const depth = 50 // without a limit, thousands of edits to one file would take quadratic time
 	for i := len(history) - 1; i >= max(len(history)-depth, 0); i-- {
 		if c.reverses(history[i]) {
 			return i
@@ -118,11 +120,16 @@ func discarded(script shell.Script, history map[string][]change, committed int) 
 		for _, spec := range specs {
 			for file, changes := range history {
 				at, _ := slices.BinarySearchFunc(changes, committed+1, func(c change, n int) int { return c.n - n })
-				// A file that the session made is not tracked, so only naming it says that it went.
-				if at == len(changes) || !covers(spec, file) || spec == "." && changes[0].whole && at == 0 {
+				if at == len(changes) || !covers(spec, file) {
 					continue
 				}
-				if files = append(files, fileName(file)); from == 0 || changes[at].n < from {
+				// Git does not track a file that the session created, so discarding "." leaves it alone.
+				untracked := at == 0 && changes[0].whole
+				if untracked && spec == "." {
+					continue
+				}
+				files = append(files, fileName(file))
+				if from == 0 || changes[at].n < from {
 					from = changes[at].n
 				}
 				delete(history, file)
@@ -153,7 +160,8 @@ func discards(c shell.Command) (specs []string, alsoCommitted bool) {
 			return c.Words[i+1:], false
 		}
 		if !c.Has("-b", "-B", "--ours", "--theirs") { // without "--", a bare name may be a branch
-			return slices.DeleteFunc(operands[1:], func(s string) bool { return !strings.Contains(s, ".") && !strings.HasSuffix(s, "/") }), false
+			mayBeBranch := func(s string) bool { return !strings.Contains(s, ".") && !strings.HasSuffix(s, "/") }
+			return slices.DeleteFunc(operands[1:], mayBeBranch), false
 		}
 	}
 	return nil, false

@@ -18,7 +18,7 @@ func workarounds(steps []step, fixes map[int]recovery) (signals []Signal) {
 		} else if remedy.quoted() == s.quoted() {
 			summary = fmt.Sprintf("%s failed (%s), then another try worked", s.quoted(), s.errorText())
 		}
-		signals = append(signals, Signal{Workaround, s.N, steps[fix.end].N, summary, s.cause.Signature})
+		signals = append(signals, Signal{Kind: Workaround, From: s.N, To: steps[fix.end].N, Summary: summary, Signature: s.cause.Signature})
 	}
 	return signals
 }
