@@ -26,8 +26,8 @@ const (
 // A Depth is how much of each call to keep.
 type Depth struct {
 	MaxOutput int
-	// Skim keeps whole only the calls that failed. The rest is most of a
-	// history, and redacting it most of the work. Never store skimmed steps.
+	// Skim saves time on a long history: calls that succeeded lose their output
+	// and are not redacted. Never store skimmed steps.
 	Skim bool
 }
 
@@ -56,12 +56,13 @@ func Call(raw session.RawCall, depth Depth) session.Step {
 	return noted
 }
 
-// redacted judges the whole command first, then takes secrets out, and clips last.
+// redacted makes the step for a call. It notes what the whole command does
+// first, then takes secrets out, and clips last.
 func redacted(raw session.RawCall, action session.Action, maxOutput int) session.Step {
 	s := bare(raw, action)
 	raw.Input = abridged(raw.Input, action.Command)
 	if s.IsRetroCall() {
-		// Only the fact of the call is evidence, and its results repeat the logs.
+		// For retro's own tools, only the fact of the call matters. Their results repeat the logs.
 		raw.Input, raw.Said, action = "{}", "", session.Action{}
 		if raw.Outcome == session.Succeeded {
 			raw.Output = ""
@@ -75,7 +76,7 @@ func redacted(raw session.RawCall, action session.Action, maxOutput int) session
 		withholdFromFileTool(&raw, action)
 	}
 	if s.ChangedFile() {
-		raw.Output = "" // an echo of the input
+		raw.Output = "" // the output of an edit only repeats its input
 	}
 	output := strings.TrimSpace(raw.Output)
 	s.Out, _ = redact.Excerpt(output, min(maxOutput, session.MaxLine))
@@ -84,7 +85,8 @@ func redacted(raw session.RawCall, action session.Action, maxOutput int) session
 	}
 	s.Said, _ = redact.Excerpt(strings.TrimSpace(raw.Said), maxSaid)
 	fit(&s, raw.Input, action.Command)
-	s.Interpret(raw.Dialect) // again, so that the Action holds nothing that the line does not
+	// Derive the Action again from the redacted input, so that it holds no more than the log line.
+	s.Interpret(raw.Dialect)
 	return s
 }
 
@@ -122,6 +124,7 @@ func abridged(input rawjson.Value, command string) rawjson.Value {
 	return short.Value()
 }
 
+// errorStart returns the redacted start of an error message.
 func errorStart(output string) string {
 	text, _ := redact.Excerpt(output, 4*maxErr)
 	if len(text) > maxErr {
@@ -134,4 +137,5 @@ func errorStart(output string) string {
 	return clipEncoded(text, 2*maxErr)
 }
 
+// name makes a tool name or an id valid UTF-8, and short enough for the log.
 func name(s string) string { return clipEncoded(strings.ToValidUTF8(s, "?"), maxName) }

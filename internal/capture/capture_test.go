@@ -19,7 +19,11 @@ import (
 	"retro/internal/session"
 )
 
-var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
+var (
+	noon       = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
+	dialects   = session.Dialects{claude.Dialect{}}
+	usualDepth = capture.Depth{MaxOutput: 2000}
+)
 
 const (
 	ok     = session.Succeeded
@@ -30,7 +34,7 @@ func TestLineFormat(t *testing.T) {
 	step := capture.Call(session.RawCall{
 		Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", ID: "t1", Agent: "Explore", Outcome: session.Denied, Output: "No.\n",
 		Input: `{"command": "go test && git commit", "timeout": 5}`,
-	}, capture.Depth{MaxOutput: 2000})
+	}, usualDepth)
 	want := `{"ts":"2026-03-02T12:00:00Z","v":2,"tool":"Bash","input":{"command":"go test && git commit","timeout":5},` +
 		`"ok":false,"id":"t1","why":"denied","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore","host":"claude"}`
 	if got := step.Line(); got != want {
@@ -39,16 +43,16 @@ func TestLineFormat(t *testing.T) {
 }
 
 func TestOldAndOddLines(t *testing.T) {
-	old := session.ParseLine(`{"ts":"2026-03-02T12:00:00.123Z","tool":"Bash","input":{"command":"npm test && git commit"}}`, session.Dialects{claude.Dialect{}})
+	old := session.ParseLine(`{"ts":"2026-03-02T12:00:00.123Z","tool":"Bash","input":{"command":"npm test && git commit"}}`, dialects)
 	if old.Outcome != ok || !old.RanTests || !old.Committed || old.Time.Unix() != noon.Unix() {
 		t.Errorf("an old line gave %+v", old)
 	}
-	unknown := session.ParseLine(`{"v":2,"tool":"Edit","input":"x","ok":null}`, session.Dialects{claude.Dialect{}})
+	unknown := session.ParseLine(`{"v":2,"tool":"Edit","input":"x","ok":null}`, dialects)
 	if line := unknown.Line(); !strings.Contains(line, `"input":{},"ok":null`) {
 		t.Errorf("an unknown outcome became %s", line)
 	}
 	for _, line := range []string{"", "{}", `{"tool":"Bash","inp`, `{"tool":"A"}{"tool":"B"}`} {
-		if s := session.ParseLine(line, session.Dialects{claude.Dialect{}}); s.Kind != session.Unreadable {
+		if s := session.ParseLine(line, dialects); s.Kind != session.Unreadable {
 			t.Errorf("%q gave %+v", line, s)
 		}
 	}
@@ -57,7 +61,8 @@ func TestOldAndOddLines(t *testing.T) {
 func TestTheCommandIsClippedLastAndJudgedWhole(t *testing.T) {
 	shell := func(command string) session.Step {
 		input := new(rawjson.Object).Text("command", command).Text("description", strings.Repeat("d ", 3000)).Value()
-		return capture.Call(session.RawCall{Dialect: claude.Dialect{}, Tool: "Bash", Input: input, Outcome: ok, Output: strings.Repeat("o ", 3000)}, capture.Depth{MaxOutput: 2000})
+		raw := session.RawCall{Dialect: claude.Dialect{}, Tool: "Bash", Input: input, Outcome: ok, Output: strings.Repeat("o ", 3000)}
+		return capture.Call(raw, usualDepth)
 	}
 	fits := strings.Repeat("c ", 1800)
 	if s := shell(fits); s.Command != fits || !slices.Equal(s.Clipped, []string{"description"}) {
@@ -80,11 +85,20 @@ func checkLine(t failer, step session.Step) {
 		Input map[string]json.RawMessage
 		Err   string
 	}
-	if err := json.Unmarshal([]byte(line), &fields); err != nil || len(line) > session.MaxLine || !utf8.ValidString(line) ||
-		strings.Contains(line, "\n") || step.Kind == session.Call && fields.Input == nil || len(fields.Err) > 200 {
-		t.Fatalf("a bad line of %d bytes (%v): %s", len(line), err, line)
+	err := json.Unmarshal([]byte(line), &fields)
+	switch {
+	case err != nil:
+		t.Fatalf("the line does not decode (%v): %s", err, line)
+	case len(line) > session.MaxLine:
+		t.Fatalf("the line has %d bytes: %s", len(line), line)
+	case !utf8.ValidString(line) || strings.Contains(line, "\n"):
+		t.Fatalf("not one line of UTF-8: %q", line)
+	case step.Kind == session.Call && fields.Input == nil:
+		t.Fatalf("the call has no input: %s", line)
+	case len(fields.Err) > 200:
+		t.Fatalf("the error has %d bytes: %s", len(fields.Err), line)
 	}
-	if diff := cmp.Diff(step, session.ParseLine(line, session.Dialects{claude.Dialect{}})); diff != "" {
+	if diff := cmp.Diff(step, session.ParseLine(line, dialects)); diff != "" {
 		t.Fatalf("the step changed on the way:\n%s", diff)
 	}
 }
@@ -115,24 +129,28 @@ func TestEveryStepFitsALine(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		step := capture.Call(session.RawCall{
-			Dialect: claude.Dialect{}, Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"), Input: value(t, 0),
-			AgentID: long.Draw(t, "agent id"),
+			Dialect: claude.Dialect{}, Time: noon, Tool: "T" + long.Draw(t, "tool"), ID: long.Draw(t, "id"), Agent: long.Draw(t, "agent"),
+			Input: value(t, 0), AgentID: long.Draw(t, "agent id"),
 			Outcome: rapid.SampledFrom([]session.Outcome{ok, session.Rejected, session.Unknown}).Draw(t, "outcome"),
 			Output:  long.Draw(t, "output"), Said: long.Draw(t, "said"),
 		}, capture.Depth{MaxOutput: rapid.IntRange(0, 9000).Draw(t, "max output")})
 		checkLine(t, step)
-		escaped := step
-		escaped.Outcome, escaped.Complaint = session.Interrupted, session.Complaint{}
-		escaped.Interpret(claude.Dialect{})
-		checkLine(t, escaped)
-		checkLine(t, capture.Text(session.RawText{Time: noon, Kind: session.Prompt, Text: long.Draw(t, "prompt"), ID: step.ID, Agent: step.Agent}))
+		interrupted := step
+		interrupted.Outcome, interrupted.Complaint = session.Interrupted, session.Complaint{}
+		interrupted.Interpret(claude.Dialect{})
+		checkLine(t, interrupted)
+		prompt := session.RawText{Time: noon, Kind: session.Prompt, Text: long.Draw(t, "prompt"), ID: step.ID, Agent: step.Agent}
+		checkLine(t, capture.Text(prompt))
 	})
 }
 
 func FuzzNewCall(f *testing.F) {
 	f.Add(`{"command":"cat .env","a":[[[[[[[[1]]]]]]]],"b":{"c":nope,"d":[}]}`, "out")
 	f.Fuzz(func(t *testing.T, input, output string) {
-		session.ParseLine(input, session.Dialects{claude.Dialect{}})
-		checkLine(t, capture.Call(session.RawCall{Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", Input: rawjson.Value(input), Outcome: failed, Output: output}, capture.Depth{MaxOutput: 2000}))
+		session.ParseLine(input, dialects)
+		raw := session.RawCall{
+			Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", Input: rawjson.Value(input), Outcome: failed, Output: output,
+		}
+		checkLine(t, capture.Call(raw, usualDepth))
 	})
 }

@@ -13,9 +13,9 @@ import (
 const (
 	maxStructure = 1600 // bytes of keys and punctuation in an input
 	maxDepth     = 6
-	minValue     = 40 // a value is not clipped below this for the command's sake
+	minValue     = 40 // other values are not clipped below this to keep the command whole
 	// lateFields is room for what may be added after fitting: the outcome of a
-	// call that was escaped, a lesson's id, and the name of input_truncated.
+	// call that was interrupted, a lesson's id, and the name of input_truncated.
 	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":"","lesson":""`) + 64
 )
 
@@ -39,22 +39,22 @@ func fit(s *session.Step, input rawjson.Value, command string) {
 	s.Out, s.Said = out, said
 
 	values := []*string{&s.Out, &s.Said}
-	var kept *string // the command
+	var commandText *string
 	for i := range pieces {
 		switch p := &pieces[i]; {
 		case !p.isString:
-		case p.isCommand && kept == nil:
-			kept = &p.text
+		case p.isCommand && commandText == nil:
+			commandText = &p.text
 		default:
 			values = append(values, &p.text)
 		}
 	}
 	before := slices.Clone(pieces)
-	if kept != nil {
-		if rest := room - rawjson.EncodedLen(*kept); fairShare(values, rest) >= minValue {
+	if commandText != nil {
+		if rest := room - rawjson.EncodedLen(*commandText); fairShare(values, rest) >= minValue {
 			room = rest
-		} else { // it cannot stay whole, so it shares with the others
-			values = append(values, kept)
+		} else { // the command cannot stay whole, so it is clipped like the other values
+			values = append(values, commandText)
 		}
 	}
 	if share := fairShare(values, room); share < session.MaxLine {
@@ -106,6 +106,7 @@ func flatten(s *session.Step, input rawjson.Value, command string) (pieces []pie
 	return pieces, keyBytes
 }
 
+// A flattener collects the pieces of one top-level member of an input.
 type flattener struct {
 	command string
 	key     string

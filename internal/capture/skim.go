@@ -9,17 +9,17 @@ import (
 	"retro/internal/session"
 )
 
-// skim returns a call that went well as a step with no output and an input that
-// is not redacted, and reports whether that will do. Step.Describe redacts what
-// it shows, but could not withhold a secret file's contents, so a call that
-// names such a file is never skimmed.
+// skim cheaply makes a step of a call that went well, with no output and an
+// input that is not redacted. ok is false if the call needs the full treatment.
+// Step.Describe redacts what it shows, but cannot withhold a secret file's
+// contents, so a skimmed step never keeps an input that names such a file.
 func skim(raw session.RawCall, action session.Action, maxOutput int) (step session.Step, ok bool) {
 	if raw.Outcome != session.Succeeded {
 		return step, false
 	}
 	step = bare(raw, action)
 	if action.WritesFile() || action.Op == session.Read {
-		// The copies let go of the input, which may hold a whole file.
+		// Copying these strings lets the input be freed, and it may hold a whole file.
 		step.Action = session.Action{Op: action.Op, Subject: strings.Clone(action.Subject)}
 		for _, path := range action.Paths {
 			step.Paths = append(step.Paths, strings.Clone(path))

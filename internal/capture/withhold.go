@@ -10,14 +10,12 @@ import (
 	"retro/internal/shell"
 )
 
-// Masking finds secrets by their look, and a line of .env can look like
-// anything. So what goes into or comes out of such a file is not kept at all.
-
 // Redaction finds secrets by their look, and a line of .env can look like
 // anything. So what goes into or comes out of such a file is not kept at all.
 
 const redactedValue = "[REDACTED]"
 
+// withholdFromFileTool removes the contents from a call that reads or writes a secret file.
 func withholdFromFileTool(raw *session.RawCall, action session.Action) {
 	if !slices.ContainsFunc(action.Paths, redact.SecretFile) && !redact.SecretFile(strings.Trim(action.Glob, "*")) {
 		return
@@ -41,6 +39,7 @@ func withholdFromFileTool(raw *session.RawCall, action session.Action) {
 	}
 }
 
+// withholdFromShell removes a command that writes a secret file, and output that may show one.
 func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
 	shows := showsSecretDiff(raw.Output)
 	if file := secretFileIn(action.Command); file != "" {
@@ -104,7 +103,7 @@ func mayShowSecretFile(c shell.Command, script shell.Script) bool {
 	case "ls", "test", "[", "stat", "rm", "mv", "cp", "ln", "chmod", "touch", "wc", "ssh", "scp", "ssh-add", "gh", "true":
 		return false
 	case "echo", "printf", "find":
-		return namesSecretFile(c.Args()) && (c.Has("-exec") || slices.ContainsFunc(script, feedsOnNames))
+		return namesSecretFile(c.Args()) && (c.Has("-exec") || slices.ContainsFunc(script, isXargs))
 	case "git":
 		if !c.Has("show", "diff", "log", "grep", "blame", "cat-file") {
 			return false
@@ -113,13 +112,14 @@ func mayShowSecretFile(c shell.Command, script shell.Script) bool {
 		return namesSecretFile(c.Args()) && slices.ContainsFunc(script, printsVariables)
 	case "cat", "head", "tail", "grep", "python", "python3", "node", "ruby":
 		// The name may come from a loop's variable or a here-document.
-		return len(c.Operands()) == 0 && !c.Piped || c.Has("-") || namesSecretFile(c.Args()) ||
-			slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "$") })
+		readsInput := len(c.Operands()) == 0 && !c.Piped || c.Has("-")
+		takesVariable := slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "$") })
+		return readsInput || takesVariable || namesSecretFile(c.Args())
 	}
 	return namesSecretFile(c.Args())
 }
 
-func feedsOnNames(c shell.Command) bool { return c.Program() == "xargs" }
+func isXargs(c shell.Command) bool { return c.Program() == "xargs" }
 
 func printsVariables(c shell.Command) bool {
 	switch c.Core().Program() {

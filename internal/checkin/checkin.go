@@ -25,20 +25,24 @@ func Boundary(t time.Time, interval time.Duration) time.Time {
 	return time.UnixMilli(t.UnixMilli() - local%interval.Milliseconds()).In(t.Location())
 }
 
-// Text is the check-in on the work of a segment that began at start, or "" if
-// that made no call. now is at or past the segment's end.
+// Text returns the check-in for the segment of a session that began at start, or
+// "" if the segment has no call. now is at or past the segment's end.
 func Text(start, now time.Time, interval time.Duration, work []session.Step, prompt string) string {
-	calls := slices.DeleteFunc(slices.Clone(work), func(s session.Step) bool { return s.Kind != session.Call || s.Outcome == session.Guarded })
+	calls := slices.DeleteFunc(slices.Clone(work), func(s session.Step) bool {
+		return s.Kind != session.Call || s.Outcome == session.Guarded
+	})
 	if len(calls) == 0 {
 		return ""
 	}
-	// Subagents can work on past a boundary, and idle hours are no part of a segment.
-	end := start.Add(interval)
-	for last := calls[len(calls)-1].Time; !last.Before(end) && !end.Add(interval).After(now); {
+	// Subagents can work on past a boundary, so the segment grows by whole intervals
+	// until it holds the last call. It does not grow over the idle time after that.
+	end, lastCall := start.Add(interval), calls[len(calls)-1].Time
+	for !lastCall.Before(end) && now.Sub(end) >= interval {
 		end = end.Add(interval)
 	}
 	const clock = "03:04 PM"
-	lines := []string{"Segment: " + start.Format(clock) + " → " + end.Format(clock) + " (" + Length(end.Sub(start)) + "), " + countCalls(calls)}
+	period := start.Format(clock) + " → " + end.Format(clock) + " (" + Length(end.Sub(start)) + ")"
+	lines := []string{"Segment: " + period + ", " + countCalls(calls)}
 	var failures, repeats []string
 	report := friction.Find(work, nil)
 	for _, in := range report.Incidents {

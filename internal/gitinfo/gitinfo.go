@@ -36,7 +36,7 @@ func Read(ctx context.Context, dir string) (State, error) {
 	if err != nil { // there is no HEAD yet
 		stat, _ = git(ctx, dir, "diff", "--stat=100", "--no-ext-diff", "--no-textconv", "--cached")
 	}
-	return State{branch, status, stat}, nil
+	return State{Branch: branch, Status: status, DiffStat: stat}, nil
 }
 
 // A Commit is a commit on a local branch.
@@ -54,7 +54,7 @@ func Commits(ctx context.Context, dir string, since time.Time) ([]Commit, error)
 	for line := range strings.Lines(out) {
 		if fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3); len(fields) == 3 {
 			seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-			commits = append(commits, Commit{fields[0], time.Unix(seconds, 0), fields[2]})
+			commits = append(commits, Commit{Hash: fields[0], Time: time.Unix(seconds, 0), Subject: fields[2]})
 		}
 	}
 	return commits, err
@@ -63,7 +63,8 @@ func Commits(ctx context.Context, dir string, since time.Time) ([]Commit, error)
 func git(ctx context.Context, dir string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	// Take no lock from the person's own git, and start no file watcher.
+	// These options keep git from taking locks that would block the person's own
+	// git commands, and from starting a file watcher.
 	quiet := []string{"-C", dir, "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "color.ui=never"}
 	cmd := exec.CommandContext(ctx, "git", append(quiet, args...)...)
 	cmd.WaitDelay = time.Second

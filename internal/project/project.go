@@ -47,11 +47,11 @@ func find(dir string) (top string, linked bool) {
 		return dir, false
 	}
 	dir = resolve(abs)
-	for top = dir; ; top = filepath.Dir(top) {
-		if info, err := os.Stat(filepath.Join(top, ".git")); err == nil {
-			return top, !info.IsDir()
+	for folder := dir; ; folder = filepath.Dir(folder) {
+		if info, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+			return folder, !info.IsDir()
 		}
-		if top == filepath.Dir(top) {
+		if folder == filepath.Dir(folder) {
 			return dir, false
 		}
 	}
@@ -86,7 +86,8 @@ func pointer(file, prefix string) (string, bool) {
 		return "", false
 	}
 	path, ok := strings.CutPrefix(string(raw), prefix)
-	if path = strings.TrimSpace(path); !ok || path == "" {
+	path = strings.TrimSpace(path)
+	if !ok || path == "" {
 		return "", false
 	}
 	if !filepath.IsAbs(path) {
@@ -121,7 +122,8 @@ func Worktrees(root string) (dirs []string) {
 }
 
 // Inside returns the path that rel names in the project at root. It refuses
-// one that a symbolic link leads out of it, since a link can come with a clone.
+// a path that leaves the project through a symbolic link, since a cloned
+// repository can bring such a link with it.
 // An absolute rel was chosen by the person, and is returned as it is.
 func Inside(root, rel string) (string, error) {
 	if filepath.IsAbs(rel) {

@@ -7,9 +7,11 @@ import (
 	"retro/internal/session"
 )
 
+// gapSize is the most bytes that a gap takes as JSON.
 const gapSize = len(`{"n":1000000,"kind":"gap","ok":null,"omitted":1000000},`)
 
-// details are tried in turn. Output goes first; what people wrote goes last.
+// details are tried in turn until the steps fit. The output of calls is cut
+// first, and what people wrote is cut last.
 var details = [...]detail{
 	{text: session.MaxLine, input: 600, output: 300, failure: 800},
 	{text: session.MaxLine, input: 300, output: 100, failure: 400},
@@ -25,17 +27,17 @@ func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []S
 	var total int
 	for _, d := range details {
 		total = len("[]")
-		troubled := map[string]bool{} // by agent: its last call failed, or may have
+		afterFailure := map[string]bool{} // whether each agent's last call failed or is evidence
 		for i, s := range steps {
 			d := d
 			if isEvidence(s.N) {
-				d.output = d.failure // a masked failure is in the output
+				d.output = d.failure // the output of a successful call may hold a hidden failure
 			}
-			if !troubled[s.AgentID] {
-				s.Said = "" // only after a failure does it explain anything
+			if !afterFailure[s.AgentID] {
+				s.Said = "" // the agent's words are worth their space only after a failure
 			}
 			if s.Kind == session.Call && s.Outcome != session.Unknown {
-				troubled[s.AgentID] = s.Outcome != session.Succeeded || isEvidence(s.N)
+				afterFailure[s.AgentID] = s.Outcome != session.Succeeded || isEvidence(s.N)
 			}
 			views[i] = render(s, d)
 			sizes[i] = Size(views[i]) + 1
@@ -73,10 +75,12 @@ func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []S
 	return kept
 }
 
+// dropOrder returns the indexes of the steps in the order that Overview leaves them out.
 func dropOrder(steps []session.Step, isEvidence func(n int) bool) []int {
 	order, worth := make([]int, len(steps)), make([]int, len(steps))
 	for i, s := range steps {
-		switch order[i] = i; {
+		order[i] = i
+		switch {
 		case isEvidence(s.N):
 			worth[i] = 2
 		case s.Kind != session.Call || s.Outcome != session.Succeeded || s.Op == session.Plan:

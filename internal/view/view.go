@@ -29,7 +29,7 @@ type Step struct {
 // A detail is how many bytes each part of a step may take.
 type detail struct{ text, input, output, failure int }
 
-var whole = detail{session.MaxLine, session.MaxLine, session.MaxLine, session.MaxLine}
+var whole = detail{text: session.MaxLine, input: session.MaxLine, output: session.MaxLine, failure: session.MaxLine}
 
 func render(s session.Step, d detail) Step {
 	v := Step{N: s.N, Kind: string(s.Kind), Agent: s.Agent, Text: excerpt(s.Text, d.text)}
@@ -40,7 +40,8 @@ func render(s session.Step, d detail) Step {
 	switch {
 	case s.Op == session.Plan && s.Detail != "":
 		v.Input = excerpt(s.Detail, d.text)
-	case s.Op == session.Shell && s.Command != "", d != whole && s.Outcome == session.Succeeded && s.Subject != "":
+	case s.Op == session.Shell && s.Command != "",
+		d != whole && s.Outcome == session.Succeeded && s.Subject != "":
 		v.Input = excerpt(s.Subject, d.input)
 	default:
 		v.Input = excerpt(string(s.Input), d.input)
@@ -56,7 +57,7 @@ func render(s session.Step, d detail) Step {
 	return v
 }
 
-// excerpt masks as well as clips, because session-retro's logs are not masked.
+// excerpt redacts as well as clips, because session-retro's logs are not redacted.
 func excerpt(text string, limit int) string {
 	text, _ = redact.Excerpt(text, limit)
 	return text
@@ -68,7 +69,8 @@ func Page(steps []session.Step, budget int) []Step {
 	page := []Step{}
 	for i, s := range steps {
 		v := render(s, whole)
-		if budget -= Size(v) + 1; budget < gapSize && i > 0 {
+		budget -= Size(v) + len(",")
+		if budget < gapSize && i > 0 {
 			return append(page, Step{N: s.N, Kind: Gap, Omitted: len(steps) - i})
 		}
 		page = append(page, v)

@@ -52,6 +52,7 @@ func (Archive) List(dir string) (sources []host.Stored, skipped []host.Skip) {
 	return sources, skipped
 }
 
+// add files a transcript under its session, with the main file before those of subagents.
 func add(byID map[string]*host.Stored, path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -86,7 +87,8 @@ func add(byID map[string]*host.Stored, path string) error {
 
 func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") }
 
-// peek reads a file as far as its first record with a folder. Read reports its faults.
+// peek reads a file up to the first record that names a working folder. It
+// ignores faults, since [Archive.Read] reports them.
 func peek(path string) (s host.Stored) {
 	readRecords(path, 8<<10, 0, func(r *record) bool {
 		s.ID, s.Dir, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)

@@ -55,7 +55,8 @@ func blocks(content rawjson.Value) iter.Seq[block] {
 		}
 		for item := range content.Items() {
 			var b block
-			if item.Each(b.set); !yield(b) {
+			item.Each(b.set)
+			if !yield(b) {
 				return
 			}
 		}

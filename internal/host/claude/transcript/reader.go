@@ -22,17 +22,18 @@ type reader struct {
 	now     time.Time // of the latest record that has a time
 
 	seed  maphash.Seed
-	seen  map[uint64]bool
-	calls map[string]pending // by id, until their results come
-	early map[string]result  // by id, until their calls come
+	seen  map[uint64]bool    // hashes of the records read so far
+	calls map[string]pending // calls that wait for their results, by id
+	early map[string]result  // results that came before their calls, by id
 	// words is what the main agent and a subagent last wrote. It is a call's
 	// `said` if a call follows, and else the turn's reply.
 	words, subagentWords session.RawText
 }
 
+// A pending call waits for its result.
 type pending struct {
 	session.RawCall
-	entry int
+	entry int // its index in reader.entries
 }
 
 type result struct {
@@ -43,9 +44,16 @@ type result struct {
 }
 
 func newReader(depth capture.Depth) *reader {
-	return &reader{Depth: depth, seed: maphash.MakeSeed(), seen: map[uint64]bool{}, calls: map[string]pending{}, early: map[string]result{}}
+	return &reader{
+		Depth: depth,
+		seed:  maphash.MakeSeed(),
+		seen:  map[uint64]bool{},
+		calls: map[string]pending{},
+		early: map[string]result{},
+	}
 }
 
+// take adds what one record says. It always asks for more.
 func (r *reader) take(rec *record) (more bool) {
 	if at := session.ParseTime(rec.time); !at.IsZero() {
 		r.now = at
@@ -84,7 +92,7 @@ func (r *reader) isRepeat(rec *record) bool {
 		uuid, kind string
 		size       int
 	}
-	key := maphash.Comparable(r.seed, identity{rec.uuid, rec.kind, len(rec.message)})
+	key := maphash.Comparable(r.seed, identity{uuid: rec.uuid, kind: rec.kind, size: len(rec.message)})
 	repeat := r.seen[key]
 	r.seen[key] = true
 	return repeat
@@ -119,7 +127,12 @@ func (r *reader) call(rec *record, b block, said string) {
 	if _, repeated := r.calls[b.id]; repeated || b.name == "" {
 		return
 	}
-	call := pending{session.RawCall{Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said}, len(r.entries)}
+	call := pending{
+		RawCall: session.RawCall{
+			Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said,
+		},
+		entry: len(r.entries),
+	}
 	if rec.sidechain {
 		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), strings.Clone(rec.agentID)
 	}
@@ -165,7 +178,7 @@ func (r *reader) user(rec *record) {
 		case "text":
 			typed = append(typed, b.text.Text())
 		case "tool_result":
-			r.end(b.id, result{r.now, b.isError, b.content, rec.denied})
+			r.end(b.id, result{at: r.now, isError: b.isError, output: b.content, denied: rec.denied})
 		}
 	}
 	switch text := strings.Join(typed, "\n"); {
@@ -178,19 +191,24 @@ func (r *reader) user(rec *record) {
 	}
 }
 
-// interrupt ends the turn at an Escape. The calls that it stopped have the
-// result of a refusal, without any words.
+// interrupt ends the turn when the person presses Escape. The transcript shows
+// the calls that this stopped as denied with no message, so it corrects them.
 func (r *reader) interrupt() {
 	r.words = session.RawText{}
-	for i := len(r.entries) - 1; i >= 0 && r.entries[i].step.Outcome == session.Denied && r.entries[i].step.Out == ""; i-- {
-		r.entries[i].step.Outcome = session.Interrupted
+	for i := len(r.entries) - 1; i >= 0; i-- {
+		step := &r.entries[i].step
+		if step.Outcome != session.Denied || step.Out != "" {
+			break
+		}
+		step.Outcome = session.Interrupted
 	}
 }
 
 func (r *reader) prompt(rec *record, message string) {
 	if kind, text := claude.ReadPrompt(message); kind != "" {
 		if r.Skim && rec.uuid != "" {
-			text = redact.Clip(text, 100) // enough to tell /retro, and the record's id tells it from others
+			// The start is enough to recognise /retro, and the record's id keeps prompts apart.
+			text = redact.Clip(text, 100)
 		}
 		r.addText(r.text(rec, kind, text))
 	}

@@ -71,8 +71,8 @@ func readRecords(path string, bufferSize int, tail int64, visit func(*record) bo
 	defer f.Close()
 	in := bufio.NewReaderSize(f, bufferSize)
 	if tail > 0 {
-		if _, err := f.Seek(-tail, io.SeekEnd); err == nil { // otherwise the file is shorter
-			_, _ = readLine(in)
+		if _, err := f.Seek(-tail, io.SeekEnd); err == nil { // a file shorter than the tail is read whole
+			_, _ = readLine(in) // drop the line that the seek landed in
 		}
 	}
 	for n, more := 1, true; more; n++ {
@@ -92,6 +92,7 @@ func readRecords(path string, bufferSize int, tail int64, visit func(*record) bo
 	return skipped
 }
 
+// countSkip adds a skipped line, keeping one entry for each reason.
 func countSkip(skipped []host.Skip, skip host.Skip) []host.Skip {
 	for i := range skipped {
 		if skipped[i].Reason == skip.Reason {
@@ -128,22 +129,24 @@ func readLine(in *bufio.Reader) (string, error) {
 }
 
 // parseLine visits the records on a line. There can be two, where a newline
-// was lost, and then the first can be torn.
+// was lost, and then the first may be incomplete.
 func parseLine(line string, visit func(*record) bool) (more bool, fault error) {
 	const recordStart = `{"parentUuid":`
-	for line = strings.TrimSpace(line); line != ""; line = strings.TrimSpace(line) {
+	line = strings.TrimSpace(line)
+	for line != "" {
 		var r record
 		rest, err := rawjson.Fields(line, r.set)
 		if err != nil {
+			fault = err
 			next := strings.Index(line[1:], recordStart)
-			if fault = err; next < 0 {
+			if next < 0 {
 				break
 			}
 			rest = line[1+next:]
 		} else if !visit(&r) {
 			return false, fault
 		}
-		line = rest
+		line = strings.TrimSpace(rest)
 	}
 	return true, fault
 }

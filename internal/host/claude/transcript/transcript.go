@@ -47,10 +47,11 @@ func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
 	return t
 }
 
+// An entry is a step, with the time by which it is ordered among other files' steps.
 type entry struct {
 	step       session.Step
 	ended      time.Time
-	unanswered bool
+	unanswered bool // it is a call whose result is not in the file
 }
 
 // anyAgent is the type of a subagent whose transcript does not give one.

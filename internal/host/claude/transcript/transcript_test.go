@@ -20,7 +20,8 @@ func user(content string, extra ...string) string { return record("user", conten
 func agent(content string, extra ...string) string { return record("assistant", content, extra) }
 
 func record(kind, content string, extra []string) string {
-	return fmt.Sprintf(`{"parentUuid":null,"type":%q,"message":{"content":%s}%s}`, kind, content, strings.Join(append([]string{""}, extra...), ","))
+	members := strings.Join(append([]string{""}, extra...), ",")
+	return fmt.Sprintf(`{"parentUuid":null,"type":%q,"message":{"content":%s}%s}`, kind, content, members)
 }
 
 func call(id, command string, extra ...string) string {
@@ -33,6 +34,13 @@ func result(id, text string, isError bool, extra ...string) string {
 
 func at(second int) string { return fmt.Sprintf(`"timestamp":"2026-03-02T09:00:%02d.5Z"`, second) }
 
+// describe lists a step's agent, kind, text or command, outcome, output and
+// what was said before it, leaving out those that are empty.
+func describe(s session.Step) string {
+	all := fmt.Sprintln(s.Agent, s.Kind, s.Text+s.Command, s.Outcome, s.Out, s.Said)
+	return strings.Join(strings.Fields(all), " ")
+}
+
 func read(tb testing.TB, files map[string]string) (steps []string, skipped []host.Skip) {
 	tb.Helper()
 	dir := tb.TempDir()
@@ -43,7 +51,7 @@ func read(tb testing.TB, files map[string]string) (steps []string, skipped []hos
 	for _, source := range sources {
 		t := (transcript.Archive{}).Read(source, host.Depth{Depth: capture.Depth{MaxOutput: 2000}})
 		for _, s := range t.Steps {
-			steps = append(steps, strings.Join(strings.Fields(fmt.Sprint(s.Agent, " ", s.Kind, " ", s.Text, s.Command, " ", s.Outcome, " ", s.Out, " ", s.Said)), " "))
+			steps = append(steps, describe(s))
 		}
 		skipped = append(skipped, t.Skipped...)
 	}
@@ -58,48 +66,81 @@ const refusal = "The user doesn't want to proceed with this tool use. The tool u
 func TestRecordsBecomeSteps(t *testing.T) {
 	for name, c := range map[string]struct{ lines, want []string }{
 		"a turn": {
-			[]string{user(`"Fix it."`), agent(`"Looking."`), call("a", "ls"), result("a", "x.go", false), agent(`"Done."`), user(`"Thanks."`)},
-			[]string{"prompt Fix it.", "call ls ok x.go Looking.", "reply Done.", "prompt Thanks."},
+			lines: []string{
+				user(`"Fix it."`), agent(`"Looking."`), call("a", "ls"), result("a", "x.go", false), agent(`"Done."`), user(`"Thanks."`),
+			},
+			want: []string{"prompt Fix it.", "call ls ok x.go Looking.", "reply Done.", "prompt Thanks."},
 		},
-		"a result before its call": {[]string{result("a", "Exit code 1", true), call("a", "false")}, []string{"call false failed Exit code 1"}},
-		"no result":                {[]string{call("a", "sleep 9"), user(`"Go on."`)}, []string{"call sleep 9", "prompt Go on."}},
-		"ids used again":           {[]string{call("0", "a"), result("0", "1", false), call("0", "b"), result("0", "2", false)}, []string{"call a ok 1", "call b ok 2"}},
-		"a cancelled sibling":      {[]string{call("a", "ls"), result("a", "<tool_use_error>Sibling tool call errored</tool_use_error>", true)}, []string{"call ls Sibling tool call errored"}},
+		"a result before its call": {
+			lines: []string{result("a", "Exit code 1", true), call("a", "false")},
+			want:  []string{"call false failed Exit code 1"},
+		},
+		"no result": {
+			lines: []string{call("a", "sleep 9"), user(`"Go on."`)},
+			want:  []string{"call sleep 9", "prompt Go on."},
+		},
+		"ids used again": {
+			lines: []string{call("0", "a"), result("0", "1", false), call("0", "b"), result("0", "2", false)},
+			want:  []string{"call a ok 1", "call b ok 2"},
+		},
+		"a cancelled sibling": {
+			lines: []string{call("a", "ls"), result("a", "<tool_use_error>Sibling tool call errored</tool_use_error>", true)},
+			want:  []string{"call ls Sibling tool call errored"},
+		},
 		"a denial with words": {
-			[]string{call("a", "npm i"), result("a", refusal+" To tell you how to proceed, the user said:\nuse pnpm\n\nNote: The user's next message may help.", true)},
-			[]string{"call npm i denied use pnpm"},
+			lines: []string{
+				call("a", "npm i"),
+				result("a", refusal+" To tell you how to proceed, the user said:\nuse pnpm\n\nNote: The user's next message may help.", true),
+			},
+			want: []string{"call npm i denied use pnpm"},
 		},
 		"an escape": {
-			[]string{call("a", "rm x"), result("a", refusal, true), user(`[{"type":"text","text":"[Request interrupted by user for tool use]"}]`), user(`"Keep it."`)},
-			[]string{"call rm x interrupted", "prompt Keep it."},
+			lines: []string{call("a", "rm x"), result("a", refusal, true),
+				user(`[{"type":"text","text":"[Request interrupted by user for tool use]"}]`), user(`"Keep it."`)},
+			want: []string{"call rm x interrupted", "prompt Keep it."},
 		},
-		"a denial by a rule": {[]string{call("a", "rm x"), result("a", "Not here.", true, `"toolDenialKind":"permission-rule"`)}, []string{"call rm x denied Not here."}},
+		"a denial by a rule": {
+			lines: []string{call("a", "rm x"), result("a", "Not here.", true, `"toolDenialKind":"permission-rule"`)},
+			want:  []string{"call rm x denied Not here."},
+		},
 		"the host talking": {
-			[]string{
-				user(`"Caveat"`, `"isMeta":true`), user(`"Summary"`, `"isCompactSummary":true`), user(`"<task-notification>no, wrong</task-notification>"`),
-				user(`"<local-command-stdout>ok</local-command-stdout>"`), agent(`"API Error"`, `"isApiErrorMessage":true`), `{"type":"progress"}`, `{"type":"new-kind"}`,
+			lines: []string{
+				user(`"Caveat"`, `"isMeta":true`), user(`"Summary"`, `"isCompactSummary":true`),
+				user(`"<task-notification>no, wrong</task-notification>"`),
+				user(`"<local-command-stdout>ok</local-command-stdout>"`), agent(`"API Error"`, `"isApiErrorMessage":true`),
+				`{"type":"progress"}`, `{"type":"new-kind"}`,
 			},
-			nil,
+			want: nil,
 		},
 		"context": {
-			[]string{
+			lines: []string{
 				user(`"<command-name>/review</command-name><command-args>12</command-args>"`),
 				user(`[{"type":"text","text":"<ide_opened_file>a.go</ide_opened_file>"},{"type":"text","text":"Why?"}]`),
 				`{"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"And b.go."}}`,
 				`{"type":"system","subtype":"compact_boundary","compactMetadata":{"trigger":"auto"}}`,
 			},
-			[]string{"context /review 12", "prompt Why?", "prompt And b.go.", "compact auto"},
+			want: []string{"context /review 12", "prompt Why?", "prompt And b.go.", "compact auto"},
 		},
 		"an inline subagent": {
-			[]string{user(`"Search."`, `"isSidechain":true`), call("a", "ls", `"isSidechain":true`), result("a", "x", false), agent(`"Found."`, `"isSidechain":true`)},
-			[]string{"subagent call ls ok x"},
+			lines: []string{
+				user(`"Search."`, `"isSidechain":true`), call("a", "ls", `"isSidechain":true`), result("a", "x", false),
+				agent(`"Found."`, `"isSidechain":true`),
+			},
+			want: []string{"subagent call ls ok x"},
 		},
 		"a repeated block": {
-			strings.Split(strings.Repeat(user(`"Go."`, `"uuid":"1"`)+"\n"+call("a", "ls", `"uuid":"2"`)+"\n"+result("a", "x", false, `"uuid":"3"`)+"\n", 2), "\n"),
-			[]string{"prompt Go.", "call ls ok x"},
+			lines: strings.Split(strings.Repeat(user(`"Go."`, `"uuid":"1"`)+"\n"+call("a", "ls", `"uuid":"2"`)+"\n"+
+				result("a", "x", false, `"uuid":"3"`)+"\n", 2), "\n"),
+			want: []string{"prompt Go.", "call ls ok x"},
 		},
-		"two objects on a line, a BOM and CRLF": {[]string{"\uFEFF" + user(`"a"`) + user(`"b"`) + "\r", user(`"c"`)}, []string{"prompt a", "prompt b", "prompt c"}},
-		"a reminder for the model":              {[]string{call("a", "ls"), result("a", "x\n<system-reminder>error</system-reminder>\n", false)}, []string{"call ls ok x"}},
+		"two objects on a line, a BOM and CRLF": {
+			lines: []string{"\uFEFF" + user(`"a"`) + user(`"b"`) + "\r", user(`"c"`)},
+			want:  []string{"prompt a", "prompt b", "prompt c"},
+		},
+		"a reminder for the model": {
+			lines: []string{call("a", "ls"), result("a", "x\n<system-reminder>error</system-reminder>\n", false)},
+			want:  []string{"call ls ok x"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			steps, skipped := read(t, map[string]string{"s.jsonl": strings.Join(c.lines, "\n")})
@@ -145,8 +186,10 @@ func FuzzRead(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "s.jsonl")
 	f.Fuzz(func(t *testing.T, text string) {
 		simtest.Must(t, os.WriteFile(path, []byte(text), 0o600))
-		for _, step := range (transcript.Archive{}).Read(host.Stored{Files: []string{path}}, host.Depth{Depth: capture.Depth{MaxOutput: 2000}}).Steps {
-			if line := step.Line(); len(line) > session.MaxLine || session.ParseLine(line, session.Dialects{claude.Dialect{}}).Kind != step.Kind {
+		got := transcript.Archive{}.Read(host.Stored{Files: []string{path}}, host.Depth{Depth: capture.Depth{MaxOutput: 2000}})
+		for _, step := range got.Steps {
+			line := step.Line()
+			if len(line) > session.MaxLine || session.ParseLine(line, session.Dialects{claude.Dialect{}}).Kind != step.Kind {
 				t.Errorf("not a log line: %s", line)
 			}
 		}
