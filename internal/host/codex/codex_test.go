@@ -186,7 +186,9 @@ func FuzzDecode(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "rollout.jsonl")
 	f.Fuzz(func(t *testing.T, payload, records string) {
 		writeRollout(t, path, records)
-		events, _ := decodeAt(payload, path)
+		var events []host.Event
+		// The fake clock spares the wait for an item that is not there.
+		synctest.Test(t, func(*testing.T) { events, _ = decodeAt(payload, path) })
 		for _, e := range events {
 			if e.Name == "" {
 				t.Error("accepted an event with no name")
