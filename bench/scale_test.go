@@ -22,15 +22,20 @@ func crowded(b *testing.B, n int) *sim.Host {
 	simtest.Stumble(h, "model")
 	simtest.Work(h.Start("model"))
 	st, steps := h.Store(), simtest.Steps(b, h, "model")
+	model := simtest.Info(b, h, "model")
 	var worthy []store.Entry
 	for i := range n - 1 {
 		id := store.ID(fmt.Sprintf("%08d-0000-4000-8000-000000000000", i))
-		simtest.Must(b, st.SetInfo(id, st.Info("model")))
-		simtest.Must(b, st.MarkStarted(id, h.Now))
-		simtest.Must(b, st.Append(id, steps...))
+		_, err := st.Session(id).Update(time.Second, func(info *store.Info) error {
+			*info = model
+			return nil
+		})
+		simtest.Must(b, err)
+		simtest.Must(b, st.Session(id).MarkStarted(h.Now))
+		simtest.Must(b, st.Session(id).Append(steps...))
 		worthy = append(worthy, store.Entry{Time: h.Now, ID: id, Project: h.Project, Upto: len(steps), Reasons: "3 edits across 2 files"})
 	}
-	simtest.Must(b, st.Record(store.Worthy, worthy...))
+	simtest.Must(b, st.Worthy().Append(worthy...))
 	return h
 }
 

@@ -6,7 +6,7 @@
 # kept outside the checkout, since Claude Code copies a plugin's folder whole.
 set -eu
 
-pinned=2.1.328
+pinned=2.1.358
 
 root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 . "$root/scripts/lib.sh"

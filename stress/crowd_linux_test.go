@@ -107,9 +107,9 @@ func (w *world) work(sessionID string, agent, calls int) {
 // checkStretches checks that a retro lies between any two worthy lines of a
 // session, and that no commit was passed over. It returns how many lines there are.
 func (w *world) checkStretches(id string, waits bool) int {
-	worthy, err := w.Store().EntriesOf(store.Worthy, store.ID(id))
+	worthy, _, err := w.Store().Worthy().EntriesOf(store.ID(id), 0)
 	simtest.Must(w.t, err)
-	processed, err := w.Store().EntriesOf(store.Processed, store.ID(id))
+	processed, _, err := w.Store().Processed().EntriesOf(store.ID(id), 0)
 	simtest.Must(w.t, err)
 	for i := 1; i < len(worthy); i++ {
 		from, to := worthy[i-1].Upto, worthy[i].Upto

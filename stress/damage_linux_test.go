@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"retro/internal/host/claude"
-	"retro/internal/retro"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/review"
 )
 
 // damages are what a clean-up, a power cut or a bad disk leaves of a file. nil removes it.
@@ -65,7 +65,7 @@ func TestDamagedCachesChangeNoAnswer(t *testing.T) {
 			want := answers()
 			s.stop()
 			spoil := func() {
-				w.damage(change, "cache/*", "lessons/*/advice.jsonl", "lessons/*/guards.txt", "lessons/*/dialog.jsonl")
+				w.damage(change, "cache/*", "lessons/*/advice.jsonl", "lessons/*/guards.txt", "lessons/*/dialog.jsonl", "lessons/*/commands.txt")
 			}
 
 			spoil()
@@ -95,15 +95,18 @@ func TestASessionWhoseInfoIsDamagedIsStillOfferedAndRecorded(t *testing.T) {
 			w.damage(change, "session-*")
 
 			w.send(everyEvent("resumed")...)
-			simtest.Equal(t, w.Store().Info("resumed").Project, w.Project)
+			simtest.Equal(t, simtest.Info(t, w.Host, "resumed").Project, w.Project)
 			s := w.serve("retro")
 			edits := map[string]int{}
-			for _, report := range use[retro.Snapshot](s, "get_batch_snapshot", `{}`).Sessions {
+			for _, report := range use[review.Snapshot](s, "get_batch_snapshot", `{}`).Sessions {
 				edits[report.ID] = report.Edits
 			}
 			simtest.Equal(t, []int{edits["ended"], edits["resumed"]}, []int{3, 3})
-			simtest.Equal(t, use[retro.Done](s, "mark_retro_done", `{}`).Remaining, 0)
+			simtest.Equal(t, use[review.Done](s, "mark_retro_done", `{}`).Remaining, 0)
 			w.run("report")
+			if faults := simtest.TakeFaults(w.Host); change([]byte("{}")) != nil {
+				simtest.Contains(t, faults, "session-resumed.json: the file is damaged")
+			}
 		})
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"retro/internal/host/claude"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/store"
+	"retro/internal/usecase/lessons"
 )
 
 func TestAKilledHookCostsAtMostItsOwnEvent(t *testing.T) {
@@ -53,7 +53,7 @@ func TestASessionWhoseEndWasKilledReachesItsRetro(t *testing.T) {
 func (w *world) wantWaitingOnce() {
 	w.t.Helper()
 	simtest.Equal(w.t, w.serve("retro").waiting(), []string{"s"})
-	worthy, err := w.Store().Entries(store.Worthy)
+	worthy, err := w.Store().Worthy().Entries()
 	simtest.Must(w.t, err)
 	simtest.Equal(w.t, len(worthy), 1)
 }
@@ -66,8 +66,8 @@ func TestAKilledImportIsFinishedByTheNext(t *testing.T) {
 		w.run("import")
 		w.wantImported(history)
 		for id := range history {
-			simtest.Equal(w.t, w.Store().Started(store.ID(id)).IsZero(), false)
-			simtest.Equal(w.t, w.Store().Info(store.ID(id)).Imported, len(simtest.Steps(w.t, w.Host, id)))
+			simtest.Equal(w.t, w.Store().Session(store.ID(id)).Started().IsZero(), false)
+			simtest.Equal(w.t, simtest.Info(w.t, w.Host, id).Imported, len(simtest.Steps(w.t, w.Host, id)))
 		}
 		simtest.Equal(w.t, w.serve("retro").waiting(), nil)
 		return killed
@@ -112,14 +112,14 @@ func TestAKilledDecisionLosesNoLessonAndCanBeRepeated(t *testing.T) {
 		begun := !maps.Equal(before, simtest.Files(w.t, shelf))
 
 		s = w.serve("retro")
-		if listed := use[retro.Lessons](s, "list_lessons", `{"status":"all"}`); listed.Total != 3 || len(listed.Problems) > 0 {
+		if listed := use[lessons.Lessons](s, "list_lessons", `{"status":"all"}`); listed.Total != 3 || len(listed.Problems) > 0 {
 			w.t.Errorf("%d lessons are left, with problems %q", listed.Total, listed.Problems)
 		}
 		if !acknowledged {
 			use[any](s, "decide_lessons", decisions)
 		}
 		statuses := map[string]string{}
-		for _, l := range use[retro.Lessons](s, "list_lessons", `{"status":"all"}`).Lessons {
+		for _, l := range use[lessons.Lessons](s, "list_lessons", `{"status":"all"}`).Lessons {
 			statuses[l.ID] = string(l.Status) + " in " + filepath.Base(filepath.Dir(l.File))
 		}
 		simtest.Equal(w.t, statuses, map[string]string{"check": "accepted in archive", "other": "rejected in archive", "third": "later in lessons"})
@@ -144,7 +144,8 @@ func TestAKilledRetroIsMarkedOnceAndSparesLaterWork(t *testing.T) {
 		simtest.Equal(w.t, w.processed(), []string{"a", "b", "busy", "retro"})
 		simtest.Equal(w.t, sorted(s.waiting()), []string{"busy", "late"})
 		simtest.Equal(w.t, w.checkStretches("busy", true), 2)
-		if w.Store().HasBatch("retro") || w.Store().Stamps(w.Project).Retro.IsZero() {
+		stamps, err := w.Store().Project(w.Project).Stamps()
+		if err != nil || w.Store().Session("retro").HasBatch() || stamps.Retro.IsZero() {
 			w.t.Error("the retro is still open, or has no stamp")
 		}
 		return begun && !acknowledged
@@ -152,7 +153,7 @@ func TestAKilledRetroIsMarkedOnceAndSparesLaterWork(t *testing.T) {
 }
 
 func (w *world) processed() (ids []string) {
-	entries, err := w.Store().Entries(store.Processed)
+	entries, err := w.Store().Processed().Entries()
 	simtest.Must(w.t, err)
 	for _, e := range entries {
 		ids = append(ids, string(e.ID))

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"retro/internal/retro"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/lessons"
 )
 
 // install puts the programs in a new plugin folder, from which children then run.
@@ -51,6 +51,6 @@ func TestProjectsOfOneNameOrSlugKeepTheirOwnLessons(t *testing.T) {
 	simtest.Contains(t, w.send(failedCheck("here", "call")).Context, "Run make test.")
 
 	enter("a-b")
-	simtest.Equal(t, use[retro.Lessons](w.serve("other"), "list_lessons", `{"status":"all"}`).Total, 0)
+	simtest.Equal(t, use[lessons.Lessons](w.serve("other"), "list_lessons", `{"status":"all"}`).Total, 0)
 	simtest.Equal(t, w.send(failedCheck("there", "call")).Context, "")
 }

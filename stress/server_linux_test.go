@@ -9,9 +9,10 @@ import (
 	"sync"
 
 	"retro/internal/host/claude"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/memories"
+	"retro/internal/usecase/review"
 )
 
 var errNoReply = errors.New("the server did not reply")
@@ -129,7 +130,7 @@ func (s *server) refuses(tool, args string, parts ...string) {
 // waiting returns the sessions that wait for a retro, newest first.
 func (s *server) waiting() (ids []string) {
 	s.w.t.Helper()
-	for _, waits := range use[retro.Unprocessed](s, "list_unprocessed_sessions", `{"limit":200}`).Sessions {
+	for _, waits := range use[review.Unprocessed](s, "list_unprocessed_sessions", `{"limit":200}`).Sessions {
 		ids = append(ids, waits.ID)
 	}
 	return ids
@@ -139,7 +140,7 @@ func (s *server) waiting() (ids []string) {
 func (s *server) retro() []string {
 	s.w.t.Helper()
 	use[any](s, "get_batch_snapshot", `{}`)
-	return use[retro.Done](s, "mark_retro_done", `{}`).Processed
+	return use[review.Done](s, "mark_retro_done", `{}`).Processed
 }
 
 // propose drafts a new memory for each name, and returns apply_memory's arguments.
@@ -147,7 +148,7 @@ func (s *server) propose(names ...string) string {
 	s.w.t.Helper()
 	var ids []string
 	for _, name := range names {
-		ids = append(ids, use[retro.Proposed](s, "propose_memory", newMemory(name)).ProposalID)
+		ids = append(ids, use[memories.Proposed](s, "propose_memory", newMemory(name)).ProposalID)
 	}
 	return `{"proposal_ids":` + encode(ids) + `}`
 }

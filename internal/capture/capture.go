@@ -93,7 +93,7 @@ func redacted(raw session.RawCall, action session.Action, maxOutput int) session
 // bare is the call without its input and output.
 func bare(raw session.RawCall, action session.Action) session.Step {
 	return session.Step{
-		Time: raw.Time.UTC().Truncate(time.Second), Kind: session.Call, Host: raw.Dialect.Host(),
+		Time: raw.Time.UTC().Truncate(time.Second), Kind: session.Call, Host: raw.Dialect.HostID(),
 		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
 		Input: "{}", Action: action, Outcome: raw.Outcome,
 	}

@@ -15,6 +15,14 @@ import (
 	"retro/internal/rawjson"
 )
 
+// Ensure returns path if the session's chronicle is there, and otherwise what Create does.
+func Ensure(path, dir, workDir, sessionID string, now time.Time) (string, error) {
+	if _, err := Read(path, sessionID); !errors.Is(err, fs.ErrNotExist) {
+		return path, err
+	}
+	return Create(dir, workDir, sessionID, now)
+}
+
 // Create makes a new chronicle in dir for a session that works in workDir, and
 // returns its path. now gives the local date.
 func Create(dir, workDir, sessionID string, now time.Time) (string, error) {

@@ -3,10 +3,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +18,7 @@ import (
 	"retro/internal/host"
 	"retro/internal/screen"
 	"retro/internal/version"
+	"retro/internal/workspace"
 )
 
 // Exit statuses.
@@ -115,4 +118,21 @@ func (a App) usage() string {
 	text.WriteString("\n'retro-mcp <command> --help' lists a command's flags; --version gives the\n")
 	text.WriteString("version. With no arguments it is the MCP server that Claude Code starts.\n")
 	return text.String()
+}
+
+// opener is for the project around dir, by default the one that the host or the person is in.
+func (a App) opener(dir string) (workspace.Opener, error) {
+	dir, err := filepath.Abs(cmp.Or(dir, a.Host.StartDir()))
+	if err != nil {
+		return workspace.Opener{}, fmt.Errorf("finding the working folder: %w", err)
+	}
+	return workspace.Opener{Host: a.Host, Env: a.Env, Dir: dir, Now: a.Now}, nil
+}
+
+func (a App) workspace(dir string) (workspace.Workspace, error) {
+	opener, err := a.opener(dir)
+	if err != nil {
+		return workspace.Workspace{}, err
+	}
+	return opener.Open()
 }

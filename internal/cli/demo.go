@@ -9,6 +9,7 @@ import (
 
 	"retro/internal/demo"
 	"retro/internal/history"
+	"retro/internal/usecase/reporting"
 )
 
 func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
@@ -28,11 +29,11 @@ func (a App) demo(flags *pflag.FlagSet) func(context.Context) error {
 		if err != nil || *report == "" {
 			return err
 		}
-		svc, err := host.Service()
+		ws, err := host.Workspace()
 		if err != nil {
 			return err
 		}
-		path, _, err := svc.Report(ctx, svc.History(), history.Scope{Root: svc.Root()}, *report)
+		path, _, err := reporting.Write(ctx, ws, ws.History(), history.Scope{Root: ws.Root}, *report)
 		if err == nil {
 			fmt.Fprintln(a.Stderr, "The demo's report is", path)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"retro/internal/history"
-	"retro/internal/retro"
 	"retro/internal/screen"
+	"retro/internal/workspace"
 )
 
 // scopeFlags are the flags of the commands that read history.
@@ -23,17 +23,17 @@ func (f *scopeFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.transcripts, "transcripts", "", "read the transcripts under `DIR`, all as this project's")
 }
 
-func (a App) open(f scopeFlags) (*retro.Service, history.Scope, error) {
+func (a App) open(f scopeFlags) (workspace.Workspace, history.Scope, error) {
 	if f.all && (f.project != "" || f.transcripts != "") {
-		return nil, history.Scope{}, usageError("--all cannot be combined with --project or --transcripts")
+		return workspace.Workspace{}, history.Scope{}, usageError("--all cannot be combined with --project or --transcripts")
 	}
 	// Reading makes much garbage and keeps little, so collecting less often is cheap in memory.
 	debug.SetGCPercent(200)
-	svc, err := a.service(f.project)
+	ws, err := a.workspace(f.project)
 	if err != nil {
-		return nil, history.Scope{}, err
+		return workspace.Workspace{}, history.Scope{}, err
 	}
-	return svc, history.Scope{Root: svc.Root(), All: f.all, Transcripts: f.transcripts}, nil
+	return ws, history.Scope{Root: ws.Root, All: f.all, Transcripts: f.transcripts}, nil
 }
 
 func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
@@ -41,26 +41,28 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 	where.declare(flags)
 	asJSON := flags.Bool("json", false, "print every recurring failure as JSON")
 	return func(ctx context.Context) error {
-		svc, scope, err := a.open(where)
+		ws, scope, err := a.open(where)
 		if err != nil {
 			return err
 		}
-		h, clearProgress := a.withProgress(svc.History())
+		h, clearProgress := a.withProgress(ws.History())
 		found, err := h.Scan(ctx, scope, nil)
-		if clearProgress(); err != nil {
+		clearProgress()
+		if err != nil {
 			return err
 		}
-		a.page(a.Stderr).Skipped(found.Survey)
+		a.page(a.Stderr).Skipped(found.Coverage)
 		if *asJSON {
 			return a.printJSON(found)
 		}
 		page := a.page(a.Stdout)
 		if found.Sessions == 0 {
-			page.NoHistory(scope, found.Survey)
+			page.NoHistory(scope, found.Coverage)
 			return page.Err
 		}
-		if page.Findings(found); len(found.Recurring) > 0 && !found.Recurring[0].Noise {
-			page.Text(screen.Plain, "To fix these, type /retro in Claude Code.")
+		page.Findings(found)
+		if len(found.Recurring) > 0 && !found.Recurring[0].Noise {
+			page.Text(screen.Plain, "To fix these, type /retro in %s.", a.Host.Name())
 		}
 		return page.Err
 	}
@@ -71,22 +73,23 @@ func (a App) importHistory(flags *pflag.FlagSet) func(context.Context) error {
 	where.declare(flags)
 	asJSON := flags.Bool("json", false, "print the counts as JSON")
 	return func(ctx context.Context) error {
-		svc, scope, err := a.open(where)
+		ws, scope, err := a.open(where)
 		if err != nil {
 			return err
 		}
-		h, clearProgress := a.withProgress(svc.History())
+		h, clearProgress := a.withProgress(ws.History())
 		done, err := h.Import(ctx, scope, a.Now())
-		if clearProgress(); err != nil {
+		clearProgress()
+		if err != nil {
 			return err
 		}
-		a.page(a.Stderr).Skipped(done.Survey)
+		a.page(a.Stderr).Skipped(done.Coverage)
 		if *asJSON {
 			return a.printJSON(done)
 		}
 		page := a.page(a.Stdout)
 		if done.Sessions+done.Unchanged+done.Captured+done.Swept+done.Disabled == 0 {
-			page.NoHistory(scope, done.Survey)
+			page.NoHistory(scope, done.Coverage)
 		} else {
 			page.Imported(done)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"retro/internal/usecase/reporting"
+
 	"github.com/spf13/pflag"
 )
 
@@ -12,16 +14,17 @@ func (a App) report(flags *pflag.FlagSet) func(context.Context) error {
 	where.declare(flags)
 	out := flags.String("out", "", "write to `FILE` (default: report.html in the data folder)")
 	return func(ctx context.Context) error {
-		svc, scope, err := a.open(where)
+		ws, scope, err := a.open(where)
 		if err != nil {
 			return err
 		}
-		h, clearProgress := a.withProgress(svc.History())
-		path, survey, err := svc.Report(ctx, h, scope, *out)
-		if clearProgress(); err != nil {
+		h, clearProgress := a.withProgress(ws.History())
+		path, coverage, err := reporting.Write(ctx, ws, h, scope, *out)
+		clearProgress()
+		if err != nil {
 			return err
 		}
-		a.page(a.Stderr).Skipped(survey)
+		a.page(a.Stderr).Skipped(coverage)
 		_, err = fmt.Fprintln(a.Stdout, path)
 		return err
 	}

@@ -5,26 +5,33 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"path/filepath"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"retro/internal/retro"
 	"retro/internal/tools"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/memories"
+	"retro/internal/usecase/retention"
+	"retro/internal/usecase/status"
+	"retro/internal/workspace"
 )
 
 func (a App) serve(ctx context.Context) error {
 	if isTerminal(a.Stdin) {
 		fmt.Fprintln(a.Stderr, "retro-mcp: serving MCP on standard input. For commands, press Ctrl-C and see --help.")
 	}
-	svc, err := a.service("")
+	opener, err := a.opener("")
 	if err != nil {
 		return err
 	}
-	svc.NoteFault("server start", svc.Recover())
-	defer upkeep(ctx, svc)()
-	stdio := server.NewStdioServer(tools.NewServer(svc))
+	ws, err := opener.Open()
+	if err != nil {
+		return err
+	}
+	ws.NoteFault("server start", memories.Recover(ws))
+	defer upkeep(ctx, opener, ws)()
+	stdio := server.NewStdioServer(tools.NewServer(opener))
 	stdio.SetErrorLogger(log.New(a.Stderr, "retro-mcp: ", 0))
 	if err := stdio.Listen(ctx, a.Stdin, a.Stdout); !errors.Is(err, context.Canceled) {
 		return err
@@ -34,39 +41,28 @@ func (a App) serve(ctx context.Context) error {
 
 // upkeep does the server's chores in the background, so that its start does not
 // depend on what the store holds. The function that it returns waits for them.
-func upkeep(ctx context.Context, svc *retro.Service) (wait func()) {
+func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace) (wait func()) {
 	const handshake = 50 * time.Millisecond
+	const largeStore = 200 // files, from which going through them takes noticeable time
 	serving, stop := context.WithCancel(ctx)
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
 		select {
 		case <-serving.Done():
-			if svc.HasLargeStore() {
+			if ws.Store.HasFiles(largeStore) {
 				return // the chores would hold up the exit, and the next start will do them
 			}
 		case <-time.After(handshake):
 		}
-		svc.NoteFault("lessons", svc.SyncLessons())
-		svc.NoteFault("sweep", svc.Sweep(ctx))
+		ws.NoteFault("lessons", lessons.Sync(ws))
+		ws.NoteFault("sweep", retention.Sweep(ctx, ws))
 		if serving.Err() == nil {
-			svc.Beat(serving)
+			ws.NoteFault("self-check", status.KeepFresh(serving, opener))
 		}
 	}()
 	return func() {
 		stop()
 		<-finished
 	}
-}
-
-// service returns the service for the project around dir, by default the one
-// that the host or the person is in.
-func (a App) service(dir string) (svc *retro.Service, err error) {
-	if dir == "" {
-		dir = a.Host.StartDir()
-	}
-	if dir, err = filepath.Abs(dir); err != nil {
-		return nil, fmt.Errorf("finding the working folder: %w", err)
-	}
-	return retro.New(a.Host, a.Env, dir, a.Now)
 }

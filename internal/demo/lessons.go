@@ -6,15 +6,16 @@ import (
 	"strings"
 
 	"retro/internal/lesson"
-	"retro/internal/recall"
-	"retro/internal/retro"
+	"retro/internal/rule"
 	"retro/internal/screen"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/review"
 )
 
 // learn records the recurring failures straight from the snapshot, as the skill does.
 func (d *demo) learn(ctx context.Context) error {
 	d.heading("The recurring failures become lessons, and one dialog decides them:")
-	reports := []retro.LessonReport{
+	reports := []lessons.Report{
 		{ID: "make-check-missing", Statement: "CLAUDE.md asks for `make check`, which the Makefile does not have.",
 			Proposal: lesson.Proposal{Target: "CLAUDE.md", Change: "Run `make test`; there is no `make check`."}},
 		{ID: "python-is-python3", Statement: "The agent calls `python`, and only `python3` is installed.",
@@ -22,7 +23,7 @@ func (d *demo) learn(ctx context.Context) error {
 		{ID: "migrate-needs-database", Statement: "Nothing says that migrations need the database to be started.",
 			Proposal: lesson.Proposal{Target: "CLAUDE.md", Change: "Run `docker compose up -d db` before `make migrate`."}},
 	}
-	var snap retro.Snapshot
+	var snap review.Snapshot
 	if _, err := d.session.Use(ctx, "get_batch_snapshot", none{}, &snap); err != nil {
 		return err
 	}
@@ -33,16 +34,16 @@ func (d *demo) learn(ctx context.Context) error {
 		found := snap.Recurring[i]
 		report.Steps, report.Signatures, report.Confidence = found.Evidence[0].Steps, []string{found.Signature}, 0.9
 		if _, err := d.session.Use(ctx, "record_lessons", struct {
-			Session string               `json:"session"`
-			Lessons []retro.LessonReport `json:"lessons"`
-		}{found.Evidence[0].Session, []retro.LessonReport{report}}, nil); err != nil {
+			Session string           `json:"session"`
+			Lessons []lessons.Report `json:"lessons"`
+		}{found.Evidence[0].Session, []lessons.Report{report}}, nil); err != nil {
 			return err
 		}
 	}
 	dialog, err := d.session.Use(ctx, "decide_lessons", struct {
-		Decisions []recall.Decision `json:"decisions"`
-	}{[]recall.Decision{
-		{ID: reports[0].ID, Decision: recall.Accept, Guard: new("make check")}, {ID: reports[1].ID, Decision: recall.Accept},
+		Decisions []rule.Decision `json:"decisions"`
+	}{[]rule.Decision{
+		{ID: reports[0].ID, Decision: rule.Accept, Guard: new("make check")}, {ID: reports[1].ID, Decision: rule.Accept},
 	}}, nil)
 	d.quote(dialog)
 	return errors.Join(err, d.instruct(strings.Replace(instructions, "make check", "make test", 1)+"Call `python3`.\n"))
@@ -82,7 +83,7 @@ func (d *demo) prove(ctx context.Context) error {
 	}
 	next := d.host.Start("next-retro")
 	next.Prompt("/retro")
-	var snap retro.Snapshot
+	var snap review.Snapshot
 	_, err := next.Use(ctx, "get_batch_snapshot", none{}, &snap)
 	d.item("%s", snap.Outcomes)
 	return err

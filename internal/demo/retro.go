@@ -8,8 +8,10 @@ import (
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/memory"
-	"retro/internal/retro"
 	"retro/internal/screen"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/memories"
+	"retro/internal/usecase/review"
 )
 
 type none struct{}
@@ -42,9 +44,9 @@ func (d *demo) work(context.Context) error {
 func (d *demo) nudge(context.Context) error {
 	d.heading("On the fourth, the agent gets one nudge.")
 	d.session = d.host.Start("today")
-	server, err := d.host.Service()
+	ws, err := d.host.Workspace()
 	if err == nil {
-		err = server.SyncLessons() // as it does at each start
+		err = lessons.Sync(ws) // as the server does at each start
 	}
 	d.item("%s", d.session.Prompt("What is left to do on checkout?"))
 	d.session.Stop("Only the receipt email. By the way, three sessions are waiting for a retro.")
@@ -57,7 +59,7 @@ func (d *demo) batch(ctx context.Context) error {
 	if _, err := d.session.Use(ctx, "import_history", none{}, nil); err != nil {
 		return err
 	}
-	var snap retro.Snapshot
+	var snap review.Snapshot
 	if _, err := d.session.Use(ctx, "get_batch_snapshot", none{}, &snap); err != nil {
 		return err
 	}
@@ -83,7 +85,7 @@ type proposal struct {
 
 func (d *demo) remember(ctx context.Context) error {
 	d.heading("It asks why you stopped a force-push, and drafts a memory from your answer:")
-	var proposed retro.Proposed
+	var proposed memories.Proposed
 	if _, err := d.session.Use(ctx, "propose_memory", proposal{
 		Action: "new", Name: "no_force_push", Type: "feedback", Description: "never force-push main",
 		Body: "Never force-push main.\n\n**Why:** the staging server deploys from it.\n" +
@@ -114,7 +116,7 @@ func (d *demo) remember(ctx context.Context) error {
 }
 
 func (d *demo) finish(ctx context.Context) error {
-	var done retro.Done
+	var done review.Done
 	_, err := d.session.Use(ctx, "mark_retro_done", none{}, &done)
 	d.session.Stop("Made two fixes and saved one memory.")
 	d.page.Blank()

@@ -28,6 +28,6 @@ func importAll(tb testing.TB, h *sim.Host) history.Imported {
 	tb.Helper()
 	done, err := open(h).Import(tb.Context(), history.Scope{Root: h.Project}, h.Now)
 	simtest.Must(tb, err)
-	done.Survey = history.Survey{}
+	done.Coverage = history.Coverage{}
 	return done
 }

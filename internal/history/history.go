@@ -40,8 +40,8 @@ type Session struct {
 	modified time.Time
 }
 
-// A Survey says where a walk looked, and what it could not read.
-type Survey struct {
+// A Coverage says where a walk looked, and what it could not read.
+type Coverage struct {
 	Looked    []string    `json:"looked_in"`
 	Elsewhere int         `json:"-"` // transcripts of other projects
 	Skipped   []host.Skip `json:"skipped"`
@@ -51,32 +51,32 @@ type Survey struct {
 // captured a session its log is the record. Otherwise its steps are those of
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
-func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Survey, error) {
-	w := walk{History: h, visit: visit, claims: newClaims(), survey: Survey{Skipped: []host.Skip{}}}
-	sources, err := h.sources(scope, &w.survey)
+func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Coverage, error) {
+	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}}
+	sources, err := h.sources(scope, &w.coverage)
 	if err != nil {
-		return w.survey, err
+		return w.coverage, err
 	}
-	w.survey.Looked = append(w.survey.Looked, h.Store.Dir())
+	w.coverage.Looked = append(w.coverage.Looked, h.Store.Dir())
 	if err := w.logs(ctx, scope, sources); err != nil {
-		return w.survey, err
+		return w.coverage, err
 	}
 	err = w.transcripts(ctx, sources, host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}})
-	return w.survey, err
+	return w.coverage, err
 }
 
 type walk struct {
 	History
-	visit  func(Session) error
-	claims claims
-	survey Survey
+	visit    func(Session) error
+	claims   claims
+	coverage Coverage
 }
 
 // logs claims the steps of every log, and visits the sessions that have no transcript.
 func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 	ids, err := w.Store.Logs()
 	if err != nil {
-		w.survey.Skipped = append(w.survey.Skipped, host.SkipFile(w.Store.Dir(), err))
+		w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile(w.Store.Dir(), err))
 	}
 	slices.Sort(ids)
 	hasTranscript := map[store.ID]bool{}
@@ -87,15 +87,16 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !hasTranscript[id] && !scope.covers(w.Store.Info(id).Project) {
+		if info, err := w.Store.Session(id).Info(); err == nil && !hasTranscript[id] && !scope.covers(info.Project) {
 			continue
 		}
 		s, err := w.logged(id)
 		if err != nil {
-			w.survey.Skipped = append(w.survey.Skipped, host.SkipFile("the log of "+string(id), err))
+			w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(id), err))
 			continue
 		}
-		if w.claims.take(slices.Clone(s.Steps)); !hasTranscript[id] && len(s.Steps) > 0 {
+		w.claims.take(slices.Clone(s.Steps))
+		if !hasTranscript[id] && len(s.Steps) > 0 {
 			if err := w.visit(s); err != nil {
 				return err
 			}
@@ -106,8 +107,12 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 
 // logged returns what the data folder has of a session.
 func (w *walk) logged(id store.ID) (Session, error) {
-	info := w.Store.Info(id)
-	steps, err := w.Store.Steps(id)
+	files := w.Store.Session(id)
+	info, err := files.Info()
+	if err != nil {
+		return Session{}, err
+	}
+	steps, err := files.Steps()
 	return Session{
 		ID: id, Project: info.Project, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
 		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
@@ -120,7 +125,8 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Dep
 	var live, others []source
 	var done, total int64
 	for _, s := range sources {
-		if total += s.Size; w.Store.Info(s.id).Origin == store.Live {
+		total += s.Size
+		if s.info.Origin == store.Live {
 			live = append(live, s)
 		} else {
 			others = append(others, s)
@@ -130,13 +136,14 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Dep
 	defer cancel()
 	for next := range w.readAhead(ctx, append(live, others...), depth) {
 		r := <-next
-		w.survey.Skipped = append(w.survey.Skipped, r.Skipped...)
+		w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
 		if s, ok := w.merge(r); ok {
 			if err := w.visit(s); err != nil {
 				return err
 			}
 		}
-		if done += r.Size; w.Progress != nil {
+		done += r.Size
+		if w.Progress != nil {
 			w.Progress(done, total)
 		}
 	}
@@ -153,7 +160,7 @@ func (w *walk) merge(r reading) (Session, bool) {
 	if !r.before.IsZero() {
 		r.Steps, r.Running = slices.DeleteFunc(r.Steps, func(step session.Step) bool { return !step.Time.Before(r.before) }), 0
 	}
-	if s.captured && s.logged == 0 && w.Store.Info(r.id).Resumed && !s.swept {
+	if s.captured && s.logged == 0 && r.info.Resumed && !s.swept {
 		return s, false
 	}
 	if s.captured && s.logged > 0 {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -25,18 +26,18 @@ type Imported struct {
 	Captured  int `json:"captured" jsonschema_description:"Left alone, because the hooks logged them"`
 	Swept     int `json:"swept" jsonschema_description:"Left alone, because their logs were removed"`
 	Disabled  int `json:"disabled" jsonschema_description:"Left alone, because retro is switched off in their project"`
-	Survey
+	Coverage
 }
 
 // Import turns the transcripts in scope into logs. It only ever appends to a
 // log, so it can be repeated, also after a kill. It queues nothing.
 func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done Imported, err error) {
-	unlock, err := h.Store.LockHistory(lockWait)
+	unlock, err := h.Store.Lock(store.HistoryLock, lockWait)
 	if err != nil {
 		return done, err
 	}
 	defer unlock()
-	done.Survey, err = h.Walk(ctx, scope, func(s Session) error {
+	done.Coverage, err = h.Walk(ctx, scope, func(s Session) error {
 		fresh := s.Steps[s.logged:]
 		if now.Sub(s.modified).Abs() < stillRunning {
 			fresh = fresh[:len(fresh)-s.running]
@@ -56,7 +57,6 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			if err := h.append(s, fresh); err != nil {
 				return fmt.Errorf("importing %s: %w", s.Transcript, err)
 			}
-			_ = h.Store.FlagUnanalysed(s.Project) // only auto_extract would miss it
 			done.Sessions++
 			done.Steps += len(fresh)
 			done.ToolCalls += session.Count(fresh).Calls
@@ -69,35 +69,35 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 // append writes the Info first, since a log without one passes for
 // session-retro's, and the count last, since a count without a log means swept.
 func (h History) append(s Session, steps []session.Step) error {
+	files := h.Store.Session(s.ID)
 	if err := h.noteImported(s, s.logged); err != nil {
 		return err
 	}
-	if err := h.Store.MarkStarted(s.ID, s.Steps[0].Time); err != nil {
+	if err := files.MarkStarted(s.Steps[0].Time); err != nil {
 		return err
 	}
-	if err := h.Store.Append(s.ID, steps...); err != nil {
+	if err := files.Append(steps...); err != nil {
 		return err
 	}
-	return h.noteImported(s, s.logged+len(steps))
+	return errors.Join(h.noteImported(s, s.logged+len(steps)), h.Store.Project(s.Project).FlagUnanalysed())
 }
 
 func (h History) noteImported(s Session, steps int) error {
-	was := h.Store.Info(s.ID)
-	info := was
-	if was.Origin == "" { // and otherwise it stays: the session may just have been resumed
-		info = store.Info{Project: s.Project, Dir: s.Dir, Transcript: s.Transcript, Origin: store.Imported}
-	}
-	if info.Imported = steps; info == was {
+	_, err := h.Store.Session(s.ID).Update(lockWait, func(info *store.Info) error {
+		if info.Origin == "" { // and otherwise it stays: the session may just have been resumed
+			info.Project, info.Dir, info.Transcript, info.Origin = s.Project, s.Dir, s.Transcript, store.Imported
+		}
+		info.Imported = steps
 		return nil
-	}
-	return h.Store.SetInfo(s.ID, info)
+	})
+	return err
 }
 
 // Importable counts the project's transcripts that the data folder knows nothing of.
 func (h History) Importable(root string) (n int) {
-	sources, _ := h.sources(Scope{Root: root}, new(Survey)) // only a folder that was asked for can fail
+	sources, _ := h.sources(Scope{Root: root}, new(Coverage)) // only a folder that was asked for can fail
 	for _, s := range sources {
-		if s.Dir != "" && h.Store.Info(s.id) == (store.Info{}) && !h.Store.HasLog(s.id) {
+		if s.Dir != "" && s.info == (store.Info{}) && !h.Store.Session(s.id).HasLog() {
 			n++
 		}
 	}

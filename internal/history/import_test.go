@@ -13,7 +13,6 @@ import (
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
-	"retro/internal/store"
 )
 
 func logPath(h *sim.Host, id string) string {
@@ -29,7 +28,7 @@ func TestImportKeepsTimesAndWordsAndMasksSecrets(t *testing.T) {
 
 	simtest.Equal(t, importAll(t, h), history.Imported{Sessions: 1, Steps: 3, ToolCalls: 1})
 	steps := simtest.Steps(t, h, "s")
-	if !steps[0].Time.Equal(began) || !h.Store().Started("s").Equal(began) || steps[1].Said != "Trying [REDACTED]" {
+	if !steps[0].Time.Equal(began) || !h.Store().Session("s").Started().Equal(began) || steps[1].Said != "Trying [REDACTED]" {
 		t.Errorf("steps: %+v", steps)
 	}
 	for name, text := range simtest.Files(t, h.Store().Dir()) {
@@ -115,11 +114,11 @@ func TestHistoryIsNotAQueue(t *testing.T) {
 	resumed := h.Start("a")
 	nudge := resumed.Prompt("What did we do?")
 	resumed.Stop("We committed.")
-	if worthy, _ := h.Store().Entries(store.Worthy); len(worthy) > 0 || nudge != "" {
+	if worthy, _ := h.Store().Worthy().Entries(); len(worthy) > 0 || nudge != "" {
 		t.Errorf("worthy %v, nudge %q", worthy, nudge)
 	}
 	simtest.Work(resumed)
-	worthy, _ := h.Store().Entries(store.Worthy)
+	worthy, _ := h.Store().Worthy().Entries()
 	if len(worthy) != 1 || worthy[0].Reasons != "3 edits across 2 files" {
 		t.Errorf("after new work: %v", worthy)
 	}
@@ -142,7 +141,7 @@ func TestDigestsFollowTheLogsWhateverTheCacheHolds(t *testing.T) {
 	simtest.Equal(t, counts(), []int{2, 3})
 	simtest.Work(live)
 	simtest.Equal(t, counts(), []int{2, 6})
-	simtest.Must(t, h.Store().SaveDigestCache(h.Project, h.Store().DigestCache(h.Project)[:200]))
+	simtest.Must(t, h.Store().Project(h.Project).SaveCache("digests", h.Store().Project(h.Project).Cache("digests")[:200]))
 	simtest.Equal(t, counts(), []int{2, 6})
 	simtest.Must(t, os.Remove(logPath(h, "old")))
 	simtest.Equal(t, counts(), []int{6})

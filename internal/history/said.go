@@ -8,8 +8,7 @@ import (
 
 // RecoverSaid fills in what the agent wrote before each call of a live log,
 // which only the session's transcript knows. Without one it does nothing.
-func (h History) RecoverSaid(id store.ID, steps []session.Step) {
-	info := h.Store.Info(id)
+func (h History) RecoverSaid(info store.Info, steps []session.Step) {
 	if info.Origin != store.Live || info.Transcript == "" {
 		return
 	}

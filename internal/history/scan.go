@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"retro/internal/digest"
 	"retro/internal/friction"
+	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -16,8 +18,8 @@ type Findings struct {
 	Failures  int                  `json:"failures"`
 	Masked    int                  `json:"masked_failures"`
 	Recurring []friction.Recurring `json:"recurring"`
-	Retired   []Digest             `json:"-"` // the sessions among those of which only a digest is left
-	Survey
+	Retired   []digest.Digest      `json:"-"` // the sessions among those of which only a digest is left
+	Coverage
 }
 
 // Scan ranks the recurring failures in scope, and writes nothing. If each is
@@ -25,15 +27,15 @@ type Findings struct {
 func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (found Findings, err error) {
 	rankings := map[string]*friction.Ranking{}
 	transcripts := map[store.ID]string{}
-	add := func(id store.ID, root string, tally session.Tally, incidents []friction.Incident) {
+	add := func(id store.ID, root string, counts session.Counts, incidents []friction.Incident) {
 		if rankings[root] == nil {
 			rankings[root] = new(friction.Ranking)
 		}
 		rankings[root].Add(string(id), incidents)
-		found.count(tally, incidents)
+		found.count(counts, incidents)
 	}
 	h.skim = each == nil
-	found.Survey, err = h.Walk(ctx, scope, func(s Session) error {
+	found.Coverage, err = h.Walk(ctx, scope, func(s Session) error {
 		work := session.Work(s.Steps, 0)
 		var report friction.Report
 		if each == nil {
@@ -43,20 +45,24 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			each(s, report)
 		}
 		transcripts[s.ID] = s.Transcript
-		add(s.ID, s.Project, session.Count(work), report.Incidents)
+		add(s.ID, s.Project, session.Count(work).Counts, report.Incidents)
 		return nil
 	})
-	lines, _, _ := h.Store.DigestLines(0) // Walk has reported a folder that cannot be read
-	for _, d := range joinRetired(parseRetired(lines, scope.covers), nil) {
-		if _, walked := transcripts[d.ID]; !walked {
+	retired, _, retiredErr := h.Store.Digests(0)
+	if retiredErr != nil {
+		found.Skipped = append(found.Skipped, host.SkipFile("the digests of swept sessions", retiredErr))
+	}
+	for _, d := range digest.Join(scope.among(retired), nil) {
+		if _, walked := transcripts[store.ID(d.ID)]; !walked {
 			found.Retired = append(found.Retired, d)
-			add(d.ID, d.Project, session.Tally{Calls: d.Calls, Failures: d.Failures}, d.Incidents)
+			add(store.ID(d.ID), d.Project, d.Counts, d.Incidents)
 		}
 	}
 	found.Recurring = []friction.Recurring{}
 	for root, ranking := range rankings {
 		for _, r := range ranking.Recurring() {
-			if r.Transcript = transcripts[store.ID(r.Evidence[0].Session)]; scope.All {
+			r.Transcript = transcripts[store.ID(r.Evidence[0].Session)]
+			if scope.All {
 				r.Project = root
 			}
 			found.Recurring = append(found.Recurring, r)
@@ -66,10 +72,10 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	return found, err
 }
 
-func (f *Findings) count(tally session.Tally, incidents []friction.Incident) {
+func (f *Findings) count(counts session.Counts, incidents []friction.Incident) {
 	f.Sessions++
-	f.ToolCalls += tally.Calls
-	f.Failures += tally.Failures
+	f.ToolCalls += counts.Calls
+	f.Failures += counts.Failures
 	for _, in := range incidents {
 		if in.Masked {
 			f.Masked++

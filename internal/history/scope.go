@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/digest"
 	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/store"
@@ -23,11 +25,17 @@ type Scope struct {
 
 func (s Scope) covers(root string) bool { return root != "" && (s.All || root == s.Root) }
 
+// among returns those of the digests that are in scope.
+func (s Scope) among(digests []digest.Digest) []digest.Digest {
+	return slices.DeleteFunc(digests, func(d digest.Digest) bool { return !s.covers(d.Project) })
+}
+
 // A source is a transcript with the session and project that it belongs to.
 type source struct {
 	host.Stored
 	id      store.ID
 	project string
+	info    store.Info
 	before  time.Time // if set, only the steps before it are this session's
 }
 
@@ -36,7 +44,7 @@ type source struct {
 const earlierSuffix = "-earlier"
 
 // sources finds the transcripts in scope.
-func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
+func (h History) sources(scope Scope, coverage *Coverage) ([]source, error) {
 	dir := h.Host.ArchiveDir("")
 	if scope.Transcripts != "" {
 		var err error
@@ -50,12 +58,12 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 	if dir == "" {
 		return nil, nil
 	}
-	survey.Looked = append(survey.Looked, dir)
+	coverage.Looked = append(coverage.Looked, dir)
 	found, skipped := h.Host.List(dir)
 	own := h.Host.ArchiveDir(scope.Root)
 	for _, skip := range skipped { // whose it is, only its place can say
 		if scope.All || scope.Transcripts != "" || strings.HasPrefix(skip.File, own) || filepath.Clean(skip.File) == dir {
-			survey.Skipped = append(survey.Skipped, skip)
+			coverage.Skipped = append(coverage.Skipped, skip)
 		}
 	}
 
@@ -67,24 +75,37 @@ func (h History) sources(scope Scope, survey *Survey) ([]source, error) {
 			root = projectOf(t)
 		}
 		if !scope.covers(root) {
-			survey.Elsewhere++
+			coverage.Elsewhere++
 			continue
 		}
-		if id, err := store.ParseID(t.ID); err != nil {
-			survey.Skipped = append(survey.Skipped, host.SkipFile(t.Files[0], fmt.Errorf("its name: %w", err)))
+		if s, err := h.source(t, root); err != nil {
+			coverage.Skipped = append(coverage.Skipped, host.SkipFile(t.Files[0], err))
 		} else {
-			sources = append(sources, source{Stored: t, id: id, project: root})
+			sources = append(sources, s)
 		}
 	}
 	for _, s := range sources {
-		if h.Store.Info(s.id).Resumed {
-			s.id, s.before = s.id+earlierSuffix, h.Store.Started(s.id)
+		if s.info.Resumed {
+			s.id, s.before, s.info = s.id+earlierSuffix, h.Store.Session(s.id).Started(), store.Info{}
 			if !s.before.IsZero() { // or else it was swept
 				sources = append(sources, s)
 			}
 		}
 	}
 	return sources, nil
+}
+
+// source fails for a session whose Info cannot be read, which must not pass for a new one.
+func (h History) source(stored host.Stored, root string) (source, error) {
+	id, err := store.ParseID(stored.ID)
+	if err != nil {
+		return source{}, fmt.Errorf("its name: %w", err)
+	}
+	info, err := h.Store.Session(id).Info()
+	if err != nil {
+		return source{}, errors.New("retro's own file on it cannot be read: " + err.Error())
+	}
+	return source{Stored: stored, id: id, project: root, info: info}, nil
 }
 
 // projectFinder returns a function from a stored session to its project.

@@ -10,10 +10,10 @@ import (
 )
 
 // beforeCall decides whether a call goes ahead, and as what.
-func (h *handler) beforeCall(records bool) (host.Reply, error) {
+func (h *handler) beforeCall() (host.Reply, error) {
 	action := h.event.Call.Action()
 	reply := h.gate(action)
-	if !records || reply.Decision == host.Deny {
+	if !h.records() || reply.Decision == host.Deny {
 		return reply, nil
 	}
 	stop, guardErr := h.guard(action)
@@ -33,14 +33,15 @@ func (h *handler) announce() error {
 		return nil
 	}
 	step := capture.Call(h.event.Call, capture.Depth{})
-	return h.store.StartCall(h.id, store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
+	return h.session.StartCall(store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
 }
 
 // callEnded logs a call that ran, and returns what to tell the agent.
 func (h *handler) callEnded() (string, error) {
-	// It ends even if it cannot be logged, or it would later pass for a refusal.
-	defer h.store.EndCall(h.id, h.event.Call.ID)
-	return h.logCall()
+	context, err := h.logCall()
+	// It ends even if it could not be logged, or it would later pass for a refusal.
+	_, endErr := h.session.EndCall(h.event.Call.ID)
+	return context, errors.Join(err, endErr)
 }
 
 // logCall logs the event's call, and returns what to tell the agent. The turn
@@ -48,16 +49,16 @@ func (h *handler) callEnded() (string, error) {
 func (h *handler) logCall() (string, error) {
 	step := capture.Call(h.event.Call, capture.Depth{MaxOutput: h.settings.MaxOutput})
 	context, err := h.react(&step)
-	return context, errors.Join(err, h.store.OpenTurn(h.id), h.openSegment(step), h.store.Append(h.id, step))
+	return context, errors.Join(err, h.session.OpenTurn(), h.openSegment(step), h.session.Append(step))
 }
 
 // callClosed logs a call unless its end was reported, as that of one which was
 // rejected by its tool or denied never is.
 func (h *handler) callClosed() (string, error) {
-	announced := h.store.EndCall(h.id, h.event.Call.ID)
+	announced, err := h.session.EndCall(h.event.Call.ID)
 	logged, sure := h.tail.Has(h.event.Call.ID)
-	if logged || h.event.Unsure && !announced && !sure {
-		return "", nil
+	if err != nil || logged || h.event.Unsure && !announced && !sure {
+		return "", err
 	}
 	return h.logCall()
 }
@@ -65,14 +66,16 @@ func (h *handler) callClosed() (string, error) {
 // settle logs the announced calls whose end will never be reported. verdict
 // picks them and gives their outcome.
 func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, over bool)) error {
-	running, err := h.store.RunningCalls(h.id)
+	running, err := h.session.RunningCalls()
 	var steps []session.Step
 	for _, call := range running {
 		outcome, over := verdict(call)
-		if !over || !h.store.EndCall(h.id, call.Step.ID) {
+		if !over {
 			continue
 		}
-		if logged, _ := h.tail.Has(call.Step.ID); !logged {
+		ours, endErr := h.session.EndCall(call.Step.ID)
+		err = errors.Join(err, endErr)
+		if logged, _ := h.tail.Has(call.Step.ID); ours && !logged {
 			call.Step.Outcome = outcome
 			steps = append(steps, call.Step)
 		}
@@ -80,7 +83,7 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 	if len(steps) == 0 {
 		return err
 	}
-	return errors.Join(err, h.store.OpenTurn(h.id), h.store.Append(h.id, steps...))
+	return errors.Join(err, h.session.OpenTurn(), h.session.Append(steps...))
 }
 
 // settleEscaped logs the main agent's calls that the person escaped. A prompt

@@ -10,7 +10,6 @@ import (
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
-	"retro/internal/store"
 )
 
 // outline gives a word or two for each step of a log.
@@ -29,7 +28,7 @@ func outline(t *testing.T, h *sim.Host, id string) string {
 
 func reasons(t *testing.T, h *sim.Host) (lines []string) {
 	t.Helper()
-	entries, err := h.Store().Entries(store.Worthy)
+	entries, err := h.Store().Worthy().Entries()
 	simtest.Must(t, err)
 	for _, e := range entries {
 		lines = append(lines, e.Reasons)

@@ -24,7 +24,7 @@ func (h *handler) interval() time.Duration {
 	if h.settings.IntervalMS == 0 || !h.event.Attended {
 		return 0
 	}
-	if h.event.Kind != host.SessionStarted && h.within(retroLength, h.store.BatchOpened(h.id)) {
+	if h.event.Kind != host.SessionStarted && h.within(retroLength, h.session.BatchOpened()) {
 		return 0
 	}
 	return time.Duration(h.settings.IntervalMS) * time.Millisecond
@@ -33,7 +33,7 @@ func (h *handler) interval() time.Duration {
 // openSegment begins a segment with the step, unless one is open or the step is not work.
 func (h *handler) openSegment(step session.Step) error {
 	if interval := h.interval(); interval > 0 && new(session.WorkFilter).IsWork(step) {
-		return h.store.OpenSegment(h.id, checkin.Boundary(h.now, interval))
+		return h.session.OpenSegment(checkin.Boundary(h.now, interval))
 	}
 	return nil
 }
@@ -45,15 +45,15 @@ func (h *handler) checkIn() (string, error) {
 	if interval == 0 || h.event.AgentID != "" {
 		return "", nil
 	}
-	segment, open := h.store.Segment(h.id)
+	segment, open := h.session.Segment()
 	switch age := h.now.Sub(segment.Start); {
 	case !open || age.Abs() < interval:
 		return "", nil
 	case age < 0: // the clock was set back
-		return "", h.store.DropSegment(h.id)
+		return "", h.session.DropSegment()
 	}
-	steps, err := h.store.CloseSegment(h.id, segment, lockWait)
-	prompt := prompts.For(h.project, h.settings).Load(prompts.CheckIn)
+	steps, err := h.session.CloseSegment(segment, lockWait)
+	prompt := prompts.For(h.project.Root, h.settings).Load(prompts.CheckIn)
 	return checkin.Text(segment.Start.In(h.now.Location()), h.now, interval, session.Work(steps, -1), prompt.Text), err
 }
 

@@ -8,16 +8,14 @@ import (
 
 	"retro/internal/chronicle"
 	"retro/internal/host"
+	"retro/internal/store"
 )
 
 const maxChronicleNotice = 500
 
 // openChronicle makes sure that the session has a chronicle, and notes it in its Info.
-func (h *handler) openChronicle() error {
-	_, err := chronicle.Read(h.info.Chronicle, string(h.id))
-	if errors.Is(err, fs.ErrNotExist) {
-		h.info.Chronicle, err = chronicle.Create(h.hooks.ChronicleDir(h.project), h.workDir(), string(h.id), h.now)
-	}
+func (h *handler) openChronicle(info *store.Info) (err error) {
+	info.Chronicle, err = chronicle.Ensure(info.Chronicle, h.hooks.ChronicleDir(h.project.Root), h.workDir(), string(h.session.ID), h.now)
 	return err
 }
 
@@ -45,12 +43,12 @@ func (h *handler) closeChronicle() error {
 	if h.info.Chronicle == "" {
 		return nil
 	}
-	unlock, err := h.store.LockChronicles(lockWait)
+	unlock, err := h.store.Lock(store.ChroniclesLock, lockWait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	c, err := chronicle.Read(h.info.Chronicle, string(h.id))
+	c, err := chronicle.Read(h.info.Chronicle, string(h.session.ID))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

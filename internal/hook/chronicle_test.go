@@ -14,12 +14,14 @@ import (
 
 	"retro/internal/host/claude"
 	"retro/internal/host/claude/plugin"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/analysis"
+	"retro/internal/usecase/chronicles"
+	"retro/internal/usecase/review"
 )
 
-func chronicles(t *testing.T, h *sim.Host, root string) (names []string, files map[string]string) {
+func chronicleFiles(t *testing.T, h *sim.Host, root string) (names []string, files map[string]string) {
 	t.Helper()
 	files = simtest.Files(t, filepath.Join(plugin.New(h.Env()).ProjectDir(root), "chronicle"))
 	return slices.Sorted(maps.Keys(files)), files
@@ -41,14 +43,14 @@ func TestASessionKeepsItsOwnChronicle(t *testing.T) {
 	s.Compact()
 	path := note(t, s, `{"tag":"ERROR","text":"Wrong port."}`)
 	simtest.Contains(t, s.Opening.Context, path, "never routine work", "MEMORY-MISS")
-	simtest.Equal(t, len(simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`).Sessions[0].Chronicle), 2)
-	simtest.Equal(t, len(simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"s"}`).Chronicle), 2)
-	names, _ := chronicles(t, h, h.Project)
+	simtest.Equal(t, len(simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`).Sessions[0].Chronicle), 2)
+	simtest.Equal(t, len(simtest.Use[analysis.Steps](t, s, "get_session_steps", `{"session":"s"}`).Chronicle), 2)
+	names, _ := chronicleFiles(t, h, h.Project)
 	simtest.Equal(t, names, []string{"2026-03-02-cws-96-x-2.md", "2026-03-02-cws-96-x.md"})
 
 	s.End()
 	other.End()
-	_, files := chronicles(t, h, h.Project)
+	_, files := chronicleFiles(t, h, h.Project)
 	simtest.Equal(t, files, map[string]string{"2026-03-02-cws-96-x.md": "---\nsession_id: s\ndate: 2026-03-02\nbranch: cws/96-x\ntask: CWS-96\n" +
 		"started: 2026-03-02T23:58:00-08:00\n---\n\n## Events\n\n- 23:58 [DECISION] Use SQLite.\n  password=[REDACTED]\n- 00:58 [ERROR] Wrong port.\n\n" +
 		"## Summary\n\nAuto-generated: 2 events (1 decision(s), 1 error(s))\n"})
@@ -61,7 +63,7 @@ func TestAResumedSessionDoesNotWriteInItsSuccessorsFile(t *testing.T) {
 	first := h.Start("first")
 	simtest.Equal(t, []string{filepath.Base(second), filepath.Base(note(t, first, `{"summary":"Mine too."}`))},
 		[]string{"2026-03-02-no-git.md", "2026-03-02-no-git-2.md"})
-	simtest.Equal(t, simtest.Use[retro.Chronicle](t, first, "get_chronicle", `{}`).Summary, "Mine too.")
+	simtest.Equal(t, simtest.Use[chronicles.Chronicle](t, first, "get_chronicle", `{}`).Summary, "Mine too.")
 	for args, want := range map[string]string{`{}`: "either", `{"text":"x"}`: "tag must be", `{"tag":"ERROR"}`: "text is empty", `{"tag":"NOTE","text":"x"}`: "tag"} {
 		simtest.Refused(t, first, "log_chronicle", args, want)
 	}
@@ -89,7 +91,7 @@ func TestWithTheChronicleOffNothingIsSaidOrMade(t *testing.T) {
 	h.Vars["RETRO_CHRONICLE"] = "false"
 	s := h.Start("s")
 	simtest.Refused(t, s, "log_chronicle", `{"summary":"x"}`, "switched off")
-	names, _ := chronicles(t, h, h.Project)
+	names, _ := chronicleFiles(t, h, h.Project)
 	simtest.Equal(t, []any{s.Opening.Context, len(names)}, []any{"", 0})
 }
 
@@ -110,6 +112,6 @@ func TestTwentySessionsAtOnceGetTwentyChronicles(t *testing.T) {
 	race(h, 20, func(i int) sim.Payload {
 		return sim.Payload{Event: claude.SessionStart, SessionID: fmt.Sprint("s", i), Cwd: h.Project}
 	})
-	names, files := chronicles(t, h, h.Project)
+	names, files := chronicleFiles(t, h, h.Project)
 	simtest.Equal(t, []int{len(names), len(slices.Compact(slices.Sorted(maps.Values(files))))}, []int{20, 20})
 }

@@ -9,12 +9,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"retro/internal/config"
 	"retro/internal/host"
-	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
 	"retro/internal/version"
@@ -30,7 +28,7 @@ func Run(in io.Reader, out io.Writer, hooks host.Hooks, env host.Env, now time.T
 	if err != nil {
 		return // and so there is no plugin.log either
 	}
-	h := handler{hooks: hooks, config: source, store: store.At(dir, hooks), now: now}
+	h := handler{hooks: hooks, config: source, store: store.Open(dir, hooks), now: now}
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)
@@ -53,9 +51,9 @@ type handler struct {
 	store    store.Store
 	now      time.Time
 	event    host.Event // the one in hand
-	id       store.ID
+	session  store.Session
 	info     store.Info
-	project  string
+	project  store.Project
 	settings config.Settings
 	tail     *store.Tail // of the session's log, read at most once
 }
@@ -75,17 +73,18 @@ func (h *handler) answer(in io.Reader) (string, error) {
 	if h.event.Kind == host.VersionAsked {
 		return "retro-hook " + version.Version + "\n", nil
 	}
-	h.id, err = store.ParseID(h.event.Session)
+	id, err := store.ParseID(h.event.Session)
 	if err != nil {
 		return "", fmt.Errorf("the session's id: %w", err)
 	}
+	h.session = h.store.Session(id)
+	h.tail = h.session.Tail()
 	err = h.enter()
-	records := err == nil && h.settings.Enabled
 	var reply host.Reply
 	for _, event := range events {
 		h.event = event
 		h.event.Call.Time, h.event.Message.Time = h.now, h.now
-		next, eventErr := h.handle(records)
+		next, eventErr := h.handle()
 		next.Context = joinContext(reply.Context, next.Context)
 		reply, err = next, errors.Join(err, eventErr)
 	}
@@ -93,12 +92,12 @@ func (h *handler) answer(in io.Reader) (string, error) {
 }
 
 // handle deals with the event in hand. If it records nothing, it still lets retro's own tools work.
-func (h *handler) handle(records bool) (reply host.Reply, err error) {
+func (h *handler) handle() (reply host.Reply, err error) {
 	if h.event.Kind == host.CallStarting {
-		return h.beforeCall(records)
+		return h.beforeCall()
 	}
-	if !records {
-		return reply, nil
+	if !h.records() {
+		return h.explainSilence(), nil
 	}
 	switch h.event.Kind {
 	case host.SessionStarted:
@@ -119,47 +118,6 @@ func (h *handler) handle(records bool) (reply host.Reply, err error) {
 		err = errors.Join(h.sessionEnd(), h.closeChronicle())
 	}
 	return reply, err
-}
-
-// enter finds the session's project and settings, and registers a session
-// that is new. Any event can be a session's first.
-func (h *handler) enter() error {
-	h.tail = h.store.Tail(h.id)
-	known := h.store.Info(h.id)
-	if h.info, h.project = known, known.Project; h.project == "" {
-		h.project = project.Root(h.workDir())
-	}
-	if h.settings = h.config.Load(h.project); !h.settings.Enabled {
-		return nil
-	}
-	if h.event.Kind == host.SessionStarted && h.settings.Chronicle {
-		if err := h.openChronicle(); err != nil {
-			h.store.NoteFault(h.now, "chronicle", err) // and capture goes on
-		}
-	}
-	if known.Origin != store.Live || known.Swept > 0 {
-		if err := errors.Join(h.store.Revive(h.id, &h.info), h.store.MarkStarted(h.id, h.now)); err != nil {
-			return err
-		}
-		h.info.Project, h.info.Transcript, h.info.Origin = h.project, h.event.Transcript, store.Live
-		h.info.Resumed = known.Resumed || known.Origin == "" && h.event.Resumed
-		if dir := h.workDir(); dir != h.project {
-			h.info.Dir = dir
-		}
-	}
-	if h.info == known {
-		return nil
-	}
-	return h.store.SetInfo(h.id, h.info)
-}
-
-// workDir is the folder in which the session started.
-func (h *handler) workDir() string {
-	dir := h.event.Dir
-	if dir == "" {
-		dir, _ = os.Getwd()
-	}
-	return dir
 }
 
 func (h *handler) queue() (queue.Queue, error) { return queue.Open(h.store, lockWait) }

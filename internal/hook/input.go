@@ -30,7 +30,8 @@ func readPayload(in io.Reader) (string, error) {
 			// Untouched memory costs nothing, and growing step by step would copy.
 			payload.Grow(host.MaxRecord - payload.Len())
 		}
-		if payload.Write(chunk[:n]); errors.Is(err, io.EOF) || errors.Is(err, errSilent) {
+		payload.Write(chunk[:n])
+		if errors.Is(err, io.EOF) || errors.Is(err, errSilent) {
 			break
 		} else if err != nil {
 			return "", err

@@ -15,10 +15,11 @@ func (h *handler) prompt() (host.Reply, error) {
 	if kind == "" || h.event.AgentID != "" {
 		return host.Reply{}, err
 	}
-	if kind == session.Prompt && !h.store.HasBatch(h.id) {
-		err = errors.Join(err, h.store.FlagUnanalysed(h.project))
+	if kind == session.Prompt && !h.session.HasBatch() {
+		err = errors.Join(err, h.project.FlagUnanalysed())
 	}
-	if err := errors.Join(err, h.logMessage()); err != nil || kind != session.Prompt || !h.event.Attended {
+	err = errors.Join(err, h.logMessage())
+	if err != nil || kind != session.Prompt || !h.event.Attended {
 		return host.Reply{}, err
 	}
 	nudge, err := h.nudge()
@@ -28,21 +29,18 @@ func (h *handler) prompt() (host.Reply, error) {
 func (h *handler) stop() (host.Reply, error) {
 	err := errors.Join(h.settleEscaped(), h.logMessage(), h.judge())
 	if err == nil {
-		h.store.CloseTurn(h.id)
+		err = h.session.CloseTurn()
 	}
 	reply, checkInErr := h.checkInAtTurnEnd()
 	return reply, errors.Join(err, checkInErr)
 }
 
 func (h *handler) compact() error {
-	err := errors.Join(h.logMessage(), h.store.ForgetAdvice(h.id, h.event.AgentID))
+	err := errors.Join(h.logMessage(), h.session.ForgetAdvice(h.event.AgentID))
 	if h.event.AgentID != "" {
 		return err // the person's conversation has lost nothing
 	}
-	if flag := h.store.Flag(h.id); flag != "" && flag != store.CompactImminent {
-		err = errors.Join(err, h.store.FoldFlag(h.id, lockWait))
-	}
-	return errors.Join(err, h.store.FlagCompaction(h.id))
+	return errors.Join(err, h.session.FlagCompaction(lockWait))
 }
 
 func (h *handler) sessionEnd() error {
@@ -52,10 +50,10 @@ func (h *handler) sessionEnd() error {
 		}
 		return session.Interrupted, true
 	})
-	if err = errors.Join(err, h.judge()); err != nil {
+	if err := errors.Join(err, h.judge()); err != nil {
 		return err // the turn stays open, so the server judges it
 	}
-	return h.store.DropTurn(h.id)
+	return h.session.DropTurn()
 }
 
 func (h *handler) judge() error {
@@ -63,7 +61,7 @@ func (h *handler) judge() error {
 	if err != nil {
 		return err
 	}
-	return q.Judge(h.id, h.project, h.now)
+	return q.Judge(h.session.ID, h.project.Root, h.now)
 }
 
 // logMessage logs the event's message, if it has one.
@@ -73,5 +71,5 @@ func (h *handler) logMessage() error {
 		return nil
 	}
 	message.Agent = h.event.Agent
-	return h.store.Append(h.id, capture.Text(message))
+	return h.session.Append(capture.Text(message))
 }

@@ -1,8 +1,8 @@
 package hook
 
 import (
+	"errors"
 	"strconv"
-	"strings"
 	"time"
 
 	"retro/internal/queue"
@@ -38,13 +38,7 @@ func (h *handler) nudge() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	flag := h.store.Flag(h.id)
-	compacted := strings.Contains(flag, store.CompactImminent)
-	if compacted {
-		err = h.store.ClearFlag(h.id)
-	} else if flag != "" {
-		err = h.store.FoldFlag(h.id, lockWait)
-	}
+	compacted, err := h.session.TakeCompaction(lockWait)
 	if err != nil {
 		return "", err
 	}
@@ -52,7 +46,7 @@ func (h *handler) nudge() (string, error) {
 		return "", err
 	}
 	if compacted {
-		first, err := h.store.ClaimCompactNudge(h.id, h.now)
+		first, err := h.session.ClaimCompactNudge(h.now)
 		if err != nil {
 			return "", err
 		}
@@ -66,44 +60,49 @@ func (h *handler) nudge() (string, error) {
 // hadItsRetro reports whether the session is in a retro, or has had one and
 // done nothing worthy since.
 func (h *handler) hadItsRetro(q queue.Queue) (bool, error) {
-	if h.store.HasBatch(h.id) {
+	if h.session.HasBatch() {
 		return true, nil
 	}
-	if !h.store.RanRetro(h.id) {
+	if _, ran := h.session.RanRetro(); !ran {
 		return false, nil
 	}
-	_, waits, err := q.Covered(h.id)
-	return !waits, err
+	progress, err := q.Review(h.session.ID)
+	return !progress.Waits, err
 }
 
 func (h *handler) claimBatchNudge(q queue.Queue) (string, error) {
-	if !h.nudgeIsDue() {
+	if h.within(day, h.store.LastNudge()) {
 		return "", nil
 	}
-	waiting, err := q.Count(h.project)
+	waiting, err := q.Count(h.project.Root)
 	if err != nil || waiting < max(h.settings.BatchMinSessions, 1) {
 		return "", err
 	}
-	unlock, err := h.store.Lock(lockWait)
+	unlock, err := h.store.Lock(store.QueueLock, lockWait)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	if !h.nudgeIsDue() { // another session got there first
+	stamps, readErr := h.project.Stamps()
+	if readErr != nil && !errors.Is(readErr, store.ErrDamaged) { // saving them mends damaged ones
+		return "", readErr
+	}
+	if !h.nudgeIsDue(stamps) {
 		return "", nil
 	}
-	if err := h.store.StampNudge(h.project, h.now); err != nil {
+	stamps.Nudge = h.now
+	stamps.Ignored++
+	if err := h.project.SaveStamps(stamps); err != nil {
 		return "", err // a nudge that cannot be recorded would come at every prompt
 	}
-	worst, err := h.store.LessonText(h.project, store.Worst)
-	return batchNudge(waiting, worst), err
+	worst, err := h.project.Worst()
+	return batchNudge(waiting, worst), errors.Join(readErr, err)
 }
 
-func (h *handler) nudgeIsDue() bool {
-	if h.within(day, h.store.LastNudge()) {
+func (h *handler) nudgeIsDue(stamps store.Stamps) bool {
+	if h.within(day, h.store.LastNudge()) { // another session may just have got there first
 		return false
 	}
-	stamps := h.store.Stamps(h.project)
 	wait := min(day<<min(max(stamps.Ignored, 0), 4), maxWait)
 	quiet := day * time.Duration(min(h.settings.BatchMinDays, 100*365))
 	return !h.within(wait, stamps.Nudge) && !h.within(quiet, stamps.Retro)

@@ -93,7 +93,7 @@ func TestCompactionNudgesOnceASession(t *testing.T) {
 	s.Compact()
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	simtest.Work(s)
-	if flag := h.Store().Flag("s"); flag != "compact imminent" {
+	if flag := simtest.Files(t, h.Store().Dir())["retro-nudge-s.flag"]; flag != "compact imminent" {
 		t.Errorf("after a worthy Stop the flag is %q", flag)
 	}
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "1"

@@ -17,13 +17,17 @@ func (h *handler) sessionStart() (reply host.Reply, err error) {
 	notice, exportErr := h.offerChronicle()
 	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr)
 	if h.event.Compacted {
-		return reply, errors.Join(err, h.store.ForgetAdvice(h.id, h.event.AgentID))
+		return reply, errors.Join(err, h.session.ForgetAdvice(h.event.AgentID))
 	}
 	if problems := h.settings.Problems; len(problems) > 0 {
 		err = errors.Join(err, errors.New("settings ignored: "+strings.Join(problems, "; ")))
 	}
-	if h.settings.AutoExtract && h.event.Attended && h.store.ClearUnanalysed(h.project) {
-		reply.Context = joinContext(reply.Context, analysisRequest)
+	if h.settings.AutoExtract && h.event.Attended {
+		due, takeErr := h.project.TakeUnanalysed()
+		err = errors.Join(err, takeErr)
+		if due {
+			reply.Context = joinContext(reply.Context, analysisRequest)
+		}
 	}
 	reply.Message = h.announcement()
 	return reply, err

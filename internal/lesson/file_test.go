@@ -1,6 +1,7 @@
 package lesson_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"retro/internal/friction"
 	"retro/internal/lesson"
+	"retro/internal/rule"
 	"retro/internal/sim/simtest"
 	"retro/internal/textfile"
 )
@@ -38,7 +40,7 @@ status: new # for now
 Notes of **my own**.`
 
 // openWith opens a project whose only lesson file holds text.
-func openWith(tb testing.TB, text string) (s *lesson.Shelf, root string) {
+func openWith(tb testing.TB, text string) (s *lesson.Dir, root string) {
 	tb.Helper()
 	root = tb.TempDir()
 	simtest.Write(tb, filepath.Join(root, ".retro", "lessons", "make-check-missing.md"), text)
@@ -48,7 +50,7 @@ func openWith(tb testing.TB, text string) (s *lesson.Shelf, root string) {
 func citeAndAccept(l *lesson.Lesson) {
 	at := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 	l.Cite(lesson.Sighting{Evidence: friction.Evidence{Session: "123", Steps: [2]int{1, 2}}, At: at}, nil)
-	l.Set(lesson.Accepted, lesson.Event{At: at}, "")
+	l.Set(lesson.Accepted, rule.Moment{At: at}, "")
 }
 
 func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
@@ -66,7 +68,7 @@ func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, root := openWith(t, save(sample))
-			simtest.Equal(t, s.Problems(), nil)
+			simtest.Equal(t, s.Broken, nil)
 			l := s.Find("make-check-missing")
 			simtest.Equal(t, l.Score(nil, 10), 3.6)
 			simtest.Must(t, s.Save(l))
@@ -94,7 +96,7 @@ func TestBrokenFilesAreNamedWithTheirCause(t *testing.T) {
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			s, _ := openWith(t, tt.text)
-			simtest.Contains(t, strings.Join(s.Problems(), "\n"), "make-check-missing.md", tt.want)
+			simtest.Contains(t, fmt.Sprint(s.Broken), "make-check-missing.md", tt.want)
 			simtest.Equal(t, len(s.Lessons), 0)
 		})
 	}
@@ -108,7 +110,7 @@ func TestOfTwoCopiesTheDecidedOneCounts(t *testing.T) {
 	s = lesson.Open(root, ".retro")
 	simtest.Equal(t, len(s.Lessons), 1)
 	simtest.Equal(t, s.Lessons[0].Status, lesson.Accepted)
-	simtest.Contains(t, s.Problems()[0], "has the same id")
+	simtest.Contains(t, s.Broken[0].String(), "has the same id")
 }
 
 func TestAnEditMadeMeanwhileIsNotOverwritten(t *testing.T) {

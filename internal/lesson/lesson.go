@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"retro/internal/friction"
+	"retro/internal/rule"
 )
 
 // A Status is where a lesson stands.
@@ -63,26 +64,22 @@ type Proposal struct {
 	Change string `yaml:"change" json:"change" jsonschema_description:"The fix, worded so that an agent could follow it as it stands"`
 }
 
-// An Event is a change of status.
+// An Event is a change of status. At and Upto are those of a [rule.Moment].
 type Event struct {
-	At     time.Time `yaml:"at" json:"at"`
-	Status Status    `yaml:"status" json:"-"`
-	Note   string    `yaml:"note,omitempty" json:"-"`
-	// Upto has the last step of each session that was at work in that very
-	// second, since steps have no finer time.
-	Upto map[string]int `yaml:"upto,omitempty,flow" json:"upto,omitempty"`
+	At     time.Time      `yaml:"at"`
+	Status Status         `yaml:"status"`
+	Note   string         `yaml:"note,omitempty"`
+	Upto   map[string]int `yaml:"upto,omitempty,flow"`
 }
 
-// Precedes reports whether the event came before step n of a session, taken at t.
-func (e Event) Precedes(session string, n int, t time.Time) bool {
-	return !t.Before(e.At.Truncate(time.Second)) && n > e.Upto[session]
-}
+// Moment is when the event took place.
+func (e Event) Moment() rule.Moment { return rule.Moment{At: e.At, Upto: e.Upto} }
 
 // Set changes the lesson's status, and keeps that in its history.
-func (l *Lesson) Set(status Status, now Event, note string) {
+func (l *Lesson) Set(status Status, now rule.Moment, note string) {
 	l.noteEdit()
-	now.Status, now.Note = status, note
-	l.Status, l.History = status, append(l.History, now)
+	l.Status = status
+	l.History = append(l.History, Event{At: now.At, Status: status, Note: note, Upto: now.Upto})
 }
 
 // noteEdit puts a status that was set by hand, or by opencode-retro, into the

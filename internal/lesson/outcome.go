@@ -4,7 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"retro/internal/history"
+	"retro/internal/digest"
+	"retro/internal/rule"
 )
 
 // A Verdict says whether an accepted lesson ended its failure.
@@ -49,49 +50,60 @@ type Mark struct {
 }
 
 // Outcome judges a lesson that was accepted at the given moment.
-func (p *Past) Outcome(l *Lesson, accepted Event) (o Outcome) {
-	caught, recurred := 0, false
-	for i := range p.Digests {
-		d := &p.Digests[i]
+func (s *Sessions) Outcome(l *Lesson, accepted rule.Moment) (o Outcome) {
+	since := map[Verdict]int{} // sessions after the acceptance, by how they went
+	for i := range s.Digests {
+		d := &s.Digests[i]
 		if d.Calls == 0 {
 			continue
 		}
-		s := readSession(d, l, accepted)
-		isNew := accepted.Precedes(string(d.ID), d.FirstWork, d.Began)
+		part := readSession(d, l, accepted)
+		isNew := accepted.Precedes(d.ID, d.FirstWork, d.Began)
 		if !isNew {
-			o.count(d, false, s.failedBefore, pick(s.failedBefore, Recurred, Held))
+			o.countBefore(d.ID, part)
 		}
-		if verdict := s.verdict(); isNew || verdict != Held {
-			o.count(d, true, s.failedSince, verdict)
-			o.Clean = pick(verdict == Held, o.Clean+1, 0)
-			caught += pick(verdict == Caught, 1, 0)
-			recurred = recurred || verdict == Recurred
+		if verdict := part.verdict(); isNew || verdict != Held {
+			o.countSince(d.ID, part)
+			since[verdict]++
 		}
-		o.Recalled, o.Guarded = o.Recalled+s.recalled, o.Guarded+s.guarded
+		o.Recalled, o.Guarded = o.Recalled+part.recalled, o.Guarded+part.guarded
 	}
 	o.CleanNeeded = cleanNeeded(o.SessionsBefore, o.TotalBefore)
 	switch {
 	case len(l.Signatures) == 0:
 		o.Verdict = Unmeasured
-	case recurred || caught >= maxCaught:
+	case since[Recurred] > 0 || since[Caught] >= maxCaught:
 		o.Verdict = Recurred
 	case o.CleanNeeded > 0 && o.Clean >= o.CleanNeeded:
 		o.Verdict = Held
+	case since[Caught] > 0:
+		o.Verdict = Caught
 	default:
-		o.Verdict = pick(caught > 0, Caught, TooEarly)
+		o.Verdict = TooEarly
 	}
 	return o
 }
 
-func (o *Outcome) count(d *history.Digest, since, failed bool, verdict Verdict) {
-	total, failures := &o.TotalBefore, &o.SessionsBefore
-	if since {
-		total, failures = &o.TotalSince, &o.SessionsSince
+func (o *Outcome) countBefore(session string, part sessionPart) {
+	mark := Mark{Session: session, Verdict: Held}
+	o.TotalBefore++
+	if part.failedBefore {
+		o.SessionsBefore++
+		mark.Verdict = Recurred
 	}
-	if *total++; failed {
-		*failures++
+	o.Marks = append(o.Marks, mark)
+}
+
+func (o *Outcome) countSince(session string, part sessionPart) {
+	o.TotalSince++
+	if part.failedSince {
+		o.SessionsSince++
 	}
-	o.Marks = append(o.Marks, Mark{string(d.ID), since, verdict})
+	o.Clean++
+	if part.verdict() != Held {
+		o.Clean = 0
+	}
+	o.Marks = append(o.Marks, Mark{Session: session, Since: true, Verdict: part.verdict()})
 }
 
 // cleanNeeded is the shortest run of clean sessions that the earlier rate makes
@@ -105,50 +117,43 @@ func cleanNeeded(failed, total int) int {
 	return int(math.Log(chance)/math.Log(1-rate)) + 1
 }
 
-// A sessionView is one session's part in an outcome.
-type sessionView struct {
+// A sessionPart is one session's part in an outcome.
+type sessionPart struct {
 	failedBefore, failedSince bool
 	relapsed                  bool // it failed with the advice already given, or with none to give
 	recalled, guarded         int
 }
 
-func readSession(d *history.Digest, l *Lesson, accepted Event) (s sessionView) {
+func readSession(d *digest.Digest, l *Lesson, accepted rule.Moment) (part sessionPart) {
 	var recalledAt []int
 	guardedAt := math.MaxInt
 	for _, a := range d.Advised {
 		switch {
-		case a.Lesson != l.ID || !accepted.Precedes(string(d.ID), a.N, a.Time):
+		case a.Lesson != l.ID || !accepted.Precedes(d.ID, a.N, a.Time):
 		case a.Guarded:
-			s.guarded, guardedAt = s.guarded+1, min(guardedAt, a.N)
+			part.guarded, guardedAt = part.guarded+1, min(guardedAt, a.N)
 		default:
-			s.recalled, recalledAt = s.recalled+1, append(recalledAt, a.N)
+			part.recalled, recalledAt = part.recalled+1, append(recalledAt, a.N)
 		}
 	}
 	for i := range d.Incidents {
 		switch in := &d.Incidents[i]; {
 		case !in.HasAny(l.Signatures):
-		case accepted.Precedes(string(d.ID), in.From, in.Time):
-			s.failedSince, s.relapsed = true, s.relapsed || in.From > guardedAt || !slices.Contains(recalledAt, in.From)
+		case accepted.Precedes(d.ID, in.From, in.Time):
+			part.failedSince, part.relapsed = true, part.relapsed || in.From > guardedAt || !slices.Contains(recalledAt, in.From)
 		default:
-			s.failedBefore = true
+			part.failedBefore = true
 		}
 	}
-	return s
+	return part
 }
 
-func (s sessionView) verdict() Verdict {
+func (part sessionPart) verdict() Verdict {
 	switch {
-	case s.relapsed:
+	case part.relapsed:
 		return Recurred
-	case s.recalled+s.guarded > 0:
+	case part.recalled+part.guarded > 0:
 		return Caught
 	}
 	return Held
-}
-
-func pick[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }

@@ -33,7 +33,7 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 				rt.Fatal(err)
 			}
 		}
-		st := store.At(t.TempDir(), claude.Dialect{})
+		st := store.Open(t.TempDir(), claude.Dialect{})
 		q, err := queue.Open(st, time.Second)
 		must(err)
 		models := map[store.ID]*model{"a": {}, "b": {}, "c": {}}
@@ -45,8 +45,9 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 			"turn": func(rt *rapid.T) {
 				id, commits := rapid.SampledFrom(ids).Draw(rt, "session"), rapid.Bool().Draw(rt, "commits")
 				m := models[id]
-				must(st.Append(id, session.Step{Kind: session.Call, Tool: "Bash", Input: "{}", Outcome: session.Succeeded, Committed: commits}))
-				if m.steps++; commits {
+				must(st.Session(id).Append(session.Step{Kind: session.Call, Tool: "Bash", Input: "{}", Outcome: session.Succeeded, Committed: commits}))
+				m.steps++
+				if commits {
 					m.lastCommit = m.steps
 				}
 				must(q.Judge(id, "/p", anyTime(rt)))
@@ -61,7 +62,7 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 				}
 				retro := retros.Draw(rt, "retro")
 				snapshots[retro] = batch
-				must(st.OpenBatch(retro, anyTime(rt), batch))
+				must(st.Session(retro).OpenBatch(anyTime(rt), batch))
 			},
 			"finish": func(rt *rapid.T) {
 				retro := retros.Draw(rt, "retro")
@@ -77,12 +78,13 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 			},
 			"delete the caches": func(*rapid.T) { must(os.RemoveAll(filepath.Join(st.Dir(), "cache"))) },
 			"": func(rt *rapid.T) {
-				waiting, err := q.Waiting()
+				table, err := q.Table("/p")
 				must(err)
 				for id, m := range models {
-					at := slices.IndexFunc(waiting, func(s queue.Session) bool { return s.ID == id })
-					if at >= 0 != m.waits || m.waits && waiting[at].After != m.covered {
-						rt.Fatalf("%s should be %+v, but these wait: %+v", id, *m, waiting)
+					p := table.Of(id)
+					listed := slices.ContainsFunc(table.Waiting(), func(p *queue.Progress) bool { return p.Worthy.ID == id })
+					if p.Waits != m.waits || listed != m.waits || p.Reviewed != m.covered {
+						rt.Fatalf("%s should be %+v, but is %+v, listed: %t", id, *m, p, listed)
 					}
 				}
 			},

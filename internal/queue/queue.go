@@ -1,4 +1,5 @@
-// Package queue keeps track of which sessions wait for a retro.
+// Package queue keeps track of how far each session has been handled: which
+// wait for a retro, and which for an analyst.
 //
 // A session waits when it has a worthy line that no processed line covers.
 // That is decided by id and step number, never by time, so that sessions which
@@ -6,12 +7,17 @@
 package queue
 
 import (
+	"errors"
 	"time"
 
 	"retro/internal/store"
 )
 
-// A Queue is the worthy and processed ledgers of a store.
+// worthCaching is how many bytes must have been read before saving the result
+// costs less than reading them again.
+const worthCaching = 8 << 10
+
+// A Queue is the ledgers of a store.
 type Queue struct {
 	store store.Store
 	wait  time.Duration
@@ -23,83 +29,64 @@ func Open(st store.Store, wait time.Duration) (Queue, error) {
 	return Queue{st, wait}, st.Adopt(wait)
 }
 
-// A Session is one that waits: its worthy line, and where its new steps begin.
-type Session struct {
-	store.Entry
-	After int // the last step that an earlier retro covered
-}
-
-// In reports whether the session is offered in the project. One whose project
-// is unknown is offered in all.
-func (s Session) In(project string) bool { return s.Project == "" || s.Project == project }
-
-// Waiting returns the sessions of all projects that wait, oldest first.
-func (q Queue) Waiting() ([]Session, error) {
-	worthy, err := q.store.Entries(store.Worthy)
-	if err != nil {
-		return nil, err
-	}
-	processed, err := q.store.Entries(store.Processed)
-	return waiting(worthy, processed), err
-}
-
-// WaitingIn returns the sessions that wait in one project, oldest first.
-func (q Queue) WaitingIn(project string) ([]Session, error) {
-	all, err := q.Waiting()
-	here := all[:0]
-	for _, s := range all {
-		if s.In(project) {
-			here = append(here, s)
+// Table returns the progress of every session, and of the prompts of the project at root.
+func (q Queue) Table(root string) (Table, error) {
+	table, err := q.reviews()
+	analysed, analysedErr := q.store.Analysed().Entries()
+	for _, e := range analysed {
+		if e.ID != Prompts || e.Project == root {
+			table.at(e.ID).addAnalysed(e)
 		}
 	}
-	return here, err
+	return table, errors.Join(err, analysedErr)
 }
 
-// Count is the number of sessions that wait in the project.
-func (q Queue) Count(project string) (int, error) {
-	return q.store.WaitingCount(project, func() (int, error) {
-		here, err := q.WaitingIn(project)
-		return len(here), err
-	})
+// reviews is Table without the analyses.
+func (q Queue) reviews() (Table, error) {
+	worthy, worthyErr := q.store.Worthy().Entries()
+	processed, processedErr := q.store.Processed().Entries()
+	return newTable(processed, worthy), errors.Join(worthyErr, processedErr)
 }
 
-// Covered returns the last step of a session that a retro has covered, and
-// whether the session waits.
-func (q Queue) Covered(id store.ID) (upto int, waits bool, err error) {
-	worthy, err := q.store.EntriesOf(store.Worthy, id)
-	if err != nil {
-		return 0, false, err
+// Review returns one session's progress without its analyses, and parses no other's lines.
+func (q Queue) Review(id store.ID) (Progress, error) {
+	worthy, _, worthyErr := q.store.Worthy().EntriesOf(id, 0)
+	processed, _, processedErr := q.store.Processed().EntriesOf(id, 0)
+	return newTable(processed, worthy).Of(id), errors.Join(worthyErr, processedErr)
+}
+
+// Count is the number of sessions that wait in the project at root.
+func (q Queue) Count(root string) (int, error) {
+	worthy := q.store.Worthy().Size()
+	if worthy == 0 {
+		return 0, nil
 	}
-	processed, err := q.store.EntriesOf(store.Processed, id)
-	return coverage(processed)[id], len(waiting(worthy, processed)) > 0, err
+	if worthy+q.store.Processed().Size() < worthCaching {
+		return q.count(root)
+	}
+	project := q.store.Project(root)
+	n, state, cached := project.WaitingCount()
+	if cached {
+		return n, nil
+	}
+	n, err := q.count(root)
+	if err == nil {
+		_ = project.SaveWaitingCount(n, state) // it can be counted again
+	}
+	return n, err
 }
 
-func coverage(processed []store.Entry) map[store.ID]int {
-	covered := make(map[store.ID]int, len(processed))
-	for _, e := range processed {
-		covered[e.ID] = max(covered[e.ID], e.Upto)
-	}
-	return covered
+func (q Queue) count(root string) (int, error) {
+	table, err := q.reviews()
+	return len(table.WaitingIn(root)), err
 }
 
-func waiting(worthy, processed []store.Entry) []Session {
-	covered := coverage(processed)
-	var sessions []Session
-	at := map[store.ID]int{}
-	for _, e := range worthy {
-		after, wasProcessed := covered[e.ID]
-		if e.Upto == store.NoUpto {
-			e.Upto = 0 // any retro covers a line that does not say how far it saw
-		}
-		if wasProcessed && e.Upto <= after {
-			continue
-		}
-		if i, listed := at[e.ID]; listed {
-			sessions[i].Entry = e
-		} else {
-			at[e.ID] = len(sessions)
-			sessions = append(sessions, Session{e, after})
-		}
-	}
-	return sessions
+// Claim records that an analyst has taken a session up to a step.
+func (q Queue) Claim(id store.ID, root string, upto int, now time.Time) error {
+	return q.store.Analysed().Append(store.Entry{Time: now, ID: id, Project: root, Upto: upto, Event: store.Handed})
+}
+
+// MarkAnalysed records a result for a session up to a step.
+func (q Queue) MarkAnalysed(id store.ID, root string, upto int, now time.Time) error {
+	return q.store.Analysed().Append(store.Entry{Time: now, ID: id, Project: root, Upto: upto, Event: store.Recorded})
 }

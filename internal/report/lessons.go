@@ -18,13 +18,13 @@ const (
 
 type project struct {
 	Project
-	Open, Decided []card
+	Open, Decided []shownLesson
 	Faulty        []memory.Memory
 	MoreFaulty    int
 }
 
-// A card is a lesson as the page shows it.
-type card struct {
+// A shownLesson is a lesson as the page shows it.
+type shownLesson struct {
 	*lesson.Lesson
 	Rank          float64
 	Cited         []friction.Evidence
@@ -39,15 +39,15 @@ func (p *Page) addProject(source Project) {
 	for _, earlier := range p.Projects {
 		shown += len(earlier.Open) + len(earlier.Decided)
 	}
-	b := source.Book
+	set := source.Lessons
 	all := slices.Concat(
-		b.Ranked(lesson.Status.IsOpen),
-		b.Ranked(func(s lesson.Status) bool { return s == lesson.Accepted }),
-		b.Ranked(func(s lesson.Status) bool { return s == lesson.Rejected || s == lesson.Evicted }))
+		set.Ranked(lesson.Status.IsOpen),
+		set.Ranked(func(s lesson.Status) bool { return s == lesson.Accepted }),
+		set.Ranked(func(s lesson.Status) bool { return s == lesson.Rejected || s == lesson.Evicted }))
 	for _, l := range keep(all, maxLessons-shown, &p.Omitted.Lessons) {
-		c := card{Lesson: l, Rank: b.Score(l), Cited: p.latest(l.Evidence), Off: b.Approvals.Awaits(l)}
+		c := shownLesson{Lesson: l, Rank: set.Score(l), Cited: p.latest(l.Evidence), Off: set.Approvals.Awaits(l)}
 		if l.InForce() {
-			c.Accepted, c.Outcome = b.AcceptedAt(l).At, new(b.Outcome(l))
+			c.Accepted, c.Outcome = set.AcceptedAt(l).At, new(set.Outcome(l))
 			c.Before, c.After = lastMarks(c.Outcome.Marks, false), lastMarks(c.Outcome.Marks, true)
 		}
 		if p.cite(c.Cited); l.Status.IsOpen() {

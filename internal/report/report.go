@@ -26,7 +26,7 @@ const (
 // A Project is what the report needs of one besides its sessions.
 type Project struct {
 	Root     string
-	Book     *lesson.Book
+	Lessons  *lesson.Set
 	Memory   memory.Listing
 	Problems []string
 }
@@ -98,7 +98,7 @@ func (p *Page) addFailures() {
 	for _, r := range p.Recurring {
 		f := failure{Recurring: r}
 		for _, project := range p.Projects {
-			if l := project.Book.WithSignature(r.Signatures()...); l != nil && (r.Project == "" || r.Project == project.Root) {
+			if l := project.Lessons.WithSignature(r.Signatures()...); l != nil && (r.Project == "" || r.Project == project.Root) {
 				f.Lesson = l
 			}
 		}

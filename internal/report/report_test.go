@@ -15,13 +15,12 @@ import (
 	"retro/internal/screen"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/reporting"
 )
 
 func write(t *testing.T, h *sim.Host) (path, html string) {
 	t.Helper()
-	svc, err := h.Service()
-	simtest.Must(t, err)
-	path, _, err = svc.Report(t.Context(), svc.History(), history.Scope{Root: h.Project}, filepath.Join(t.TempDir(), "report.html"))
+	path, _, err := reporting.Write(t.Context(), simtest.Workspace(t, h), h.History(), history.Scope{Root: h.Project}, filepath.Join(t.TempDir(), "report.html"))
 	simtest.Must(t, err)
 	data, err := os.ReadFile(path)
 	simtest.Must(t, err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"retro/internal/digest"
 	"retro/internal/friction"
-	"retro/internal/history"
 	"retro/internal/session"
 )
 
@@ -69,12 +69,12 @@ func (t *trend) add(project, id string, work []session.Step, incidents []frictio
 }
 
 // addDigest counts a session whose log is gone in the week that it began.
-func (t *trend) addDigest(d history.Digest) {
+func (t *trend) addDigest(d digest.Digest) {
 	incidents := slices.Clone(d.Incidents)
 	for i := range incidents {
 		incidents[i].Time = d.Began
 	}
-	t.add(d.Project, string(d.ID), nil, incidents)
+	t.add(d.Project, d.ID, nil, incidents)
 	w := t.week(d.Began)
 	w.Calls += d.Calls
 	w.Failures += max(d.Failures-len(incidents), 0) // a digest keeps only a few incidents of each cause

@@ -13,8 +13,8 @@ import (
 
 	"retro/internal/english"
 	"retro/internal/friction"
-	"retro/internal/recall"
 	"retro/internal/redact"
+	"retro/internal/rule"
 	"retro/internal/session"
 )
 
@@ -35,9 +35,9 @@ func (p *Page) Write(out io.Writer) error {
 		"js":      func() template.JS { return template.JS(pageJS) },
 		"jsHash":  func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
 		"count":   english.Count,
-		"seen":    recall.Seen,
+		"seen":    rule.Seen,
 		"base":    filepath.Base,
-		"text":    func(text string) string { return redact.Clip(recall.Plain(text), 600) },
+		"text":    func(text string) string { return redact.Clip(rule.Plain(text), 600) },
 		"split":   strings.Split,
 		"odd":     func(n int) bool { return n%2 == 1 },
 		"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },

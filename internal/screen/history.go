@@ -66,17 +66,17 @@ func (p *Page) recurring(rank int, r friction.Recurring) {
 }
 
 // NoHistory says where a search for a project's sessions looked.
-func (p *Page) NoHistory(scope history.Scope, survey history.Survey) {
+func (p *Page) NoHistory(scope history.Scope, coverage history.Coverage) {
 	if scope.All {
 		p.Text(Plain, "No sessions found. Looked in:")
 	} else {
 		p.Text(Plain, "No sessions found for %s. Looked in:", scope.Root)
 	}
-	for _, dir := range survey.Looked {
+	for _, dir := range coverage.Looked {
 		p.Hang(Plain, "   ", dir)
 	}
-	if survey.Elsewhere > 0 && !scope.All {
-		p.Text(Plain, "Other projects have %s: try --all, or --project DIR.", english.Count(survey.Elsewhere, "transcript"))
+	if coverage.Elsewhere > 0 && !scope.All {
+		p.Text(Plain, "Other projects have %s: try --all, or --project DIR.", english.Count(coverage.Elsewhere, "transcript"))
 	} else if scope.Transcripts == "" {
 		p.Text(Plain, "If your transcripts are elsewhere, pass --transcripts DIR.")
 	}
@@ -101,12 +101,12 @@ func (p *Page) Imported(done history.Imported) {
 }
 
 // Skipped names what could not be read.
-func (p *Page) Skipped(survey history.Survey) {
+func (p *Page) Skipped(coverage history.Coverage) {
 	const maxNamed = 10
-	for _, skip := range survey.Skipped[:min(len(survey.Skipped), maxNamed)] {
+	for _, skip := range coverage.Skipped[:min(len(coverage.Skipped), maxNamed)] {
 		p.write("skipped " + p.safe(skip.String())) // whole, so that the path can be copied
 	}
-	if more := len(survey.Skipped) - maxNamed; more > 0 {
+	if more := len(coverage.Skipped) - maxNamed; more > 0 {
 		p.Text(Plain, "skipped %d more, which --json lists", more)
 	}
 }

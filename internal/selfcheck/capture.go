@@ -62,7 +62,7 @@ func (s Subject) Capture() Capture {
 		if c.version == "" {
 			c.version, c.modified = t.Version, stored.Modified
 		}
-		c.compare(s.Store, id, t.Steps)
+		c.compare(s.Store.Session(id), t.Steps)
 		if c.Verdict != Unknown {
 			break
 		}
@@ -76,15 +76,17 @@ func (s Subject) candidates() []host.Stored {
 	if s.Session == "" {
 		return latest
 	}
-	if path := s.Store.Info(s.Session).Transcript; path != "" {
-		return []host.Stored{{ID: string(s.Session), Files: []string{path}, Modified: s.Setup.Since}}
+	if info, err := s.Store.Session(s.Session).Info(); err == nil && info.Transcript != "" {
+		return []host.Stored{{ID: string(s.Session), Files: []string{info.Transcript}, Modified: s.Setup.Since}}
 	}
 	return slices.DeleteFunc(latest, func(stored host.Stored) bool { return stored.ID != string(s.Session) })
 }
 
-func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
-	info, logged := st.Info(id), map[string]bool{}
-	steps, _ := st.Steps(id) // a log that cannot be read has logged nothing
+func (c *Capture) compare(files store.Session, shown []session.Step) {
+	// What cannot be read has logged nothing, which is the verdict that a person needs.
+	info, _ := files.Info()
+	steps, _ := files.Steps()
+	logged := map[string]bool{}
 	for _, step := range steps[min(info.Imported, len(steps)):] {
 		logged[step.ID] = true
 	}
@@ -93,7 +95,7 @@ func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
 	if info.Origin == store.Live && len(steps) > info.Imported {
 		since = steps[info.Imported].Time.Add(-time.Second)
 	} else if info.Origin == store.Live {
-		since = st.Started(id)
+		since = files.Started()
 	}
 	lastLogged := false
 	for _, call := range shown {
@@ -108,9 +110,9 @@ func (c *Capture) compare(st store.Store, id store.ID, shown []session.Step) {
 	switch missing := c.TranscriptCalls - c.LoggedCalls; {
 	case c.TranscriptCalls == 0:
 	case c.LoggedCalls == 0, missing >= 2 && !lastLogged, missing >= 3 && 5*missing >= c.TranscriptCalls:
-		c.Verdict, c.Session = Broken, string(id)
+		c.Verdict, c.Session = Broken, string(files.ID)
 	default:
-		c.Verdict, c.Session = Working, string(id)
+		c.Verdict, c.Session = Working, string(files.ID)
 	}
 }
 

@@ -129,13 +129,16 @@ func (st *Status) add(kind, what, fix string) {
 }
 
 func (st *Status) checkData(s Subject) {
-	if err := canWrite(s.Store.Dir()); err != nil {
+	if err := s.Store.Writable(); errors.Is(err, store.ErrLaterFormat) {
+		st.add("later_format", "Nothing is recorded, saved or swept, because "+err.Error()+".",
+			"Update retro. To go on with this release, set RETRO_DATA_DIR to another folder.")
+	} else if err := cmp.Or(err, canWrite(s.Store.Dir())); err != nil {
 		st.add("data_unwritable", fmt.Sprintf("The data folder %s cannot be written: %v.", s.Store.Dir(), err),
 			"Make it a folder that you own and can write, free some disk space, or set RETRO_DATA_DIR to another.")
 	}
 	ours, _ := os.Stat(s.Store.Dir())
 	for _, dir := range s.Setup.DataDirs {
-		other := store.At(dir)
+		other := store.Open(dir)
 		info, _ := os.Stat(dir)
 		if logs, _ := other.Logs(); len(logs) > 0 && !os.SameFile(info, ours) {
 			st.add("data_split", fmt.Sprintf("The data is split: %s, from another way of loading retro, has %s that %s lacks.",

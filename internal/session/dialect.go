@@ -6,8 +6,8 @@ import "retro/internal/rawjson"
 // so each call is interpreted when it is made and again when it is read.
 // Its methods are pure, and take any input without failing.
 type Dialect interface {
-	// Host is the name that log lines carry, such as "claude".
-	Host() string
+	// HostID is the name that log lines carry, such as "claude".
+	HostID() string
 	// Action says what a call does.
 	Action(tool string, input rawjson.Value) Action
 	// Complaint says why the host's own tool failed, if the message is one that it knows.
@@ -54,7 +54,7 @@ type Dialects []Dialect
 
 func (all Dialects) find(host string) Dialect {
 	for _, d := range all {
-		if host == "" || host == d.Host() {
+		if host == "" || host == d.HostID() {
 			return d
 		}
 	}
@@ -63,7 +63,7 @@ func (all Dialects) find(host string) Dialect {
 
 // Interpret fills in the parts of a call that are not stored, from those that are.
 func (s *Step) Interpret(d Dialect) {
-	s.Host, s.Action = d.Host(), d.Action(s.Tool, s.Input)
+	s.Host, s.Action = d.HostID(), d.Action(s.Tool, s.Input)
 	switch {
 	case s.Outcome.IsRefusal():
 		s.StoppedBy = d.Stopper(s.Out)

@@ -25,8 +25,8 @@ func (s Step) calls(tool string) bool { return s.Op == Retro && s.Name == tool }
 // A WorkFilter tells work from retros. It must see a session's steps in
 // order, from the first. The zero value is ready.
 type WorkFilter struct {
-	lastCall time.Time // of the retro under way; zero outside one
-	marked   bool      // the retro is done but for its last reply
+	LastCall time.Time // of the retro under way; zero outside one
+	Marked   bool      // the retro is done but for its last reply
 }
 
 // IsWork reports whether s, the next step, is part of the session's work.
@@ -34,20 +34,20 @@ func (f *WorkFilter) IsWork(s Step) bool {
 	if s.Kind == Unreadable {
 		return false
 	}
-	if f.marked && s.Kind == Prompt || s.Time.Sub(f.lastCall) > abandonedAfter {
+	if f.Marked && s.Kind == Prompt || s.Time.Sub(f.LastCall) > abandonedAfter {
 		*f = WorkFilter{}
 	}
-	inRetro := !f.lastCall.IsZero()
+	inRetro := !f.LastCall.IsZero()
 	switch {
 	case startsRetro(s):
-		*f = WorkFilter{lastCall: s.Time}
+		*f = WorkFilter{LastCall: s.Time}
 	case !inRetro:
 		return !s.IsRetroCall() && !isRetroPlumbing(s)
-	case f.marked && s.Kind == Reply:
+	case f.Marked && s.Kind == Reply:
 		*f = WorkFilter{}
 	case s.IsRetroCall() && !s.calls("log_chronicle"):
-		f.lastCall = s.Time
-		f.marked = f.marked || s.calls("mark_retro_done") && s.Outcome == Succeeded
+		f.LastCall = s.Time
+		f.Marked = f.Marked || s.calls("mark_retro_done") && s.Outcome == Succeeded
 	}
 	return false
 }

@@ -18,19 +18,35 @@ const (
 	minRefusals      = 2
 )
 
-// A Tally counts the work in a run of steps.
+// Counts are how much work a run of steps holds. Everything that counts a
+// session has them from [Count].
+type Counts struct {
+	Prompts    int  `json:"prompts"`
+	Calls      int  `json:"calls"`
+	Edits      int  `json:"edits"`       // that went through
+	Writes     int  `json:"writes"`      // that went through
+	ShellCalls int  `json:"shell_calls"` // failed ones too, but none that were stopped
+	Failures   int  `json:"failures"`
+	Refusals   int  `json:"refusals"`
+	Committed  bool `json:"committed,omitempty"`
+}
+
+// Plus returns the counts of two runs of steps together.
+func (c Counts) Plus(more Counts) Counts {
+	return Counts{
+		Prompts: c.Prompts + more.Prompts, Calls: c.Calls + more.Calls,
+		Edits: c.Edits + more.Edits, Writes: c.Writes + more.Writes, ShellCalls: c.ShellCalls + more.ShellCalls,
+		Failures: c.Failures + more.Failures, Refusals: c.Refusals + more.Refusals, Committed: c.Committed || more.Committed,
+	}
+}
+
+// A Tally is Counts, with what else decides whether the work deserves a retro.
 type Tally struct {
-	Calls      int
-	Edits      int // that went through
-	Writes     int // that went through
-	ShellCalls int // failed ones too, but none that were stopped
-	Failures   int
-	Refusals   int
-	Files      []string // changed, in the order first touched
-	RanTests   bool
-	Committed  bool
-	First      time.Time // of the calls that are not reads or searches
-	Last       time.Time
+	Counts
+	Files    []string // changed, in the order first touched
+	RanTests bool
+	First    time.Time // of the calls that are not reads or searches
+	Last     time.Time
 }
 
 // Count tallies steps.
@@ -44,6 +60,9 @@ func Count(steps []Step) Tally {
 
 // Add counts one step.
 func (t *Tally) Add(s Step) {
+	if s.Kind == Prompt {
+		t.Prompts++
+	}
 	if s.Kind != Call {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"retro/internal/host/claude"
 	"retro/internal/rawjson"
 	"retro/internal/session"
+	"retro/internal/store"
 )
 
 var noon = time.Date(2026, 3, 2, 12, 0, 0, 0, time.UTC)
@@ -108,11 +109,15 @@ func TestARetroIsNotWork(t *testing.T) {
 		}
 
 		// Saving and resuming after every step must change nothing.
-		var resumed session.Stretch
+		files := store.Open(t.TempDir()).Session("s")
 		for _, s := range log {
-			resumed.Add(s)
-			resumed, _ = session.ResumeStretch(resumed.Save())
+			cursor := files.Cursor()
+			cursor.Unreviewed.Add(s)
+			if err := files.SaveCursor(cursor); err != nil {
+				t.Fatal(err)
+			}
 		}
+		resumed := files.Cursor().Unreviewed
 		if diff := cmp.Diff(session.Count(session.Work(log, 0)), resumed.Tally); diff != "" {
 			t.Errorf("%s: resumed tally:\n%s", name, diff)
 		}

@@ -44,7 +44,7 @@ func NewHost(dir string, now time.Time) (*Host, error) {
 func (h *Host) Env() host.Env { return func(key string) string { return h.Vars[key] } }
 
 // Store is the plugin's data folder.
-func (h *Host) Store() store.Store { return store.At(h.Vars["CLAUDE_PLUGIN_DATA"], claude.Dialect{}) }
+func (h *Host) Store() store.Store { return store.Open(h.Vars["CLAUDE_PLUGIN_DATA"], claude.Dialect{}) }
 
 // Config is where the plugin's settings come from.
 func (h *Host) Config() config.Source {

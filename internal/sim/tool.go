@@ -11,24 +11,21 @@ import (
 
 	"retro/internal/host/claude"
 	"retro/internal/host/claude/plugin"
-	"retro/internal/retro"
 	"retro/internal/tools"
+	"retro/internal/workspace"
 )
 
-// Service returns retro's use cases for the host's project.
-func (h *Host) Service() (*retro.Service, error) { return h.service(h.Project) }
+// Workspace opens the host's project for retro's use cases.
+func (h *Host) Workspace() (workspace.Workspace, error) { return h.Opener(h.Project).Open() }
 
-func (h *Host) service(dir string) (*retro.Service, error) {
-	return retro.New(plugin.New(h.Env()), h.Env(), dir, func() time.Time { return h.Now })
+// Opener is what a server that starts in dir opens its workspaces with.
+func (h *Host) Opener(dir string) workspace.Opener {
+	return workspace.Opener{Host: plugin.New(h.Env()), Env: h.Env(), Dir: dir, Now: func() time.Time { return h.Now }}
 }
 
 // Connect starts an MCP server for the project around dir.
 func (h *Host) Connect(ctx context.Context, dir string) (*client.Client, error) {
-	svc, err := h.service(dir)
-	if err != nil {
-		return nil, err
-	}
-	c, err := client.NewInProcessClient(tools.NewServer(svc))
+	c, err := client.NewInProcessClient(tools.NewServer(h.Opener(dir)))
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +81,8 @@ func (s *Session) Use(ctx context.Context, tool string, args, result any) (dialo
 		call.Fail(err.Error())
 		return shown.Diff, err
 	}
-	if call.Succeed(text); result != nil {
+	call.Succeed(text)
+	if result != nil {
 		err = json.Unmarshal([]byte(text), result)
 	}
 	return shown.Diff, err

@@ -1,77 +1,78 @@
 package store
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 	"time"
 
-	"retro/internal/rawjson"
+	"github.com/tidwall/gjson"
+
 	"retro/internal/session"
 )
 
-func (s Store) batchPath(id ID) string { return s.path("retro-batch-" + string(id) + ".json") }
+// batchFile is an open snapshot. session-retro's have only the first three fields.
+type batchFile struct {
+	Opened  time.Time     `json:"boundaryTs"`
+	IDs     []string      `json:"processedSids"`
+	Total   int           `json:"totalSessions"`
+	Members []batchMember `json:"batch"`
+}
 
-// OpenBatch freezes the sessions, and their last steps, that the retro in
-// session id covers. It replaces an earlier snapshot.
-func (s Store) OpenBatch(id ID, at time.Time, sessions []Entry) error {
-	ids, members := make([]string, len(sessions)), make([]string, len(sessions))
-	for i, e := range sessions {
-		ids[i] = string(e.ID)
-		var o rawjson.Object
-		o.Text("sid", ids[i]).Flag("isCurrent", e.ID == id).Optional("project", e.Project).Int("upto", e.Upto)
-		members[i] = string(o.Value())
+type batchMember struct {
+	ID        ID     `json:"sid"`
+	IsCurrent bool   `json:"isCurrent,omitempty"`
+	Project   string `json:"project,omitempty"`
+	Upto      *int   `json:"upto"`
+}
+
+func (s Session) batchPath() string { return s.path("retro-batch-", ".json") }
+
+// OpenBatch freezes the sessions, and their last steps, that the retro in this
+// session covers. It replaces an earlier snapshot.
+func (s Session) OpenBatch(at time.Time, sessions []Entry) error {
+	file := batchFile{Opened: stamp(at), Total: len(sessions), IDs: make([]string, len(sessions)), Members: make([]batchMember, len(sessions))}
+	for i := range sessions {
+		e := &sessions[i]
+		file.IDs[i], file.Members[i] = string(e.ID), batchMember{ID: e.ID, IsCurrent: e.ID == s.ID, Project: e.Project, Upto: &e.Upto}
 	}
-	var o rawjson.Object
-	o.Text("boundaryTs", session.FormatTime(at)).Texts("processedSids", ids).Int("totalSessions", len(sessions))
-	o.Raw("batch", rawjson.Value("["+strings.Join(members, ",")+"]"))
-	return replace(s.batchPath(id), string(o.Value())+"\n")
+	return s.store.replaceJSON(s.batchPath(), file)
 }
 
 // HasBatch reports whether the session has an open snapshot.
-func (s Store) HasBatch(id ID) bool { return exists(s.batchPath(id)) }
+func (s Session) HasBatch() bool { return exists(s.batchPath()) }
 
 // BatchOpened returns when the session's open snapshot was taken, or the zero time.
-func (s Store) BatchOpened(id ID) time.Time {
-	return session.ParseTime(rawjson.Value(readSmall(s.batchPath(id))).Get("boundaryTs").Text())
+func (s Session) BatchOpened() time.Time {
+	return session.ParseTime(gjson.Get(readHint(s.batchPath()), "boundaryTs").Str)
 }
 
 // Batch returns the sessions of the open snapshot: none if there is none.
-func (s Store) Batch(id ID) ([]Entry, error) {
-	data, err := os.ReadFile(s.batchPath(id))
-	if err != nil {
-		return nil, unlessMissing(err)
+func (s Session) Batch() ([]Entry, error) {
+	var file batchFile
+	if _, err := readJSON(s.batchPath(), &file); errors.Is(err, ErrDamaged) {
+		return nil, fmt.Errorf("%w: take a new snapshot", err)
+	} else if err != nil {
+		return nil, err
 	}
-	var ids []string
-	members := map[ID]Entry{}
-	_, err = rawjson.Fields(string(data), func(key string, v rawjson.Value) {
-		switch key {
-		case "processedSids":
-			ids = v.Texts()
-		case "batch":
-			for member := range v.Items() {
-				if e, ok := parseEntry(string(member)); ok {
-					members[e.ID] = e
-				}
-			}
-		}
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: take a new snapshot", s.batchPath(id), err)
+	members := make(map[ID]batchMember, len(file.Members))
+	for _, m := range file.Members {
+		members[m.ID] = m
 	}
-	sessions := make([]Entry, 0, len(ids))
-	for _, text := range slices.Compact(ids) {
-		if id, err := ParseID(text); err == nil {
-			e, ok := members[id]
-			if !ok {
-				e = Entry{ID: id, Upto: NoUpto}
-			}
-			sessions = append(sessions, e)
+	sessions := make([]Entry, 0, len(file.IDs))
+	for _, text := range slices.Compact(file.IDs) {
+		id, err := ParseID(text)
+		if err != nil {
+			continue // it can name no log
 		}
+		e := Entry{ID: id, Project: members[id].Project, Upto: NoUpto}
+		if upto := members[id].Upto; upto != nil {
+			e.Upto = *upto
+		}
+		sessions = append(sessions, e)
 	}
 	return sessions, nil
 }
 
 // CloseBatch removes the session's snapshot.
-func (s Store) CloseBatch(id ID) error { return unlessMissing(os.Remove(s.batchPath(id))) }
+func (s Session) CloseBatch() error { return s.store.discard(s.batchPath()) }

@@ -1,8 +1,7 @@
 package store
 
 import (
-	"errors"
-	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,114 +9,71 @@ import (
 	"retro/internal/session"
 )
 
-// worthSaving is how many bytes must have been read before saving a cursor
-// costs less than reading them again.
-const worthSaving = 8 << 10
-
 // A Cursor is how far a session has been judged. It is a cache: without it,
 // the log and the processed ledger are read from their starts.
 type Cursor struct {
-	Stretch session.Stretch
-	Queued  bool // the stretch has its worthy line
-
-	id        ID
-	log       int64 // bytes of the log that Stretch has seen
-	processed int64 // bytes of the processed ledger that Stretch.After reflects
-	read      int   // bytes read since it was saved
-	wasQueued bool
-	midLine   bool
+	Unreviewed session.Unreviewed
+	Queued     bool  // that work has its worthy line
+	Log        int64 // bytes of the log that Unreviewed has seen
+	Processed  int64 // bytes of the processed ledger that Unreviewed.After reflects
 }
 
-func (s Store) cursorPath(id ID) string { return s.path("cache", "tally-"+string(id)+".json") }
+func (s Session) cursorPath() string { return s.store.path("cache", "tally-"+string(s.ID)+".json") }
 
-// Cursor returns the session's tally since its last retro, brought up to date.
-// Once the stretch is Queued its log is no longer read.
-func (s Store) Cursor(id ID) (*Cursor, error) {
-	c := &Cursor{id: id}
-	saved := rawjson.Value(readSmall(s.cursorPath(id)))
-	if stretch, ok := session.ResumeStretch(saved.Get("stretch")); ok {
-		c.Stretch, c.log, c.processed = stretch, int64(max(saved.Get("log").Int(), 0)), int64(max(saved.Get("processed").Int(), 0))
-		c.Queued = saved.Get("queued").IsTrue()
-		c.wasQueued = c.Queued
-	}
-	err := s.advance(c)
-	if errors.Is(err, errShrunk) {
-		c = &Cursor{id: id, read: worthSaving}
-		err = s.advance(c)
-	}
-	return c, err
+// numbers lists the cursor's counts in the order in which they are saved.
+func (c *Cursor) numbers() [9]*int {
+	u, t := &c.Unreviewed, &c.Unreviewed.Tally
+	return [...]*int{&u.After, &u.Steps, &t.Prompts, &t.Calls, &t.Edits, &t.Writes, &t.ShellCalls, &t.Failures, &t.Refusals}
 }
 
-func (s Store) advance(c *Cursor) error {
-	text, err := readFrom(s.path(string(Processed)), c.processed)
-	if err != nil {
-		return err
+// Cursor returns what SaveCursor kept, or else the zero Cursor.
+func (s Session) Cursor() (c Cursor) {
+	saved := rawjson.Value(readHint(s.cursorPath()))
+	numbers, values := c.numbers(), slices.Collect(saved.Get("numbers").Items())
+	if len(values) != len(numbers) || !strings.HasSuffix(string(saved), "}") {
+		return Cursor{}
 	}
-	c.processed += int64(strings.LastIndexByte(text, '\n') + 1)
-	c.read += len(text)
-	for _, e := range entriesOf(text, c.id) {
-		if e.Upto >= c.Stretch.After {
-			c.Stretch, c.log, c.Queued = session.Stretch{After: e.Upto}, 0, false
-		}
+	for i, v := range values {
+		*numbers[i] = v.Int()
 	}
-	if c.Queued || c.Stretch.After == NoUpto {
-		return nil
-	}
-	if c.log == 0 && c.Stretch.After == 0 {
-		if c.Stretch.After, err = s.StepsBeforeOldRetro(c.id); err != nil {
-			return err
-		}
-		// History is a baseline: a session that is resumed earns its retro anew.
-		c.Stretch.After = max(c.Stretch.After, s.Info(c.id).Imported)
-	}
-	if text, err = readFrom(s.logPath(c.id), c.log); err != nil {
-		return err
-	}
-	for line := range strings.Lines(text) {
-		c.Stretch.Add(session.ParseLine(line, s.dialects))
-		c.midLine = !strings.HasSuffix(line, "\n")
-	}
-	c.log += int64(len(text))
-	c.read += len(text)
-	return nil
+	c.Log, c.Processed, c.Queued = int64(max(saved.Get("log").Int(), 0)), int64(max(saved.Get("processed").Int(), 0)), saved.Get("queued").IsTrue()
+	tally := &c.Unreviewed.Tally
+	tally.Files, tally.RanTests, tally.Committed = saved.Get("files").Texts(), saved.Get("tests").IsTrue(), saved.Get("commit").IsTrue()
+	tally.First, tally.Last = session.ParseTime(saved.Get("first").Text()), session.ParseTime(saved.Get("last").Text())
+	c.Unreviewed.Filter = session.WorkFilter{LastCall: session.ParseTime(saved.Get("retro").Text()), Marked: saved.Get("marked").IsTrue()}
+	return c
 }
 
-// SaveCursor keeps the cursor for the next Cursor, if that is worth a write.
-func (s Store) SaveCursor(c *Cursor) error {
-	if c.midLine || c.read < worthSaving && c.Queued == c.wasQueued {
-		return nil
+// SaveCursor keeps the cursor for the next Cursor.
+func (s Session) SaveCursor(c Cursor) error {
+	var numbers []string
+	for _, n := range c.numbers() {
+		numbers = append(numbers, strconv.Itoa(*n))
 	}
-	if c.Queued {
-		c.Stretch.Tally = session.Tally{} // no longer needed, and its files can be many
-	}
+	tally, filter := c.Unreviewed.Tally, c.Unreviewed.Filter
 	var o rawjson.Object
-	o.Int("log", int(c.log)).Int("processed", int(c.processed)).Flag("queued", c.Queued).Raw("stretch", c.Stretch.Save())
+	o.Int("log", int(c.Log)).Int("processed", int(c.Processed)).Flag("queued", c.Queued)
+	o.Texts("files", tally.Files).Flag("tests", tally.RanTests).Flag("commit", tally.Committed)
+	o.Text("first", session.FormatTime(tally.First)).Text("last", session.FormatTime(tally.Last))
+	o.Text("retro", session.FormatTime(filter.LastCall)).Flag("marked", filter.Marked)
+	o.Raw("numbers", rawjson.Value("["+strings.Join(numbers, ",")+"]"))
 	// Renaming over a file makes ext4 write it out at once, and a cursor that is missing or cut off only costs time.
-	_ = os.Remove(s.cursorPath(c.id))
-	_, err := create(s.cursorPath(c.id), string(o.Value()))
+	if err := s.store.discard(s.cursorPath()); err != nil {
+		return err
+	}
+	_, err := s.store.create(s.cursorPath(), string(o.Value()))
 	return err
 }
 
-// WaitingCount returns what count says of the project, calling it only when a
-// ledger has changed since the last time, or both are short.
-func (s Store) WaitingCount(project string, count func() (int, error)) (int, error) {
-	worthy, processed := size(s.path(string(Worthy))), size(s.path(string(Processed)))
-	if worthy == 0 {
-		return 0, nil
-	}
-	if worthy+processed < worthSaving {
-		return count()
-	}
-	path := s.path("cache", "waiting-"+key(project)+".txt")
-	sizes := strconv.FormatInt(worthy, 10) + " " + strconv.FormatInt(processed, 10) + " "
-	if saved, current := strings.CutPrefix(readSmall(path), sizes); current {
-		if n, err := strconv.Atoi(saved); err == nil {
-			return n, nil
-		}
-	}
-	n, err := count()
-	if err == nil {
-		_ = replace(path, sizes+strconv.Itoa(n)) // only a cache
-	}
-	return n, err
+func (s Session) viewedPath() string { return s.store.path("cache", "viewed-"+string(s.ID)+".txt") }
+
+// Viewed returns what MarkViewed last kept, or 0.
+func (s Session) Viewed() int {
+	n, _ := strconv.Atoi(readHint(s.viewedPath())) // without it the session only stays due
+	return n
+}
+
+// MarkViewed notes how far the session was last shown to a reader.
+func (s Session) MarkViewed(upto int) error {
+	return s.store.replace(s.viewedPath(), strconv.Itoa(upto))
 }

@@ -1,23 +1,33 @@
 package store
 
 import (
-	"os"
+	"encoding/json"
+	"strings"
 
-	"retro/internal/atomicfile"
+	"retro/internal/digest"
 )
 
-func (s Store) digestCachePath(project string) string {
-	return s.path("cache", "digests-"+key(project)+".bin")
+const digestsFile = "retro-digests.jsonl"
+
+// AppendDigest keeps what is to outlive a log.
+func (s Store) AppendDigest(d digest.Digest) error {
+	line, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	return s.appendLines(s.path(digestsFile), string(line))
 }
 
-// DigestCache returns what SaveDigestCache kept for the project, or nothing.
-func (s Store) DigestCache(project string) []byte {
-	data, _ := os.ReadFile(s.digestCachePath(project)) // only a cache
-	return data
-}
-
-// SaveDigestCache keeps what has been worked out from a project's logs.
-func (s Store) SaveDigestCache(project string, data []byte) error {
-	path := s.digestCachePath(project)
-	return inFolder(path, func() error { return atomicfile.WriteFast(path, data, fileMode) })
+// Digests returns what AppendDigest has kept from a byte offset on, and the
+// offset to go on from. It passes over a torn line. The error can be [ErrShrunk].
+func (s Store) Digests(offset int64) (digests []digest.Digest, next int64, err error) {
+	text, err := readFrom(s.path(digestsFile), offset)
+	text = text[:strings.LastIndexByte(text, '\n')+1]
+	for line := range strings.Lines(text) {
+		d := digest.Digest{Swept: true}
+		if json.Unmarshal([]byte(line), &d) == nil {
+			digests = append(digests, d)
+		}
+	}
+	return digests, offset + int64(len(text)), err
 }

@@ -1,28 +1,31 @@
 package store_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
+	"retro/internal/rule"
+	"retro/internal/sim/simtest"
 	"retro/internal/store"
 )
 
 func FuzzLedger(f *testing.F) {
 	f.Add(`{"ts":"2026-03-02T12:00:00Z","sid":"a","reasons":"b\"","project":"/p","upto":3}` + "\r\n" + `{"sid":"b","upto":null}` + "\n" + `{"sid":"a","up`)
-	st := store.At(f.TempDir())
+	st := store.Open(f.TempDir())
 	f.Fuzz(func(t *testing.T, text string) {
 		// With its newline, since an append waits a while for a line that has none.
-		if err := os.WriteFile(filepath.Join(st.Dir(), string(store.Worthy)), []byte(text+"\n"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(st.Dir(), "retro-worthy.jsonl"), []byte(text+"\n"), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		added := store.Entry{Time: time.Unix(1e9, 0).UTC(), ID: "added", Upto: 7}
-		if err := st.Record(store.Worthy, added); err != nil {
+		if err := st.Worthy().Append(added); err != nil {
 			t.Fatal(err)
 		}
-		all, err := st.Entries(store.Worthy)
+		all, err := st.Worthy().Entries()
 		if err != nil || len(all) == 0 || all[len(all)-1] != added {
 			t.Fatalf("read %+v, %v; want the added line last", all, err)
 		}
@@ -31,7 +34,7 @@ func FuzzLedger(f *testing.F) {
 				t.Error(err)
 			}
 		}
-		if own, err := st.EntriesOf(store.Worthy, added.ID); err != nil || !slices.Contains(own, added) {
+		if own, _, err := st.Worthy().EntriesOf(added.ID, 0); err != nil || !slices.Contains(own, added) {
 			t.Errorf("the session's own lines are %+v, %v", own, err)
 		}
 	})
@@ -39,12 +42,12 @@ func FuzzLedger(f *testing.F) {
 
 func FuzzBatch(f *testing.F) {
 	f.Add(`{"processedSids":["a","../b","c"],"batch":[{"sid":"a","project":"/p","upto":3},7]}`)
-	st := store.At(f.TempDir())
+	st := store.Open(f.TempDir())
 	f.Fuzz(func(t *testing.T, text string) {
 		if err := os.WriteFile(filepath.Join(st.Dir(), "retro-batch-s.json"), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		batch, err := st.Batch("s")
+		batch, err := st.Session("s").Batch()
 		if err != nil && len(batch) > 0 {
 			t.Errorf("got %+v together with %v", batch, err)
 		}
@@ -53,5 +56,36 @@ func FuzzBatch(f *testing.F) {
 				t.Error(err)
 			}
 		}
+	})
+}
+
+func FuzzPreparedFiles(f *testing.F) {
+	f.Add(`{"id":"a","signatures":["s"],"advice":"x"}` + "\n")
+	f.Add("s 12\ngit push -f\n\nt 0\n\n")
+	f.Add(`{"log":3,"numbers":[1,2,3,4,5,6,7,8,9]}`)
+	st := store.Open(f.TempDir())
+	project, files := st.Project("/p"), st.Session("s")
+	simtest.Must(f, errors.Join(
+		project.SaveRules([]rule.Rule{{Lesson: "a"}}), project.SaveSummaries([]rule.Summary{{ID: "a"}}),
+		project.SaveCommands([]store.Commands{{Log: "s"}}), files.SaveCursor(store.Cursor{})))
+	paths := simtest.Files(f, st.Dir())
+	f.Fuzz(func(t *testing.T, text string) {
+		for path := range paths {
+			simtest.Write(t, filepath.Join(st.Dir(), path), text)
+		}
+		if found, _ := project.RuleOf("a"); found.Advice != "" && found.Lesson != "a" {
+			t.Errorf("another lesson's rule: %+v", found)
+		}
+		if _, err := project.Summaries(); err != nil {
+			t.Error(err)
+		}
+		if cursor := files.Cursor(); cursor.Log < 0 || cursor.Processed < 0 {
+			t.Errorf("a cursor before the start: %+v", cursor)
+		}
+		commands, err := project.Commands()
+		simtest.Must(t, errors.Join(err, project.SaveCommands(commands)))
+		again, err := project.Commands()
+		simtest.Must(t, err)
+		simtest.Equal(t, again, commands)
 	})
 }

@@ -10,14 +10,19 @@ import (
 )
 
 // A Ledger is a shared log with one Entry a line.
-type Ledger string
+type Ledger struct {
+	store Store
+	path  string
+}
 
-// The ledgers.
-const (
-	Worthy    Ledger = "retro-worthy.jsonl"
-	Processed Ledger = "retro-processed.jsonl"
-	Analysed  Ledger = "retro-analysed.jsonl"
-)
+// Worthy is the ledger of sessions that deserve a retro.
+func (s Store) Worthy() Ledger { return Ledger{s, s.path("retro-worthy.jsonl")} }
+
+// Processed is the ledger of sessions that a retro has covered.
+func (s Store) Processed() Ledger { return Ledger{s, s.path("retro-processed.jsonl")} }
+
+// Analysed is the ledger of what analysts were given, and have done.
+func (s Store) Analysed() Ledger { return Ledger{s, s.path("retro-analysed.jsonl")} }
 
 // The events in Analysed.
 const (
@@ -74,18 +79,21 @@ func parseEntry(line string) (e Entry, ok bool) {
 	return e, err == nil && e.ID != ""
 }
 
-// Record appends entries to a ledger, all in one write.
-func (s Store) Record(ledger Ledger, entries ...Entry) error {
+// Append adds entries, all in one write.
+func (l Ledger) Append(entries ...Entry) error {
 	lines := make([]string, len(entries))
 	for i, e := range entries {
 		lines[i] = e.line()
 	}
-	return appendLines(s.path(string(ledger)), lines...)
+	return l.store.appendLines(l.path, lines...)
 }
 
-// Entries returns a ledger's readable lines, oldest first.
-func (s Store) Entries(ledger Ledger) ([]Entry, error) {
-	text, err := readFrom(s.path(string(ledger)), 0)
+// Size is the ledger's length in bytes, which changes with every line.
+func (l Ledger) Size() int64 { return size(l.path) }
+
+// Entries returns the readable lines, oldest first.
+func (l Ledger) Entries() ([]Entry, error) {
+	text, err := readFrom(l.path, 0)
 	entries := make([]Entry, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		if e, ok := parseEntry(line); ok {
@@ -95,17 +103,15 @@ func (s Store) Entries(ledger Ledger) ([]Entry, error) {
 	return entries, err
 }
 
-// EntriesOf returns one session's lines in a ledger, without parsing the others.
-func (s Store) EntriesOf(ledger Ledger, id ID) ([]Entry, error) {
-	text, err := readFrom(s.path(string(ledger)), 0)
-	return entriesOf(text, id), err
-}
-
-func entriesOf(text string, id ID) (entries []Entry) {
+// EntriesOf returns one session's lines from a byte offset on, without parsing
+// the others, and the offset to go on from. The error can be [ErrShrunk].
+func (l Ledger) EntriesOf(id ID, offset int64) (entries []Entry, next int64, err error) {
+	text, err := readFrom(l.path, offset)
+	next = offset + int64(strings.LastIndexByte(text, '\n')+1)
 	for {
 		at := strings.Index(text, string(id)+`"`)
 		if at < 0 {
-			return entries
+			return entries, next, err
 		}
 		line, rest, _ := strings.Cut(text[strings.LastIndexByte(text[:at], '\n')+1:], "\n")
 		if e, ok := parseEntry(line); ok && e.ID == id {

@@ -11,11 +11,11 @@ import (
 
 // appendLines adds lines to a shared log in one write, after ending a last
 // line that a crash left torn.
-func appendLines(path string, lines ...string) error {
+func (s Store) appendLines(path string, lines ...string) error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return inFolder(path, func() error {
+	return s.write(path, func() error {
 		f, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, fileMode)
 		if err != nil {
 			return err
@@ -47,14 +47,14 @@ func isTorn(f *os.File) bool {
 	return true
 }
 
-// errShrunk means that a file is shorter than an offset saved for it.
-var errShrunk = errors.New("the file was replaced by a shorter one")
+// ErrShrunk means that a file is shorter than an offset saved for it.
+var ErrShrunk = errors.New("the file was replaced by a shorter one")
 
 // readFrom returns a file's text from offset on. A missing file is empty.
 func readFrom(path string, offset int64) (string, error) {
 	text, start, err := readRange(path, func(size int64) int64 { return min(offset, size) })
 	if err == nil && start < offset {
-		return "", errShrunk
+		return "", ErrShrunk
 	}
 	return text, err
 }
@@ -76,5 +76,6 @@ func readRange(path string, from func(size int64) int64) (text string, start int
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
-	return unsafe.String(unsafe.SliceData(data), n), start, err // nothing else has data, and a copy would double the pages touched
+	// Nothing else refers to data, and copying it would double the memory that a hook touches.
+	return unsafe.String(unsafe.SliceData(data), n), start, err
 }

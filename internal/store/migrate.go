@@ -3,17 +3,9 @@ package store
 import (
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
-
-	"retro/internal/atomicfile"
-)
-
-// formatFile marks a folder that retro has opened before, and holds the
-// version of its formats.
-const (
-	formatFile    = "format.txt"
-	formatVersion = "1"
 )
 
 // Adopt prepares a folder that retro opens for the first time, such as one
@@ -23,7 +15,7 @@ func (s Store) Adopt(wait time.Duration) error {
 	if s.adopted() {
 		return nil
 	}
-	unlock, err := s.Lock(wait)
+	unlock, err := s.Lock(QueueLock, wait)
 	if err != nil {
 		return err
 	}
@@ -32,7 +24,7 @@ func (s Store) Adopt(wait time.Duration) error {
 		return nil
 	}
 	_ = os.Chmod(s.dir, dirMode) // the host makes it readable by all; some file systems have no modes
-	worthy, err := s.Entries(Worthy)
+	worthy, err := s.Worthy().Entries()
 	if err != nil {
 		return err
 	}
@@ -42,19 +34,19 @@ func (s Store) Adopt(wait time.Duration) error {
 	if err := s.foldFlags(worthy); err != nil {
 		return err
 	}
-	return replace(s.path(formatFile), formatVersion)
+	return s.replace(s.path(formatFile), strconv.Itoa(formatVersion))
 }
 
 // adopted is false again when old files are copied into a folder already in
 // use, since retro never has a last retro without a processed ledger.
 func (s Store) adopted() bool {
-	return exists(s.path(formatFile)) && (exists(s.path(string(Processed))) || !exists(s.path(lastRetroFile)))
+	return exists(s.path(formatFile)) && (exists(s.Processed().path) || !exists(s.path(lastRetroFile)))
 }
 
 // seedProcessed stands in for the ledger that early versions of session-retro
 // lacked: they took every session before the last retro as done.
 func (s Store) seedProcessed(worthy []Entry) error {
-	path := s.path(string(Processed))
+	path := s.Processed().path
 	if exists(path) || len(worthy) == 0 && !exists(s.path(lastRetroFile)) {
 		return nil
 	}
@@ -67,7 +59,7 @@ func (s Store) seedProcessed(worthy []Entry) error {
 			lines.WriteString(Entry{Time: lastRetro, ID: e.ID, Project: e.Project, Upto: e.Upto}.line() + "\n")
 		}
 	}
-	return atomicfile.Write(path, []byte(lines.String()), fileMode)
+	return s.replaceDurably(path, lines.String())
 }
 
 // foldFlags queues the sessions that session-retro found worthy at a Stop but
@@ -78,13 +70,13 @@ func (s Store) foldFlags(worthy []Entry) error {
 		return err
 	}
 	slices.Sort(files)
-	known := map[ID]bool{}
+	queued := map[ID]bool{}
 	for _, e := range worthy {
-		known[e.ID] = true
+		queued[e.ID] = true
 	}
 	for _, name := range files {
 		if id, ok := idIn(name, "retro-nudge-", ".flag"); ok {
-			if err := s.foldFlag(id, known[id]); err != nil {
+			if err := s.Session(id).foldFlag(queued[id]); err != nil {
 				return err
 			}
 		}
@@ -92,49 +84,35 @@ func (s Store) foldFlags(worthy []Entry) error {
 	return nil
 }
 
-// FoldFlag moves the reasons in one session's flag to the worthy ledger, if
-// that is what the flag holds.
-func (s Store) FoldFlag(id ID, wait time.Duration) error {
-	unlock, err := s.Lock(wait)
+// foldFlagIfOld is foldFlags for one session, whose flag may have come since the
+// folder was adopted. It reports whether the flag is a compaction's instead.
+func (s Session) foldFlagIfOld(wait time.Duration) (compacted bool, err error) {
+	if flag := readHint(s.flagPath()); flag == "" || strings.Contains(flag, compactImminent) {
+		return flag != "", nil
+	}
+	unlock, err := s.store.Lock(QueueLock, wait)
 	if err != nil {
-		return err
+		return false, err
 	}
 	defer unlock()
-	lines, err := s.EntriesOf(Worthy, id)
+	lines, _, err := s.store.Worthy().EntriesOf(s.ID, 0)
 	if err != nil {
-		return err
+		return false, err
 	}
-	return s.foldFlag(id, len(lines) > 0)
+	return false, s.foldFlag(len(lines) > 0)
 }
 
-func (s Store) foldFlag(id ID, known bool) error {
-	reasons := s.Flag(id)
-	if strings.Contains(reasons, CompactImminent) {
-		return nil
+func (s Session) foldFlag(queued bool) error {
+	reasons, err := readText(s.flagPath())
+	if err != nil || strings.Contains(reasons, compactImminent) {
+		return err
 	}
-	info, err := os.Stat(s.flagPath(id))
-	if err != nil {
-		return unlessMissing(err)
-	}
-	if reasons != "" && !known && !s.RanRetro(id) {
-		e := Entry{Time: info.ModTime(), ID: id, Project: s.Info(id).Project, Upto: NoUpto, Reasons: reasons}
-		if err := s.Record(Worthy, e); err != nil {
+	if _, ranRetro := s.RanRetro(); reasons != "" && !queued && !ranRetro {
+		info, _ := s.Info() // without a project it is offered in all
+		e := Entry{Time: modified(s.flagPath()), ID: s.ID, Project: info.Project, Upto: NoUpto, Reasons: reasons}
+		if err := s.store.Worthy().Append(e); err != nil {
 			return err
 		}
 	}
-	return s.ClearFlag(id)
-}
-
-// StepsBeforeOldRetro returns how many of a session's steps came before a
-// retro that it ran under session-retro, which left a time and no `upto`.
-func (s Store) StepsBeforeOldRetro(id ID) (n int, err error) {
-	if !s.RanRetro(id) {
-		return 0, nil
-	}
-	fired := readTime(s.firedPath(id))
-	steps, err := s.Steps(id)
-	for n < len(steps) && (fired.IsZero() || !steps[n].Time.After(fired)) {
-		n++
-	}
-	return n, err
+	return s.store.discard(s.flagPath())
 }

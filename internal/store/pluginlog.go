@@ -14,15 +14,15 @@ const (
 	maxFault     = 500
 )
 
-// NoteFault adds one masked line to plugin.log. A full log becomes
+// NoteFault adds one redacted line to plugin.log. A full log becomes
 // plugin.log.1, replacing the one before. There is nowhere to report a failure
 // to do so.
 func (s Store) NoteFault(at time.Time, source string, fault error) {
 	path := s.path(pluginLog)
 	if size(path) > maxPluginLog {
-		_ = os.Rename(path, path+".1")
+		_ = s.write(path, func() error { return os.Rename(path, path+".1") })
 	}
-	_ = appendLines(path, session.FormatTime(at)+" "+session.Brief(source+": "+fault.Error(), maxFault))
+	_ = s.appendLines(path, session.FormatTime(at)+" "+session.Brief(source+": "+fault.Error(), maxFault))
 }
 
 // Faults returns the last n lines of plugin.log.

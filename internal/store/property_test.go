@@ -31,11 +31,11 @@ func TestALedgerKeepsEveryWholeLineWhereverItIsTorn(t *testing.T) {
 					rt.Fatal(err)
 				}
 			}
-			st := store.At(t.TempDir())
-			path := filepath.Join(st.Dir(), string(store.Worthy))
+			st := store.Open(t.TempDir())
+			path := filepath.Join(st.Dir(), "retro-worthy.jsonl")
 			var want []store.Entry
 			for _, entries := range rapid.SliceOfN(rapid.SliceOfN(entry, 1, 3), 1, 6).Draw(rt, "appends") {
-				must(st.Record(store.Worthy, entries...))
+				must(st.Worthy().Append(entries...))
 				want = append(want, entries...)
 				if lost := rapid.OneOf(rapid.Just(0), rapid.IntRange(1, 30)).Draw(rt, "bytes lost"); lost > 0 {
 					info, err := os.Stat(path)
@@ -45,12 +45,12 @@ func TestALedgerKeepsEveryWholeLineWhereverItIsTorn(t *testing.T) {
 					}
 				}
 			}
-			got, err := st.Entries(store.Worthy)
+			got, err := st.Worthy().Entries()
 			if must(err); !slices.Equal(got, want) {
 				rt.Fatalf("got %+v, want %+v", got, want)
 			}
 			for _, id := range ids {
-				got, err := st.EntriesOf(store.Worthy, id)
+				got, _, err := st.Worthy().EntriesOf(id, 0)
 				if must(err); !slices.Equal(got, slices.DeleteFunc(slices.Clone(want), func(e store.Entry) bool { return e.ID != id })) {
 					rt.Fatalf("the lines of %s are %+v, out of %+v", id, got, want)
 				}

@@ -1,50 +1,64 @@
 package store
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"strings"
-
-	"retro/internal/atomicfile"
-	"retro/internal/rawjson"
+	"path/filepath"
 )
 
-const (
-	proposalsDir = "proposals"
-	appliedDir   = "applied"
-)
+// Proposals are the proposed changes to memory. Each is a JSON object with a `diff`.
+type Proposals struct{ store Store }
 
-func (s Store) proposalPath(id ID) string { return s.path(proposalsDir, string(id)+".json") }
+// Proposals returns the proposed changes to memory.
+func (s Store) Proposals() Proposals { return Proposals{s} }
 
-func (s Store) appliedPath(id ID) string { return s.path(proposalsDir, appliedDir, string(id)+".json") }
+func (p Proposals) pendingDir() string { return p.store.path("proposals") }
+func (p Proposals) appliedDir() string { return p.store.path("proposals", "applied") }
 
-// SaveProposal keeps a proposed change: a JSON object with a `diff`.
-func (s Store) SaveProposal(id ID, proposal []byte) error {
-	path := s.proposalPath(id)
-	return inFolder(path, func() error { return atomicfile.Write(path, proposal, fileMode) })
+func proposalIn(dir string, id ID) string { return filepath.Join(dir, string(id)+".json") }
+
+// Save keeps a proposal.
+func (p Proposals) Save(id ID, proposal any) error {
+	data, err := json.Marshal(proposal)
+	if err != nil {
+		return err
+	}
+	return p.store.replaceDurably(proposalIn(p.pendingDir(), id), string(data))
 }
 
-// Proposal returns what SaveProposal kept.
-func (s Store) Proposal(id string) ([]byte, error) {
+// Read decodes what Save kept, applied or not. The errors are worded for the agent.
+func (p Proposals) Read(id string, into any) error {
 	valid, err := ParseID(id)
 	if err != nil {
-		return nil, fmt.Errorf("proposal_ids: %w", err)
+		return fmt.Errorf("proposal_ids: %w", err)
 	}
-	data, err := os.ReadFile(s.proposalPath(valid))
-	if errors.Is(err, fs.ErrNotExist) {
-		data, err = os.ReadFile(s.appliedPath(valid))
+	for _, dir := range [...]string{p.pendingDir(), p.appliedDir()} {
+		found, err := readJSON(proposalIn(dir, valid), into)
+		if errors.Is(err, ErrDamaged) {
+			return fmt.Errorf("%w: propose the change again", err)
+		}
+		if found || err != nil {
+			return err
+		}
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no proposal %q: use a proposal_id that propose_memory returned", id)
-	}
-	return data, err
+	return fmt.Errorf("there is no proposal %q: use a proposal_id that propose_memory returned", id)
 }
 
-// PendingProposals returns the ids of the proposals that were not applied.
-func (s Store) PendingProposals() (ids []ID, err error) {
-	files, err := names(s.path(proposalsDir))
+// Diff returns a proposal's diff.
+func (p Proposals) Diff(id string) (string, error) {
+	var proposal struct{ Diff string }
+	err := p.Read(id, &proposal)
+	if err == nil && proposal.Diff == "" {
+		err = fmt.Errorf("proposal %s is damaged: propose the change again", id)
+	}
+	return proposal.Diff, err
+}
+
+// Pending returns the ids of the proposals that were not applied.
+func (p Proposals) Pending() (ids []ID, err error) {
+	files, err := names(p.pendingDir())
 	for _, name := range files {
 		if id, ok := idIn(name, "", ".json"); ok {
 			ids = append(ids, id)
@@ -53,40 +67,15 @@ func (s Store) PendingProposals() (ids []ID, err error) {
 	return ids, err
 }
 
-// RetireProposal takes an applied proposal off the pending list. It can still
-// be read, so that applying it again is told apart from a wrong id.
-func (s Store) RetireProposal(id ID) error {
-	if !exists(s.proposalPath(id)) {
+// MarkApplied takes a proposal off the pending list. It can still be read, so
+// that applying it again is told apart from a wrong id.
+func (p Proposals) MarkApplied(id ID) error {
+	from, to := proposalIn(p.pendingDir(), id), proposalIn(p.appliedDir(), id)
+	if !exists(from) {
 		return nil
 	}
-	return inFolder(s.appliedPath(id), func() error { return os.Rename(s.proposalPath(id), s.appliedPath(id)) })
+	return p.store.write(to, func() error { return os.Rename(from, to) })
 }
 
-// Diff is the text that the approval dialog shows for these proposals. The
-// hook puts it into the call and the server checks it, both from here.
-func (s Store) Diff(ids []string) (string, error) {
-	if len(ids) == 0 {
-		return "", errors.New("proposal_ids is empty: pass the ids that propose_memory returned")
-	}
-	var diffs []string
-	seen := map[string]bool{}
-	for _, id := range ids {
-		if seen[id] {
-			continue
-		}
-		seen[id] = true
-		proposal, err := s.Proposal(id)
-		if err != nil {
-			return "", err
-		}
-		diff := rawjson.Value(proposal).Get("diff").Text()
-		if diff == "" {
-			return "", fmt.Errorf("%s is damaged: propose the change again", s.proposalPath(ID(id)))
-		}
-		diffs = append(diffs, diff)
-	}
-	return strings.Join(diffs, "\n"), nil
-}
-
-// JournalDir is the folder for the history of changes to one memory folder.
+// JournalDir is the folder in which package memory journals its changes to one memory folder.
 func (s Store) JournalDir(memoryDir string) string { return s.path("journal", key(memoryDir)) }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -15,16 +14,16 @@ type Segment struct {
 	offset int64 // of that call in the log
 }
 
-func (s Store) segmentPath(id ID) string { return s.path("segment-" + string(id) + ".txt") }
+func (s Session) segmentPath() string { return s.path("segment-", ".txt") }
 
 // OpenSegment begins a segment with the next step to be logged, unless one is open.
-func (s Store) OpenSegment(id ID, start time.Time) error {
-	return ensure(s.segmentPath(id), strconv.FormatInt(start.UnixMilli(), 10)+" "+strconv.FormatInt(s.LogSize(id), 10))
+func (s Session) OpenSegment(start time.Time) error {
+	return s.store.ensure(s.segmentPath(), strconv.FormatInt(start.UnixMilli(), 10)+" "+strconv.FormatInt(s.LogSize(), 10))
 }
 
 // Segment returns the session's open segment. A damaged one began long ago.
-func (s Store) Segment(id ID) (segment Segment, open bool) {
-	text := readSmall(s.segmentPath(id))
+func (s Session) Segment() (segment Segment, open bool) {
+	text := readHint(s.segmentPath())
 	start, offset, _ := strings.Cut(text, " ")
 	millis, _ := strconv.ParseInt(start, 10, 64)
 	segment.Start = time.UnixMilli(millis)
@@ -34,25 +33,22 @@ func (s Store) Segment(id ID) (segment Segment, open bool) {
 
 // CloseSegment ends the segment and returns its steps, not numbered. Of several
 // processes that close one segment, only the first gets any.
-func (s Store) CloseSegment(id ID, segment Segment, wait time.Duration) ([]session.Step, error) {
-	unlock, err := s.Lock(wait)
+func (s Session) CloseSegment(segment Segment, wait time.Duration) ([]session.Step, error) {
+	unlock, err := s.store.Lock(QueueLock, wait)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	if current, open := s.Segment(id); !open || current != segment {
+	if current, open := s.Segment(); !open || current != segment {
 		return nil, nil
 	}
-	if err := os.Remove(s.segmentPath(id)); err != nil {
+	if err := s.DropSegment(); err != nil {
 		return nil, err
 	}
-	text, err := readFrom(s.logPath(id), max(segment.offset, 0))
 	var steps []session.Step
-	for line := range strings.Lines(text) {
-		steps = append(steps, session.ParseLine(line, s.dialects))
-	}
+	_, _, err = s.Scan(max(segment.offset, 0), func(step session.Step) { steps = append(steps, step) })
 	return steps, err
 }
 
 // DropSegment forgets the session's open segment.
-func (s Store) DropSegment(id ID) error { return unlessMissing(os.Remove(s.segmentPath(id))) }
+func (s Session) DropSegment() error { return s.store.discard(s.segmentPath()) }

@@ -36,7 +36,7 @@ func (u *Usage) add(file fs.DirEntry) {
 }
 
 // SaveSelfCheck replaces selfcheck.md.
-func (s Store) SaveSelfCheck(text string) error { return replace(s.path(selfCheckFile), text) }
+func (s Store) SaveSelfCheck(text string) error { return s.replace(s.path(selfCheckFile), text) }
 
 // SelfChecked is when selfcheck.md was last written, or the zero time.
 func (s Store) SelfChecked() time.Time { return modified(s.path(selfCheckFile)) }
@@ -48,11 +48,3 @@ func (s Store) Active() time.Time {
 
 // ReportPath is where the report goes by default.
 func (s Store) ReportPath() string { return s.path("report.html") }
-
-func modified(path string) time.Time {
-	info, err := os.Stat(path)
-	if err != nil {
-		return time.Time{}
-	}
-	return info.ModTime()
-}

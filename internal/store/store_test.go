@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"retro/internal/capture"
+	"retro/internal/rule"
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
 	"retro/internal/store"
@@ -21,10 +22,10 @@ func prompt(text string) session.Step {
 }
 
 func TestATornLineKeepsItsNumberAndSparesTheNext(t *testing.T) {
-	st := store.At(t.TempDir())
+	st := store.Open(t.TempDir())
 	simtest.Write(t, filepath.Join(st.Dir(), "events-s.jsonl"), prompt("one").Line()+"\n"+`{"ts":"20`)
-	simtest.Must(t, st.Append("s", prompt("three")))
-	steps, err := st.Steps("s")
+	simtest.Must(t, st.Session("s").Append(prompt("three")))
+	steps, err := st.Session("s").Steps()
 	if err != nil || len(steps) != 3 || steps[1].Kind != session.Unreadable || steps[2].N != 3 || steps[2].Text != "three" {
 		t.Errorf("got %+v, %v", steps, err)
 	}
@@ -32,19 +33,19 @@ func TestATornLineKeepsItsNumberAndSparesTheNext(t *testing.T) {
 
 func TestConcurrentAppendsStayWhole(t *testing.T) {
 	const writers, each = 16, 50
-	st := store.At(filepath.Join(t.TempDir(), "not", "made"))
+	st := store.Open(filepath.Join(t.TempDir(), "not", "made"))
 	var wg sync.WaitGroup
 	for w := range writers {
 		wg.Go(func() {
 			for i := range each {
-				if err := st.Append("s", prompt(fmt.Sprint(w, i, strings.Repeat(" x", 1500)))); err != nil {
+				if err := st.Session("s").Append(prompt(fmt.Sprint(w, i, strings.Repeat(" x", 1500)))); err != nil {
 					t.Error(err)
 				}
 			}
 		})
 	}
 	wg.Wait()
-	steps, _ := st.Steps("s")
+	steps, _ := st.Session("s").Steps()
 	texts := map[string]bool{}
 	for _, s := range steps {
 		texts[s.Text] = true
@@ -63,20 +64,20 @@ func TestParseID(t *testing.T) {
 }
 
 func TestLockGivesUpAndNamesItself(t *testing.T) {
-	st := store.At(t.TempDir())
-	unlock, err := st.Lock(0)
+	st := store.Open(t.TempDir())
+	unlock, err := st.Lock(store.QueueLock, 0)
 	simtest.Must(t, err)
-	if _, err := st.Lock(0); err == nil || !strings.Contains(err.Error(), "retro.lock") {
+	if _, err := st.Lock(store.QueueLock, 0); err == nil || !strings.Contains(err.Error(), "retro.lock") {
 		t.Errorf("second lock: %v", err)
 	}
 	unlock()
-	unlock, err = st.Lock(0)
+	unlock, err = st.Lock(store.QueueLock, 0)
 	simtest.Must(t, err)
 	unlock()
 }
 
 func TestPluginLogIsBounded(t *testing.T) {
-	st := store.At(t.TempDir())
+	st := store.Open(t.TempDir())
 	for range 2000 {
 		st.NoteFault(time.Now(), "Stop", errors.New(strings.Repeat("long\n", 200)))
 	}
@@ -88,5 +89,53 @@ func TestPluginLogIsBounded(t *testing.T) {
 	}
 	if len(entries) != 2 || total > 520<<10 {
 		t.Errorf("%d files of %d bytes", len(entries), total)
+	}
+}
+
+func TestASignatureIsMatchedWhole(t *testing.T) {
+	project := store.Open(t.TempDir()).Project("/p")
+	simtest.Must(t, project.SaveRules([]rule.Rule{
+		{Lesson: "a", Advice: "x: failed", Signatures: []string{"x: failed badly"}},
+		{Lesson: "b", Advice: "B", Signatures: []string{"y", "x: failed"}},
+	}))
+	for signature, want := range map[string]string{"x: failed": "b", "x": ""} {
+		found, err := project.RuleFor([]string{signature})
+		simtest.Must(t, err)
+		simtest.Equal(t, found.Lesson, want)
+	}
+}
+
+func TestUpdatesToASessionDoNotLoseEachOther(t *testing.T) {
+	const writers = 20
+	files := store.Open(t.TempDir()).Session("s")
+	var all sync.WaitGroup
+	for range writers {
+		all.Go(func() {
+			_, err := files.Update(time.Hour, func(info *store.Info) error {
+				info.Imported++
+				return nil
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
+	info, err := files.Info()
+	simtest.Must(t, err)
+	simtest.Equal(t, info.Imported, writers)
+}
+
+func TestOnlyAHeldLockIsBusy(t *testing.T) {
+	st := store.Open(t.TempDir())
+	unlock, err := st.Lock(store.QueueLock, 0)
+	simtest.Must(t, err)
+	defer unlock()
+	if _, err := st.Lock(store.QueueLock, 0); !errors.Is(err, store.ErrBusy) {
+		t.Errorf("a held lock gave %v", err)
+	}
+	simtest.Must(t, os.Symlink(string(store.HistoryLock), filepath.Join(st.Dir(), string(store.HistoryLock))))
+	if _, err := st.Lock(store.HistoryLock, 0); err == nil || errors.Is(err, store.ErrBusy) {
+		t.Errorf("a lock that cannot be opened gave %v", err)
 	}
 }

@@ -7,29 +7,31 @@ import (
 	"testing"
 
 	"retro/internal/host/claude"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/analysis"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/review"
 	"retro/internal/view"
 )
 
-func toAnalyse(t *testing.T, s *sim.Session) (ids []string, analysis retro.Analysis) {
+func toAnalyse(t *testing.T, s *sim.Session) (ids []string, analysis analysis.Analysis) {
 	t.Helper()
-	snap := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	snap := simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`)
 	for _, due := range snap.ToAnalyse {
 		ids = append(ids, due.ID)
 	}
 	return ids, snap.Analysis
 }
 
-func handOut(t *testing.T, s *sim.Session, id string) retro.Steps {
+func handOut(t *testing.T, s *sim.Session, id string) analysis.Steps {
 	t.Helper()
-	return simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"`+id+`"}`)
+	return simtest.Use[analysis.Steps](t, s, "get_session_steps", `{"session":"`+id+`"}`)
 }
 
 func findNothing(t *testing.T, s *sim.Session, id string) (analysed bool) {
 	t.Helper()
-	return simtest.Use[retro.Recorded](t, s, "record_lessons", `{"session":"`+id+`","lessons":[]}`).Analysed
+	return simtest.Use[lessons.Recorded](t, s, "record_lessons", `{"session":"`+id+`","lessons":[]}`).Analysed
 }
 
 func TestWhatWaitsForAnAnalyst(t *testing.T) {
@@ -45,10 +47,10 @@ func TestWhatWaitsForAnAnalyst(t *testing.T) {
 	simtest.Stumble(h, "rough")
 	h.Vars["RETRO_EXTRACT_LIMIT"], h.Vars["RETRO_MODEL"] = "2", "haiku"
 	s := inRetro(h, "now")
-	ids, analysis := toAnalyse(t, s)
+	ids, cost := toAnalyse(t, s)
 	simtest.Equal(t, ids, []string{"rough", "corrected"})
-	if analysis.Left != 1 || analysis.Model != "haiku" || !analysis.Prompts || analysis.Tokens < 5000 {
-		t.Errorf("%+v", analysis)
+	if cost.Left != 1 || cost.Model != "haiku" || !cost.Prompts || cost.Tokens < 5000 {
+		t.Errorf("%+v", cost)
 	}
 
 	h.Vars["RETRO_EXTRACT_LIMIT"] = "0"
@@ -57,10 +59,13 @@ func TestWhatWaitsForAnAnalyst(t *testing.T) {
 		handOut(t, s.Subagent("retro:analyst"), id)
 		simtest.Equal(t, findNothing(t, s, id), true)
 	}
-	simtest.Use[retro.RecentPrompts](t, s, "get_recent_prompts", `{}`)
-	ids, analysis = toAnalyse(t, s)
+	simtest.Use[analysis.RecentPrompts](t, s.Subagent("retro:analyst"), "get_recent_prompts", `{}`)
+	_, cost = toAnalyse(t, s)
+	simtest.Equal(t, cost.Prompts, true) // that analyst may yet die
+	simtest.Equal(t, findNothing(t, s, "recent-prompts"), true)
+	ids, cost = toAnalyse(t, s)
 	simtest.Equal(t, ids, nil)
-	simtest.Equal(t, analysis, retro.Analysis{Model: "haiku"})
+	simtest.Equal(t, cost, analysis.Analysis{Model: "haiku"})
 }
 
 func TestALiveSessionIsReadAgainOnlyWhenItHasGrown(t *testing.T) {
@@ -82,6 +87,18 @@ func TestALiveSessionIsReadAgainOnlyWhenItHasGrown(t *testing.T) {
 	simtest.Equal(t, []any{len(steps), steps[0].Kind, steps[0].Omitted}, []any{6, view.Gap, 6})
 }
 
+func TestReadingASessionIsNotClaimingIt(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a")
+	s := inRetro(h, "now")
+	for range 4 {
+		handOut(t, s, "a")
+	}
+	ids, cost := toAnalyse(t, s)
+	simtest.Equal(t, ids, []string{"a"})
+	simtest.Equal(t, cost.SetAside, 0)
+}
+
 func TestThreeFailedTriesSetASessionAside(t *testing.T) {
 	h := simtest.Host(t)
 	simtest.Stumble(h, "a")
@@ -89,11 +106,11 @@ func TestThreeFailedTriesSetASessionAside(t *testing.T) {
 	for range 3 {
 		ids, _ := toAnalyse(t, s)
 		simtest.Equal(t, ids, []string{"a"})
-		simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"a","from":1}`) // a range is no try
-		handOut(t, s, "a")
+		simtest.Use[analysis.Steps](t, s, "get_session_steps", `{"session":"a","from":1}`) // a range is no try
+		handOut(t, s.Subagent("retro:analyst"), "a")
 	}
-	ids, analysis := toAnalyse(t, s)
-	simtest.Equal(t, []int{len(ids), analysis.SetAside}, []int{0, 1})
+	ids, cost := toAnalyse(t, s)
+	simtest.Equal(t, []int{len(ids), cost.SetAside}, []int{0, 1})
 }
 
 func TestTheAnalystsViewKeepsTheEvidenceWithinItsBudget(t *testing.T) {
@@ -142,12 +159,10 @@ func TestRecentPromptsAreThePersonsOwn(t *testing.T) {
 	s.Prompt("Use pnpm.")
 	s.Prompt("/retro")
 	s.Prompt("An answer in the interview.")
-	recent := simtest.Use[retro.RecentPrompts](t, s, "get_recent_prompts", `{}`)
-	simtest.Equal(t, recent.Prompts, []retro.TypedPrompt{
+	recent := simtest.Use[analysis.RecentPrompts](t, s, "get_recent_prompts", `{}`)
+	simtest.Equal(t, recent.Prompts, []analysis.TypedPrompt{
 		{Session: "now", Step: 1, Text: "Use pnpm."}, {Session: "b", Step: 1, Text: "Test it."}, {Session: "a", Step: 1, Text: "Test it."},
 	})
-	_, analysis := toAnalyse(t, s)
-	simtest.Equal(t, analysis.Prompts, false)
 }
 
 func TestAutoExtractAsksOnceAtAnAttendedStart(t *testing.T) {
@@ -165,7 +180,7 @@ func TestAutoExtractAsksOnceAtAnAttendedStart(t *testing.T) {
 
 	s := h.Start("e") // the analysis is no retro, so work goes on counting
 	s.Prompt("/retro analyse")
-	simtest.Equal(t, len(simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).ToAnalyse), 1)
+	simtest.Equal(t, len(simtest.Use[review.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).ToAnalyse), 1)
 	simtest.Work(s)
-	simtest.Equal(t, simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Total, 1)
+	simtest.Equal(t, simtest.Use[review.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Total, 1)
 }

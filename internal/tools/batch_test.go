@@ -10,26 +10,26 @@ import (
 	"testing"
 	"time"
 
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
 	"retro/internal/store"
+	"retro/internal/usecase/review"
 )
 
-func snapshot(t *testing.T, s *sim.Session) retro.Snapshot {
+func snapshot(t *testing.T, s *sim.Session) review.Snapshot {
 	t.Helper()
-	return simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	return simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`)
 }
 
-func markDone(t *testing.T, s *sim.Session) retro.Done {
+func markDone(t *testing.T, s *sim.Session) review.Done {
 	t.Helper()
-	return simtest.Use[retro.Done](t, s, "mark_retro_done", `{}`)
+	return simtest.Use[review.Done](t, s, "mark_retro_done", `{}`)
 }
 
 func wantWaiting(t *testing.T, s *sim.Session, want ...string) {
 	t.Helper()
 	var ids []string
-	for _, w := range simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Sessions {
+	for _, w := range simtest.Use[review.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Sessions {
 		ids = append(ids, w.ID)
 	}
 	if slices.Sort(ids); !slices.Equal(ids, want) {
@@ -66,7 +66,7 @@ func TestOneRetroClearsTheBacklog(t *testing.T) {
 	if again := markDone(t, now); len(again.Processed) != 0 || !strings.Contains(again.Note, "no open snapshot") {
 		t.Errorf("again: %+v", again)
 	}
-	if lines, _ := h.Store().Entries(store.Processed); len(lines) != 6 {
+	if lines, _ := h.Store().Processed().Entries(); len(lines) != 6 {
 		t.Errorf("%d processed lines, want 6", len(lines))
 	}
 }
@@ -79,7 +79,7 @@ func TestWorkDuringARetroStaysWaiting(t *testing.T) {
 	simtest.WorthySessions(h, "new")
 	goesOn.Shell("git commit -m x").Succeed("")
 	goesOn.End()
-	if done := simtest.Use[retro.Done](t, now, "mark_retro_done", `{"skipped":true}`); !slices.Equal(done.Processed, []string{"goes-on", "now"}) || done.Remaining != 2 {
+	if done := simtest.Use[review.Done](t, now, "mark_retro_done", `{"skipped":true}`); !slices.Equal(done.Processed, []string{"goes-on", "now"}) || done.Remaining != 2 {
 		t.Errorf("done: %+v", done)
 	}
 	wantWaiting(t, now, "goes-on", "new")
@@ -99,7 +99,7 @@ func TestMarkingAgainAfterACrashAddsNothing(t *testing.T) {
 	markDone(t, now)
 	simtest.Write(t, filepath.Join(h.Store().Dir(), "retro-batch-now.json"), batch)
 	markDone(t, now)
-	if lines, _ := h.Store().Entries(store.Processed); len(lines) != 2 || h.Store().HasBatch("now") {
+	if lines, _ := h.Store().Processed().Entries(); len(lines) != 2 || h.Store().Session("now").HasBatch() {
 		t.Errorf("processed lines: %+v", lines)
 	}
 }
@@ -130,7 +130,7 @@ func TestTheHooksSessionIDBeatsTheServers(t *testing.T) {
 		t.Errorf("with no id: %v", err)
 	}
 	h.Vars["CLAUDE_CODE_SESSION_ID"] = "before-clear"
-	snap := simtest.Use[retro.Snapshot](t, h.Start("now"), "get_batch_snapshot", `{"session_id":"a-guess"}`)
+	snap := simtest.Use[review.Snapshot](t, h.Start("now"), "get_batch_snapshot", `{"session_id":"a-guess"}`)
 	if snap.Sessions[0].ID != "now" {
 		t.Errorf("the current session is %s", snap.Sessions[0].ID)
 	}
@@ -167,7 +167,7 @@ func TestOtherProjectsAreListedOnlyOnRequest(t *testing.T) {
 	h.Project = t.TempDir()
 	s := h.Start("now")
 	wantWaiting(t, s)
-	list := simtest.Use[retro.Unprocessed](t, s, "list_unprocessed_sessions", `{"all_projects":true,"limit":1}`)
+	list := simtest.Use[review.Unprocessed](t, s, "list_unprocessed_sessions", `{"all_projects":true,"limit":1}`)
 	if list.Total != 2 || len(list.Sessions) != 1 || list.Sessions[0].ID != "b" {
 		t.Errorf("got %+v", list)
 	}
@@ -252,7 +252,7 @@ func TestResultsStayUnder40KB(t *testing.T) {
 	for i := range 1500 {
 		lines = append(lines, store.Entry{Time: h.Now, ID: store.ID(fmt.Sprintf("%036d", i)), Project: h.Project, Reasons: "30 tool calls"})
 	}
-	simtest.Must(t, h.Store().Record(store.Worthy, lines...))
+	simtest.Must(t, h.Store().Worthy().Append(lines...))
 	s := h.Start("now")
 	for _, call := range [][2]string{{"list_unprocessed_sessions", `{"limit":5000}`}, {"get_batch_snapshot", `{}`}, {"mark_retro_done", `{}`}} {
 		if result := simtest.Use[json.RawMessage](t, s, call[0], call[1]); len(result) > 40_000 {

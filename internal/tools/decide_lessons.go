@@ -3,16 +3,17 @@ package tools
 import (
 	"context"
 
-	"retro/internal/recall"
-	"retro/internal/retro"
+	"retro/internal/approval"
+	"retro/internal/usecase/lessons"
+	"retro/internal/workspace"
 )
 
 type decideArgs struct {
-	Decisions []recall.Decision `json:"decisions"`
-	Diff      string            `json:"diff,omitempty" jsonschema_description:"Leave out: retro's hook fills it in for the dialog"`
+	approval.Lessons
+	Diff string `json:"diff,omitempty" jsonschema_description:"Leave out: retro's hook fills it in for the dialog"`
 }
 
-func decideLessons(svc *retro.Service) tool {
+func decideLessons() tool {
 	return define(spec{
 		name:   "decide_lessons",
 		title:  "Decide on lessons",
@@ -21,7 +22,7 @@ func decideLessons(svc *retro.Service) tool {
 			`so do not ask them first, and pass all the decisions in one call. If they decline, nothing changes. ` +
 			`Once a lesson with a signature is accepted, an agent is given its advice right after that failure; a guard stops the command once a session. ` +
 			`Retro does not make the fix: you do, afterwards.`,
-	}, func(_ context.Context, args decideArgs) (retro.Decided, error) {
-		return svc.DecideLessons(args.Decisions, args.Diff)
+	}, func(ctx context.Context, ws workspace.Workspace, args decideArgs) (lessons.Decided, error) {
+		return lessons.Decide(ctx, ws, args.Lessons, args.Diff)
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"retro/internal/host"
+	"retro/internal/workspace"
 
 	"github.com/mark3labs/mcp-go/mcp"
-	"github.com/mark3labs/mcp-go/server"
 )
 
 // An effect is what a tool does to the world.
@@ -15,7 +15,7 @@ type effect int
 
 const (
 	reads     effect = iota
-	keepsBook        // it writes only retro's own records
+	records          // it writes only retro's own records
 	appends          // the same, but a repeated call writes again
 	asksFirst        // it shapes future sessions, so the host always opens a dialog
 )
@@ -30,7 +30,7 @@ type spec struct {
 type tool struct {
 	spec
 	input, output mcp.ToolOption // derive its schemas
-	handle        server.ToolHandlerFunc
+	handle        func(context.Context, workspace.Opener, mcp.CallToolRequest) *mcp.CallToolResult
 }
 
 func (s spec) definition(h host.Host, input, output mcp.ToolOption) mcp.Tool {
@@ -50,18 +50,23 @@ func (s spec) definition(h host.Host, input, output mcp.ToolOption) mcp.Tool {
 
 // define makes a tool whose schemas come from its handler's types. The
 // handler's error goes to the model as it is, as the tool's result.
-func define[In, Out any](s spec, handle func(context.Context, In) (Out, error)) tool {
-	return tool{s, mcp.WithInputSchema[In](), mcp.WithOutputSchema[Out](), func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func define[In, Out any](s spec, run func(context.Context, workspace.Workspace, In) (Out, error)) tool {
+	handle := func(ctx context.Context, opener workspace.Opener, req mcp.CallToolRequest) *mcp.CallToolResult {
 		var in In
 		if err := req.BindArguments(&in); err != nil {
-			return mcp.NewToolResultError(fmt.Sprintf("bad arguments: %v", err)), nil
+			return mcp.NewToolResultErrorf("bad arguments: %v", err)
 		}
-		out, err := handle(ctx, in)
+		ws, err := opener.Open()
 		if err != nil {
-			return mcp.NewToolResultErrorf("%v", err), nil
+			return mcp.NewToolResultErrorf("%v", err)
 		}
-		return mcp.NewToolResultStructuredOnly(out), nil
-	}}
+		out, err := run(ctx, ws, in)
+		if err != nil {
+			return mcp.NewToolResultErrorf("%v", err)
+		}
+		return mcp.NewToolResultStructuredOnly(out)
+	}
+	return tool{spec: s, input: mcp.WithInputSchema[In](), output: mcp.WithOutputSchema[Out](), handle: handle}
 }
 
 // callerArgs are the arguments of a tool that needs only to know its session.

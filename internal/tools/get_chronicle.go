@@ -3,15 +3,16 @@ package tools
 import (
 	"context"
 
-	"retro/internal/retro"
+	"retro/internal/usecase/chronicles"
+	"retro/internal/workspace"
 )
 
-func getChronicle(svc *retro.Service) tool {
+func getChronicle() tool {
 	return define(spec{
 		name:        "get_chronicle",
 		title:       "Read this session's chronicle",
 		description: `Read this session's chronicle: its events, those written by hand included, and its summary so far.`,
-	}, func(_ context.Context, args callerArgs) (retro.Chronicle, error) {
-		return svc.Chronicle(args.SessionID)
+	}, func(_ context.Context, ws workspace.Workspace, args callerArgs) (chronicles.Chronicle, error) {
+		return chronicles.Read(ws, args.SessionID)
 	})
 }

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"retro/internal/history"
-	"retro/internal/retro"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/review"
 )
 
 func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
@@ -17,12 +17,12 @@ func TestTheSnapshotOffersAnImportAndThenShowsWhatRecurs(t *testing.T) {
 	s.Shell("make check").Fail(simtest.NoTarget)
 	s.Prompt("/retro")
 
-	before := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	before := simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`)
 	simtest.Equal(t, []int{before.Importable, len(before.Recurring)}, []int{1, 0})
 	simtest.Equal(t, before.Sessions[0].Signals[0].Kind, "dead_end")
 
 	simtest.Equal(t, simtest.Use[history.Imported](t, s, "import_history", `{}`).Sessions, 1)
-	after := simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`)
+	after := simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`)
 	simtest.Equal(t, []int{after.Importable, len(after.Sessions), after.Recurring[0].Sessions}, []int{0, 1, 2})
 	simtest.Equal(t, []string{after.Recurring[0].WorkedNext, after.Past[0].Task}, []string{"make test", "Test."})
 }

@@ -11,9 +11,10 @@ import (
 	"testing"
 
 	"retro/internal/lesson"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/review"
 )
 
 const withSignature = `,"signatures":["` + simtest.NoTargetSignature + `"]`
@@ -24,19 +25,19 @@ func inRetro(h *sim.Host, id string) *sim.Session {
 	return s
 }
 
-func record(t *testing.T, s *sim.Session, sessionID, lessonID, more string) retro.Recorded {
+func record(t *testing.T, s *sim.Session, sessionID, lessonID, more string) lessons.Recorded {
 	t.Helper()
-	return simtest.Use[retro.Recorded](t, s, "record_lessons", simtest.Report(sessionID, lessonID, more))
+	return simtest.Use[lessons.Recorded](t, s, "record_lessons", simtest.Report(sessionID, lessonID, more))
 }
 
-func lessons(t *testing.T, s *sim.Session, status string) retro.Lessons {
+func listLessons(t *testing.T, s *sim.Session, status string) lessons.Lessons {
 	t.Helper()
-	return simtest.Use[retro.Lessons](t, s, "list_lessons", `{"status":"`+status+`","limit":100}`)
+	return simtest.Use[lessons.Lessons](t, s, "list_lessons", `{"status":"`+status+`","limit":100}`)
 }
 
-func only(t *testing.T, s *sim.Session, status string) retro.ListedLesson {
+func only(t *testing.T, s *sim.Session, status string) lessons.ListedLesson {
 	t.Helper()
-	list := lessons(t, s, status).Lessons
+	list := listLessons(t, s, status).Lessons
 	if len(list) != 1 {
 		t.Fatalf("%s lessons: %+v", status, list)
 	}
@@ -52,7 +53,7 @@ func TestOneProblemIsOneLessonAndScoresByTheFormula(t *testing.T) {
 	h := simtest.Host(t)
 	simtest.Stumble(h, "a", "b")
 	s := inRetro(h, "now")
-	simtest.Use[retro.Recorded](t, s, "record_lessons", `{"session":"a","lessons":[]}`)
+	simtest.Use[lessons.Recorded](t, s, "record_lessons", `{"session":"a","lessons":[]}`)
 	simtest.Equal(t, projectFiles(t, h), nil)
 
 	simtest.Equal(t, record(t, s, "a", "check", `,"steps":[1,3]`).Made, []string{"check"})
@@ -90,7 +91,7 @@ func TestASignatureKeysAndExtendsALesson(t *testing.T) {
 	simtest.Stumble(h, "c")
 	l := only(t, s, "open")
 	simtest.Equal(t, []float64{l.Cost, float64(l.Recurrence)}, []float64{9, 3})
-	simtest.Equal(t, simtest.Use[retro.Snapshot](t, s, "get_batch_snapshot", `{}`).Recurring[0].Lesson, "check")
+	simtest.Equal(t, simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`).Recurring[0].Lesson, "check")
 	simtest.Contains(t, record(t, s, "a", "other", `,"signatures":["made up"]`).Warnings[0], "no logged failure has the signature")
 }
 
@@ -206,7 +207,7 @@ func TestTheLowestBeyondThirtyAreArchivedUnlessMarkedLater(t *testing.T) {
 	}
 	simtest.Equal(t, record(t, s, "a", "one-more", "").Evicted, []string{"low"})
 	simtest.Equal(t, only(t, s, "evicted").File, filepath.Join(h.Project, ".retro", "archive", "low.md"))
-	plan := simtest.Use[retro.Lessons](t, s, "list_lessons", `{}`)
+	plan := simtest.Use[lessons.Lessons](t, s, "list_lessons", `{}`)
 	simtest.Equal(t, []int{plan.Total, len(plan.Lessons), len(plan.Dropped)}, []int{30, 10, 20})
 
 	simtest.Decide(t, s, "one-more", "reject", "")
@@ -223,7 +224,7 @@ func TestABrokenFileIsNamedAndStopsNothing(t *testing.T) {
 	record(t, s, "a", "fine", "")
 	simtest.Contains(t, record(t, s, "a", "torn", "").Warnings[0], "torn was not recorded", "merge conflict")
 	simtest.Equal(t, only(t, s, "open").ID, "fine")
-	simtest.Contains(t, lessons(t, s, "open").Problems[0], "torn.md", "merge conflict")
+	simtest.Contains(t, listLessons(t, s, "open").Problems[0], "torn.md", "merge conflict")
 	simtest.Equal(t, simtest.Files(t, h.Project)[".retro/lessons/torn.md"], conflict)
 }
 
@@ -243,10 +244,10 @@ func TestAFixThatWasNotMadeIsPointedOutNextTime(t *testing.T) {
 	simtest.Contains(t, simtest.Learn(t, h, `,"target":"AGENTS.md"`), "Fix in AGENTS.md")
 	simtest.Retro(t, h.Start("retro"))
 	s := inRetro(h, "next")
-	simtest.Equal(t, len(lessons(t, s, "open").Unfixed), 1)
+	simtest.Equal(t, len(listLessons(t, s, "open").Unfixed), 1)
 	simtest.Write(t, target, "make test")
-	simtest.Equal(t, len(lessons(t, s, "open").Unfixed), 0)
+	simtest.Equal(t, len(listLessons(t, s, "open").Unfixed), 0)
 	simtest.Write(t, target, "make check")
 	simtest.Retro(t, s)
-	simtest.Equal(t, len(lessons(t, s, "open").Unfixed), 0)
+	simtest.Equal(t, len(listLessons(t, s, "open").Unfixed), 0)
 }

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"retro/internal/retro"
+	"retro/internal/usecase/lessons"
+	"retro/internal/workspace"
 )
 
 type listLessonsArgs struct {
@@ -12,19 +13,19 @@ type listLessonsArgs struct {
 	Limit  int    `json:"limit,omitempty" jsonschema_description:"The most to list. For open ones, by default the propose_limit setting"`
 }
 
-func listLessons(svc *retro.Service) tool {
+func listLessons() tool {
 	return define(spec{
 		name:   "list_lessons",
 		title:  "List lessons",
-		effect: keepsBook,
+		effect: records,
 		description: `List this project's lessons, best first, with the prompt for handing them over to the person. ` +
 			`An accepted one has an outcome: whether its failure stopped. ` +
 			`It first adds newly logged failures to the lessons' evidence, and reopens any whose fix did not hold. Call it before decide_lessons.`,
-	}, func(_ context.Context, args listLessonsArgs) (retro.Lessons, error) {
+	}, func(_ context.Context, ws workspace.Workspace, args listLessonsArgs) (lessons.Lessons, error) {
 		limit, err := limitOr(args.Limit, 0)
 		if err != nil {
-			return retro.Lessons{}, err
+			return lessons.Lessons{}, err
 		}
-		return svc.ListLessons(cmp.Or(args.Status, "open"), limit)
+		return lessons.List(ws, cmp.Or(args.Status, "open"), limit)
 	})
 }

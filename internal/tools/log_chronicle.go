@@ -3,7 +3,8 @@ package tools
 import (
 	"context"
 
-	"retro/internal/retro"
+	"retro/internal/usecase/chronicles"
+	"retro/internal/workspace"
 )
 
 // This tool is in every request of every session, so its words are few.
@@ -20,7 +21,7 @@ type logChronicleResult struct {
 	Path string `json:"path"`
 }
 
-func logChronicle(svc *retro.Service) tool {
+func logChronicle() tool {
 	return define(spec{
 		name:       "log_chronicle",
 		title:      "Note in the chronicle",
@@ -29,8 +30,8 @@ func logChronicle(svc *retro.Service) tool {
 		description: `Note why something happened: a tag and one line of text. Or set the summary. ` +
 			`DECISION: a fresh choice. PIVOT: dropping one. ERROR: your mistake. BLOCKED: an outside obstacle. ` +
 			`MEMORY-HIT/MISS: a memory prevented a mistake, or should have.`,
-	}, func(_ context.Context, args logChronicleArgs) (logChronicleResult, error) {
-		path, err := svc.LogChronicle(args.SessionID, retro.ChronicleEntry{Tag: args.Tag, Text: args.Text, Detail: args.Detail, Summary: args.Summary})
+	}, func(_ context.Context, ws workspace.Workspace, args logChronicleArgs) (logChronicleResult, error) {
+		path, err := chronicles.Log(ws, args.SessionID, chronicles.Entry{Tag: args.Tag, Text: args.Text, Detail: args.Detail, Summary: args.Summary})
 		return logChronicleResult{path}, err
 	})
 }

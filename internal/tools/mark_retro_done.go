@@ -3,7 +3,8 @@ package tools
 import (
 	"context"
 
-	"retro/internal/retro"
+	"retro/internal/usecase/review"
+	"retro/internal/workspace"
 )
 
 type doneArgs struct {
@@ -11,14 +12,14 @@ type doneArgs struct {
 	Skipped   bool   `json:"skipped,omitempty" jsonschema_description:"The person agreed to skip the interview"`
 }
 
-func markRetroDone(svc *retro.Service) tool {
+func markRetroDone() tool {
 	return define(spec{
 		name:   "mark_retro_done",
 		title:  "Finish a retro",
-		effect: keepsBook,
+		effect: records,
 		description: `Finish the retro: mark exactly the sessions of the last get_batch_snapshot as processed, so that they are not offered again. ` +
 			`Call it also when nothing was saved or the person agreed to skip. Safe to repeat; with no open snapshot it marks nothing.`,
-	}, func(ctx context.Context, args doneArgs) (retro.Done, error) {
-		return svc.MarkDone(ctx, args.SessionID, args.Skipped)
+	}, func(ctx context.Context, ws workspace.Workspace, args doneArgs) (review.Done, error) {
+		return review.MarkDone(ctx, ws, args.SessionID, args.Skipped)
 	})
 }

@@ -9,17 +9,17 @@ import (
 	"testing"
 
 	"retro/internal/host/claude/plugin"
-	"retro/internal/retro"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/memories"
 	"retro/internal/view"
 )
 
 func memoryDir(h *sim.Host) string { return plugin.New(h.Env()).Memory(h.Project, h.Project).Dir }
 
-func proposeNew(t *testing.T, s *sim.Session, name, description string) retro.Proposed {
+func proposeNew(t *testing.T, s *sim.Session, name, description string) memories.Proposed {
 	t.Helper()
-	return simtest.Use[retro.Proposed](t, s, "propose_memory",
+	return simtest.Use[memories.Proposed](t, s, "propose_memory",
 		fmt.Sprintf(`{"action":"new","name":%q,"type":"feedback","description":%q,"body":%[2]q}`, name, description))
 }
 
@@ -60,7 +60,7 @@ func TestOnlyTheDiffThatWasShownIsWritten(t *testing.T) {
 	}
 }
 
-func apply(t *testing.T, s *sim.Session, p retro.Proposed) (dialog string) {
+func apply(t *testing.T, s *sim.Session, p memories.Proposed) (dialog string) {
 	t.Helper()
 	dialog, err := s.Use(t.Context(), "apply_memory", json.RawMessage(fmt.Sprintf(`{"proposal_ids":[%q]}`, p.ProposalID)), nil)
 	simtest.Must(t, err)
@@ -73,14 +73,16 @@ func TestEachActionAndItsRevert(t *testing.T) {
 	simtest.Write(t, filepath.Join(memoryDir(h), "pnpm.md"), "---\nname: pnpm\ndescription: use pnpm\ntype: feedback\n---\nUse pnpm.\n")
 	original := simtest.Files(t, memoryDir(h))
 	s := h.Start("s")
-	propose := func(args string) retro.Proposed { return simtest.Use[retro.Proposed](t, s, "propose_memory", args) }
+	propose := func(args string) memories.Proposed {
+		return simtest.Use[memories.Proposed](t, s, "propose_memory", args)
+	}
 	for heading, args := range map[string]string{
 		"[STRENGTHEN]": `{"action":"strengthen","name":"pnpm","description":"never npm, always pnpm"}`,
 		"[STALE?]":     `{"action":"stale","name":"pnpm","body":"there is a bun.lock now"}`,
 		"[DELETE]":     `{"action":"delete","name":"pnpm"}`,
 	} {
 		proposed := propose(args)
-		if list := simtest.Use[retro.Memories](t, s, "list_memories", `{}`); len(list.Pending) != 1 || list.Pending[0].ProposalID != proposed.ProposalID {
+		if list := simtest.Use[memories.Memories](t, s, "list_memories", `{}`); len(list.Pending) != 1 || list.Pending[0].ProposalID != proposed.ProposalID {
 			t.Errorf("%s: pending %+v", heading, list.Pending)
 		}
 		dialog := apply(t, s, proposed)
@@ -92,7 +94,7 @@ func TestEachActionAndItsRevert(t *testing.T) {
 			t.Errorf("%s reverted to %q", heading, simtest.Files(t, memoryDir(h)))
 		}
 	}
-	if list := simtest.Use[retro.Memories](t, s, "list_memories", `{}`); len(list.History) != 6 || len(list.Pending) != 0 || list.Dir != memoryDir(h) {
+	if list := simtest.Use[memories.Memories](t, s, "list_memories", `{}`); len(list.History) != 6 || len(list.Pending) != 0 || list.Dir != memoryDir(h) {
 		t.Errorf("got %+v", list)
 	}
 	simtest.Refused(t, s, "propose_memory", `{"action":"rename","name":"pnpm"}`, "action")
@@ -107,7 +109,7 @@ func TestALargeFolderIsPaged(t *testing.T) {
 	s := h.Start("s")
 	seen := map[string]bool{}
 	for offset, pages := 0, 0; pages == 0 || offset > 0; pages++ {
-		page := simtest.Use[retro.Memories](t, s, "list_memories", fmt.Sprintf(`{"offset":%d}`, offset))
+		page := simtest.Use[memories.Memories](t, s, "list_memories", fmt.Sprintf(`{"offset":%d}`, offset))
 		for _, m := range page.Memories {
 			seen[m.Name] = true
 		}

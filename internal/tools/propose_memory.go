@@ -4,7 +4,8 @@ import (
 	"context"
 
 	"retro/internal/memory"
-	"retro/internal/retro"
+	"retro/internal/usecase/memories"
+	"retro/internal/workspace"
 )
 
 type proposeArgs struct {
@@ -16,11 +17,11 @@ type proposeArgs struct {
 	Evidence    string `json:"evidence,omitempty" jsonschema_description:"One line on where this comes from, such as a session and its steps"`
 }
 
-func proposeMemory(svc *retro.Service) tool {
+func proposeMemory() tool {
 	return define(spec{
 		name:   "propose_memory",
 		title:  "Draft a change to memory",
-		effect: keepsBook,
+		effect: records,
 		description: `Draft one change to this project's memory and get its diff. Nothing is written until the person approves it through apply_memory.
 - new: needs type, description and body. If a memory in "similar" covers it, strengthen that one instead.
 - strengthen: rewrites a memory that did not prevent a mistake. The description or body that you give replaces the old one whole, so read the file first.
@@ -28,7 +29,7 @@ func proposeMemory(svc *retro.Service) tool {
 - delete: removes the file and its index line.
 - revert: undoes retro's last change to that memory.
 It refuses text that holds a secret, and an entry that the index has no room to load.`,
-	}, func(_ context.Context, args proposeArgs) (retro.Proposed, error) {
-		return svc.ProposeMemory(memory.Request(args))
+	}, func(_ context.Context, ws workspace.Workspace, args proposeArgs) (memories.Proposed, error) {
+		return memories.Propose(ws, memory.Request(args))
 	})
 }

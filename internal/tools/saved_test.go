@@ -10,7 +10,6 @@ import (
 	"retro/internal/host/claude/plugin"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
-	"retro/internal/store"
 	"retro/internal/textfile"
 )
 
@@ -56,7 +55,7 @@ func TestFilesAsPeopleSaveThemGiveTheCleanResult(t *testing.T) {
 		},
 		"prompt": {inProject(".retro/prompts/propose.md"), "Be brief.\nServe café.", "list_lessons", "prompt", "café"},
 		"chronicle": {
-			func(h *sim.Host) string { return h.Store().Info(store.ID("s")).Chronicle },
+			func(h *sim.Host) string { return simtest.Info(t, h, "s").Chronicle },
 			"---\nsession_id: s\n---\n\n## Events\n\n- 09:00 [PIVOT] No café\n  It was shut.\n\n## Summary\n\nDone.\n",
 			"get_chronicle", "events", "It was shut.",
 		},

@@ -1,8 +1,9 @@
 // Package tools is retro's MCP server. Each tool has a file with its
-// arguments, its description and a thin handler over package retro.
+// arguments, its description and a thin handler over a use case.
 package tools
 
 import (
+	"context"
 	"embed"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -10,8 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"retro/internal/host"
-	"retro/internal/retro"
 	"retro/internal/version"
+	"retro/internal/workspace"
 )
 
 // schemas has each tool's definition as its types give it. Deriving them takes
@@ -22,44 +23,45 @@ import (
 var schemas embed.FS
 
 // NewServer returns the server with every tool, validating both ways.
-func NewServer(svc *retro.Service) *server.MCPServer {
+func NewServer(opener workspace.Opener) *server.MCPServer {
 	s := server.NewMCPServer("retro", version.Version,
 		server.WithToolCapabilities(false), server.WithRecovery(),
 		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
-	for _, t := range all(svc) {
+	for _, t := range all() {
 		data, _ := schemas.ReadFile("schemas/" + t.name + ".json") // missing only until the test has written it
 		input, output := gjson.GetBytes(data, "inputSchema").Raw, gjson.GetBytes(data, "outputSchema").Raw
-		s.AddTool(t.definition(svc.Host(),
-			mcp.WithRawInputSchema([]byte(input)), mcp.WithRawOutputSchema([]byte(output)),
-		), t.handle)
+		definition := t.definition(opener.Host, mcp.WithRawInputSchema([]byte(input)), mcp.WithRawOutputSchema([]byte(output)))
+		s.AddTool(definition, func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return t.handle(ctx, opener, req), nil
+		})
 	}
 	return s
 }
 
 // Definitions derives the tools' definitions from their types.
 func Definitions(h host.Host) (definitions []mcp.Tool) {
-	for _, t := range all(nil) {
+	for _, t := range all() {
 		definitions = append(definitions, t.definition(h, t.input, t.output))
 	}
 	return definitions
 }
 
-func all(svc *retro.Service) []tool {
+func all() []tool {
 	return []tool{
-		listUnprocessedSessions(svc),
-		getBatchSnapshot(svc),
-		getSessionSteps(svc),
-		listMemories(svc),
-		proposeMemory(svc),
-		applyMemory(svc),
-		markRetroDone(svc),
-		importHistory(svc),
-		getRecentPrompts(svc),
-		recordLessons(svc),
-		listLessons(svc),
-		decideLessons(svc),
-		logChronicle(svc),
-		getChronicle(svc),
-		getStatus(svc),
+		listUnprocessedSessions(),
+		getBatchSnapshot(),
+		getSessionSteps(),
+		listMemories(),
+		proposeMemory(),
+		applyMemory(),
+		markRetroDone(),
+		importHistory(),
+		getRecentPrompts(),
+		recordLessons(),
+		listLessons(),
+		decideLessons(),
+		logChronicle(),
+		getChronicle(),
+		getStatus(),
 	}
 }

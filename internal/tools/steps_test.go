@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"retro/internal/retro"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/analysis"
 	"retro/internal/view"
 )
 
@@ -26,7 +26,7 @@ func TestSessionSteps(t *testing.T) {
 	s := h.Start("now")
 
 	for args, want := range map[string]int{``: total, `,"from":1`: total, `,"to":3`: 3, `,"from":400,"to":999`: 3} {
-		got := simtest.Use[retro.Steps](t, s, "get_session_steps", `{"session":"long"`+args+`}`)
+		got := simtest.Use[analysis.Steps](t, s, "get_session_steps", `{"session":"long"`+args+`}`)
 		next := got.Steps[0].N
 		for _, step := range got.Steps {
 			if step.N != next {

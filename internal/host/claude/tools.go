@@ -14,8 +14,8 @@ const ToolPrefix = "mcp__plugin_retro_retro__"
 // Dialect reads Claude Code's tool names, argument keys and error messages.
 type Dialect struct{}
 
-// Host implements [session.Dialect].
-func (Dialect) Host() string { return "claude" }
+// HostID implements [session.Dialect].
+func (Dialect) HostID() string { return "claude" }
 
 // Action implements [session.Dialect].
 func (Dialect) Action(tool string, input rawjson.Value) session.Action {

@@ -21,8 +21,8 @@ const (
 // those of its hooks and those of its rollouts.
 type Dialect struct{}
 
-// Host implements [session.Dialect].
-func (Dialect) Host() string { return "codex" }
+// HostID implements [session.Dialect].
+func (Dialect) HostID() string { return "codex" }
 
 // Action implements [session.Dialect].
 func (Dialect) Action(tool string, input rawjson.Value) session.Action {

@@ -22,8 +22,8 @@ const (
 // and 2. Version 2 stores the sessions of version 1 with their names unchanged.
 type Dialect struct{}
 
-// Host implements [session.Dialect].
-func (Dialect) Host() string { return "opencode" }
+// HostID implements [session.Dialect].
+func (Dialect) HostID() string { return "opencode" }
 
 // Action implements [session.Dialect].
 func (Dialect) Action(tool string, input rawjson.Value) session.Action {

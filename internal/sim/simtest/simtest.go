@@ -18,6 +18,7 @@ import (
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/store"
+	"retro/internal/workspace"
 )
 
 // Day is a day on a host's clock.
@@ -58,9 +59,25 @@ func TakeFaults(h *sim.Host) string {
 // Steps returns a session's log.
 func Steps(tb testing.TB, h *sim.Host, id string) []session.Step {
 	tb.Helper()
-	steps, err := h.Store().Steps(store.ID(id))
+	steps, err := h.Store().Session(store.ID(id)).Steps()
 	Must(tb, err)
 	return steps
+}
+
+// Info returns what is known of a session besides its steps.
+func Info(tb testing.TB, h *sim.Host, id string) store.Info {
+	tb.Helper()
+	info, err := h.Store().Session(store.ID(id)).Info()
+	Must(tb, err)
+	return info
+}
+
+// Workspace opens the host's project for retro's use cases.
+func Workspace(tb testing.TB, h *sim.Host) workspace.Workspace {
+	tb.Helper()
+	ws, err := h.Workspace()
+	Must(tb, err)
+	return ws
 }
 
 // Work plays a turn that is worthy for "3 edits across 2 files".

@@ -1,0 +1,79 @@
+// Package digest sums a session up, in a form that can outlive its log. It does no I/O.
+package digest
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"retro/internal/friction"
+	"retro/internal/session"
+)
+
+// RulesVersion changes with any rule that goes into a Digest, so that caches
+// made by the old rules are dropped even between builds of one version.
+const RulesVersion = "3"
+
+// A Digest is the little that statistics need of a session's work.
+type Digest struct {
+	ID        string    `json:"sid"`
+	Project   string    `json:"project"`
+	Began     time.Time `json:"began"`
+	Ended     time.Time `json:"ended"`
+	Steps     int       `json:"steps"` // in the log, work or not
+	FirstWork int       `json:"first_work"`
+	LastWork  int       `json:"last_work"` // the first and last steps that are work
+	Imported  int       `json:"imported,omitempty"`
+	session.Counts
+	Signals   int                 `json:"signals"`
+	Incidents []friction.Incident `json:"incidents,omitempty"`
+	Advised   []Advised           `json:"advised,omitempty"`
+	Swept     bool                `json:"-"` // its log is gone
+}
+
+// Advised is a step at which a lesson spoke.
+type Advised struct {
+	Lesson  string    `json:"lesson"`
+	N       int       `json:"n"`
+	Time    time.Time `json:"ts"`
+	Guarded bool      `json:"guarded,omitempty"`
+}
+
+// Of digests the work that follows step after in a session's log.
+func Of(id string, steps []session.Step, after int) Digest {
+	work := session.Work(steps, after)
+	report := friction.Find(work, nil)
+	d := Digest{ID: id, Steps: len(steps), Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents}
+	for _, step := range work {
+		if step.Lesson != "" {
+			d.Advised = append(d.Advised, Advised{step.Lesson, step.N, step.Time, step.Outcome == session.Guarded})
+		}
+	}
+	if len(work) > 0 {
+		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
+		d.Began, d.Ended = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time
+		d.FirstWork, d.LastWork = work[0].N, work[len(work)-1].N
+	}
+	return d
+}
+
+// Friction orders sessions by how much went wrong in them. A signal counts
+// double, since a failure alone may be no more than a red test.
+func (d *Digest) Friction() int { return d.Failures + d.Refusals + 2*d.Signals }
+
+// MostFriction orders sessions by their friction, and the newer first on a tie.
+func MostFriction(a, b *Digest) int {
+	if order := cmp.Or(b.Friction()-a.Friction(), b.Ended.Compare(a.Ended)); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
+
+// Recurring ranks the failures that two or more of the sessions show.
+func Recurring(digests []Digest) []friction.Recurring {
+	var ranking friction.Ranking
+	for i := range digests {
+		ranking.Add(digests[i].ID, digests[i].Incidents)
+	}
+	return ranking.Recurring()
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
+)
+
+// The host announces every call before it runs, but reports no end for one
+// that was denied or escaped. So each announced call has a file in calls/ until
+// it is logged. A session has an empty file in running/ until its turn's work
+// has been judged, which so marks one that was killed. No session has a folder
+// of its own, since removing one can take a quarter of a hook's time.
+
+const callsDir, turnsDir = "calls", "running"
+
+// A Running call has been announced and not yet logged.
+type Running struct {
+	Step  session.Step
+	Agent string // the id of its subagent; empty for the main agent
+	Turn  string // the host's id for the prompt that it serves
+	began int
+}
+
+func (s Session) turnPath() string { return s.store.path(turnsDir, string(s.ID)) }
+
+func (s Session) runningPath(callID string) string {
+	return s.store.path(callsDir, key(string(s.ID))+"-"+key(callID))
+}
+
+// StartCall notes that a call was announced.
+func (s Session) StartCall(call Running, at time.Time) error {
+	var o rawjson.Object
+	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Int("began", at.Nanosecond())
+	_, err := s.store.create(s.runningPath(call.Step.ID), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
+	return err
+}
+
+// EndCall forgets an announced call, and reports whether it was one. Of
+// several processes that end the same call, one is told so.
+func (s Session) EndCall(callID string) (bool, error) { return s.store.remove(s.runningPath(callID)) }
+
+// RunningCalls returns the session's announced calls, oldest first.
+func (s Session) RunningCalls() ([]Running, error) {
+	files, err := s.runningFiles()
+	var calls []Running
+	for _, name := range files {
+		v := rawjson.Value(readHint(s.store.path(callsDir, name)))
+		if step := session.ParseLine(string(v.Get("step")), s.store.dialects); step.Kind == session.Call {
+			calls = append(calls, Running{step, v.Get("agent").Text(), v.Get("turn").Text(), v.Get("began").Int()})
+		}
+	}
+	slices.SortFunc(calls, func(a, b Running) int { return cmp.Or(a.Step.Time.Compare(b.Step.Time), a.began-b.began) })
+	return calls, err
+}
+
+func (s Session) runningFiles() ([]string, error) {
+	files, err := names(s.store.path(callsDir))
+	prefix := key(string(s.ID)) + "-"
+	return slices.DeleteFunc(files, func(name string) bool { return !strings.HasPrefix(name, prefix) }), err
+}
+
+// OpenTurn marks the session as having work that was not judged yet.
+func (s Session) OpenTurn() error {
+	_, err := s.store.create(s.turnPath(), "")
+	return err
+}
+
+// CloseTurn takes the mark off. A call that is still running puts it back as it ends.
+func (s Session) CloseTurn() error { return s.store.discard(s.turnPath()) }
+
+// DropTurn takes the mark off a session that is over, and forgets its calls.
+func (s Session) DropTurn() error {
+	files, err := s.runningFiles()
+	for _, name := range files {
+		err = errors.Join(err, s.store.discard(s.store.path(callsDir, name)))
+	}
+	return errors.Join(err, s.CloseTurn())
+}
+
+// An OpenTurn is a session that is working, or was killed while it worked.
+type OpenTurn struct {
+	ID      ID
+	Changed time.Time // when its first call was logged
+}
+
+// OpenTurns returns the sessions that have work which was not judged yet.
+func (s Store) OpenTurns() ([]OpenTurn, error) {
+	dirs, err := names(s.path(turnsDir))
+	slices.SortFunc(dirs, strings.Compare)
+	var turns []OpenTurn
+	for _, name := range dirs {
+		if id, ok := idIn(name, "", ""); ok {
+			if info, err := os.Stat(s.Session(id).turnPath()); err == nil {
+				turns = append(turns, OpenTurn{id, info.ModTime()})
+			}
+		}
+	}
+	return turns, err
+}

@@ -1,0 +1,105 @@
+package store
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"retro/internal/session"
+)
+
+const (
+	lastRetroFile = "last-retro.txt"
+	lastNudgeFile = "last-batch-nudge.txt"
+	stampsDir     = "projects"
+)
+
+// A Project is what this machine keeps about one project, besides its sessions.
+type Project struct {
+	Root  string
+	store Store
+}
+
+// Project returns the files of the project at root.
+func (s Store) Project(root string) Project { return Project{root, s} }
+
+func (p Project) stampsPath() string { return p.store.path(stampsDir, key(p.Root)+".json") }
+
+func (p Project) lessonsPath(name string) string { return p.store.path("lessons", key(p.Root), name) }
+
+func (p Project) cachePath(name, ext string) string {
+	return p.store.path("cache", name+"-"+key(p.Root)+ext)
+}
+
+// Stamps is when a project last had a retro and a nudge.
+type Stamps struct {
+	Retro   time.Time `json:"lastRetro,omitzero"`
+	Nudge   time.Time `json:"lastNudge,omitzero"`
+	Ignored int       `json:"ignored,omitempty"` // nudges since the last retro
+}
+
+// Stamps returns the project's stamps. In a folder where no project has any
+// yet, the last retro of any project stands in.
+func (p Project) Stamps() (stamps Stamps, err error) {
+	found, err := readJSON(p.stampsPath(), &stamps)
+	if !found && err == nil && !exists(p.store.path(stampsDir)) {
+		stamps.Retro = readTime(p.store.path(lastRetroFile))
+	}
+	return stamps, err
+}
+
+// SaveStamps replaces the project's stamps. Hold the QueueLock.
+func (p Project) SaveStamps(stamps Stamps) error {
+	stamps.Retro, stamps.Nudge = stamp(stamps.Retro), stamp(stamps.Nudge)
+	err := p.store.replaceJSON(p.stampsPath(), struct {
+		Project string `json:"project"`
+		Stamps
+	}{p.Root, stamps})
+	switch {
+	case err != nil:
+		return err
+	case stamps.Nudge.IsZero():
+		return p.store.replace(p.store.path(lastRetroFile), session.FormatTime(stamps.Retro))
+	}
+	return p.store.replace(p.store.path(lastNudgeFile), session.FormatTime(stamps.Nudge))
+}
+
+// LastNudge is when any project was last nudged.
+func (s Store) LastNudge() time.Time { return readTime(s.path(lastNudgeFile)) }
+
+// FlagUnanalysed notes that the project has had work since its last analysis.
+func (p Project) FlagUnanalysed() error {
+	_, err := p.store.create(p.lessonsPath("unanalysed.flag"), "")
+	return err
+}
+
+// TakeUnanalysed takes that note away, and reports whether it was there.
+func (p Project) TakeUnanalysed() (bool, error) {
+	return p.store.remove(p.lessonsPath("unanalysed.flag"))
+}
+
+// WaitingCount returns what SaveWaitingCount kept, if neither ledger has
+// changed since. Otherwise it returns the state to save a new count with.
+func (p Project) WaitingCount() (n int, state string, ok bool) {
+	state = strconv.FormatInt(p.store.Worthy().Size(), 10) + " " + strconv.FormatInt(p.store.Processed().Size(), 10) + " "
+	saved, current := strings.CutPrefix(readHint(p.cachePath("waiting", ".txt")), state)
+	n, err := strconv.Atoi(saved)
+	return n, state, current && err == nil
+}
+
+// SaveWaitingCount caches how many of the project's sessions wait for a retro.
+func (p Project) SaveWaitingCount(n int, state string) error {
+	return p.store.replace(p.cachePath("waiting", ".txt"), state+strconv.Itoa(n))
+}
+
+// Cache returns what SaveCache kept, or nothing. Package cache gives it a format.
+func (p Project) Cache(name string) []byte {
+	data, _ := os.ReadFile(p.cachePath(name, ".bin")) // it can be worked out again
+	return data
+}
+
+// SaveCache keeps something that was worked out from the project's logs.
+func (p Project) SaveCache(name string, data []byte) error {
+	return p.store.replace(p.cachePath(name, ".bin"), string(data))
+}

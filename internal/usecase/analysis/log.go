@@ -1,0 +1,43 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+
+	"retro/internal/friction"
+	"retro/internal/session"
+	"retro/internal/store"
+	"retro/internal/workspace"
+)
+
+// A Log is a logged session, as it was read.
+type Log struct {
+	ID    store.ID
+	Info  store.Info
+	Steps []session.Step
+}
+
+// OpenLog reads the session that a tool's argument names. Its errors are worded for the agent.
+func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
+	id, err := store.ParseID(sessionID)
+	if err != nil {
+		return Log{}, fmt.Errorf("session: %w", err)
+	}
+	files := ws.Store.Session(id)
+	info, err := files.Info()
+	switch {
+	case err != nil && !errors.Is(err, store.ErrDamaged): // its steps can be read without
+		return Log{}, err
+	case info.Swept > 0:
+		return Log{}, fmt.Errorf("there is no log of session %q any more: it was older than retention_days", id)
+	case !files.HasLog():
+		return Log{}, fmt.Errorf("there is no log of session %q: use a whole id from get_batch_snapshot", id)
+	}
+	steps, err := files.Steps()
+	return Log{ID: id, Info: info, Steps: steps}, err
+}
+
+// Signals finds the friction in some of a session's work.
+func Signals(ws workspace.Workspace, info store.Info, work []session.Step) []friction.Signal {
+	return friction.Find(work, ws.History().Instructions(ws.Root, info.Dir, work)).Signals
+}

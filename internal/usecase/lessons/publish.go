@@ -1,0 +1,87 @@
+package lessons
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"retro/internal/lesson"
+	"retro/internal/rule"
+	"retro/internal/session"
+	"retro/internal/store"
+	"retro/internal/view"
+	"retro/internal/workspace"
+)
+
+// guardTrials is how many of the latest sessions a proposed guard is tried on.
+const guardTrials = 500
+
+// publish writes all that the hook needs, so that it reads no lesson and no log.
+func publish(ws workspace.Workspace, set *lesson.Set) error {
+	var rules []rule.Rule
+	for _, l := range set.Lessons {
+		if approved, acts := set.Approvals.Of(l); acts {
+			rules = append(rules, approved)
+		}
+	}
+	nudge := ""
+	if worst := Worst(set); len(worst) > 0 && !worst[0].Noise && !worst[0].isSettled() {
+		nudge = fmt.Sprintf("%q, in %d sessions", view.Plain(worst[0].Signature, 140), worst[0].Sessions)
+	}
+	project := ws.Project()
+	return errors.Join(project.SaveWorst(nudge), project.SaveRules(rules), publishSummaries(ws, set), publishCommands(ws, set))
+}
+
+func publishSummaries(ws workspace.Workspace, set *lesson.Set) error {
+	var summaries []rule.Summary
+	for _, l := range set.Lessons {
+		summaries = append(summaries, l.Summary().Plain())
+	}
+	return ws.Project().SaveSummaries(summaries)
+}
+
+// publishCommands keeps the shell calls of the latest sessions, for the dialog
+// to try a guard on. It reads only the logs that have changed.
+func publishCommands(ws workspace.Workspace, set *lesson.Set) error {
+	saved, err := ws.Project().Commands()
+	if err != nil {
+		return err
+	}
+	known := make(map[store.ID]store.Commands, len(saved))
+	for _, commands := range saved {
+		known[commands.Log] = commands
+	}
+	var latest []store.Commands
+	for _, d := range slices.Backward(set.Sessions.Digests) {
+		if len(set.Lessons) == 0 || len(latest) == guardTrials {
+			break
+		}
+		if d.Swept || d.ShellCalls+d.Refusals == 0 {
+			continue
+		}
+		log := ws.Store.Session(store.ID(d.ID))
+		commands, ok := known[log.ID]
+		if !ok || commands.Size != log.LogSize() {
+			commands, err = readCommands(log)
+		}
+		if err != nil {
+			return err
+		}
+		latest = append(latest, commands)
+	}
+	if slices.Equal(latest, saved) {
+		return nil
+	}
+	return ws.Project().SaveCommands(latest)
+}
+
+func readCommands(log store.Session) (store.Commands, error) {
+	var outlines strings.Builder
+	size, _, err := log.Scan(0, func(step session.Step) {
+		if outline := rule.Outline(step.Command); outline != "" {
+			outlines.WriteString(outline + "\n")
+		}
+	})
+	return store.Commands{Log: log.ID, Size: size, Outlines: outlines.String()}, err
+}

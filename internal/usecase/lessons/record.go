@@ -1,0 +1,181 @@
+package lessons
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"retro/internal/friction"
+	"retro/internal/lesson"
+	"retro/internal/prompts"
+	"retro/internal/queue"
+	"retro/internal/rule"
+	"retro/internal/session"
+	"retro/internal/store"
+	"retro/internal/usecase/analysis"
+	"retro/internal/view"
+	"retro/internal/workspace"
+)
+
+// Limits on one call to Record.
+const maxReports, maxReportText, maxSignatures = 50, 2000, 10
+
+// A Report is a problem that an analyst found.
+type Report struct {
+	ID         string              `json:"id" jsonschema_description:"Names the problem in lower-case words with dashes, such as make-check-missing. Reuse the id of an existing lesson about the same problem"`
+	Statement  string              `json:"statement" jsonschema_description:"The problem, in one sentence"`
+	Steps      [2]int              `json:"steps" jsonschema_description:"The first and last step that it cost, such as [5, 8]"`
+	Confidence float64             `json:"confidence" jsonschema_description:"From 0 to 1: how sure it is that the change would end the problem"`
+	Proposal   lesson.Proposal     `json:"proposal"`
+	Ask        string              `json:"ask,omitempty" jsonschema_description:"A question that only the person can answer"`
+	Signatures []string            `json:"signatures,omitempty" jsonschema_description:"Of the failure that it is about, copied exactly. Other sessions with that failure become evidence too"`
+	Also       []friction.Evidence `json:"also,omitempty" jsonschema_description:"More evidence, from this session or others"`
+}
+
+// Recorded says what became of the reports. Each list has lessons' ids.
+type Recorded struct {
+	Made      []string `json:"made"`
+	Merged    []string `json:"merged" jsonschema_description:"Existing lessons that got more evidence"`
+	Reopened  []string `json:"reopened"`
+	Unchanged []string `json:"unchanged"`
+	Evicted   []string `json:"evicted" jsonschema_description:"Archived, because too many were open"`
+	Analysed  bool     `json:"analysed" jsonschema_description:"The session now counts as analysed"`
+	Warnings  []string `json:"warnings"`
+}
+
+// Record files the reports, or none if one of them is at fault. With no
+// reports it still counts as the result of an analysis.
+func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorded, error) {
+	if len(reports) > maxReports {
+		return Recorded{}, fmt.Errorf("there are %d lessons, but one call takes at most %d", len(reports), maxReports)
+	}
+	logs := evidenceLogs{ws, map[string][]session.Step{}}
+	endsPrompts := store.ID(sessionID) == queue.Prompts && len(reports) == 0
+	if _, err := logs.steps(sessionID); err != nil && !endsPrompts {
+		return Recorded{}, err
+	}
+	drafts, seen := make([]lesson.Lesson, len(reports)), make([][]lesson.Sighting, len(reports))
+	for i, report := range reports {
+		var err error
+		drafts[i], err = report.draft()
+		if err == nil {
+			seen[i], err = logs.sightings(append([]friction.Evidence{{Session: sessionID, Steps: report.Steps}}, report.Also...))
+		}
+		if err != nil {
+			return Recorded{}, fmt.Errorf("nothing was recorded: lesson %d: %w", i+1, err)
+		}
+	}
+	digests, err := ws.Digests()
+	if err != nil {
+		return Recorded{}, err
+	}
+	result := Recorded{Made: []string{}, Merged: []string{}, Reopened: []string{}, Unchanged: []string{}, Evicted: []string{}}
+	if len(reports) > 0 {
+		err = update(ws, digests, func(set *lesson.Set) error { return result.file(set, drafts, seen) })
+		if err != nil {
+			return Recorded{}, err
+		}
+		if err := prompts.For(ws.Root, ws.Settings).Seed(); err != nil {
+			result.Warnings = append(result.Warnings, "the prompts were not seeded: "+err.Error())
+		}
+	}
+	result.Warnings = view.Briefs(result.Warnings)
+	result.Analysed, err = analysis.Finish(ws, store.ID(sessionID), digests)
+	return result, err
+}
+
+func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson.Sighting) error {
+	lists := map[lesson.Effect]*[]string{lesson.Made: &r.Made, lesson.Merged: &r.Merged, lesson.Reopened: &r.Reopened, lesson.Unchanged: &r.Unchanged}
+	for i, draft := range drafts {
+		if err := set.Blocked(draft.ID); err != nil {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was not recorded: %v", draft.ID, err))
+			continue
+		}
+		l, effect := set.Record(draft, seen[i])
+		*lists[effect] = append(*lists[effect], l.ID)
+		for _, signature := range draft.Signatures {
+			if !set.Sessions.Shows(signature) {
+				r.Warnings = append(r.Warnings, fmt.Sprintf("%s: no logged failure has the signature %q; copy it exactly from a signal", l.ID, signature))
+			}
+		}
+	}
+	r.Evicted, r.Warnings = view.First(set.Cap(), 200), append(r.Warnings, set.Problems...)
+	if err := set.Seed(); err != nil {
+		return err
+	}
+	return saveAll(set)
+}
+
+// draft checks a report's words, and makes them fit for a file that is committed.
+func (r Report) draft() (lesson.Lesson, error) {
+	l := lesson.Lesson{ID: r.ID, Confidence: r.Confidence}
+	for _, field := range [...]struct {
+		name, text string
+		into       *string
+	}{
+		{"statement", r.Statement, &l.Statement}, {"proposal.target", r.Proposal.Target, &l.Proposal.Target},
+		{"proposal.change", r.Proposal.Change, &l.Proposal.Change}, {"ask", r.Ask, &l.Ask},
+	} {
+		*field.into = rule.Plain(field.text)
+		if *field.into == "" && field.name != "ask" {
+			return l, fmt.Errorf("%s is empty", field.name)
+		}
+		if len(*field.into) > maxReportText {
+			return l, fmt.Errorf("%s is over %d bytes: shorten it", field.name, maxReportText)
+		}
+	}
+	for _, signature := range r.Signatures {
+		signature = rule.Plain(signature)
+		if signature != "" && !slices.Contains(l.Signatures, signature) {
+			l.Signatures = append(l.Signatures, signature)
+		}
+	}
+	switch {
+	case r.Confidence < 0 || r.Confidence > 1:
+		return l, fmt.Errorf("confidence is %v, but must be from 0 to 1", r.Confidence)
+	case len(l.Signatures) > maxSignatures || len(strings.Join(l.Signatures, "")) > maxReportText:
+		return l, errors.New("signatures is too long: give only those of the failure that the lesson is about")
+	}
+	return l, lesson.CheckID(r.ID)
+}
+
+// evidenceLogs checks evidence against the logs, reading each once.
+type evidenceLogs struct {
+	ws   workspace.Workspace
+	read map[string][]session.Step
+}
+
+func (e evidenceLogs) steps(sessionID string) ([]session.Step, error) {
+	if steps, ok := e.read[sessionID]; ok {
+		return steps, nil
+	}
+	log, err := analysis.OpenLog(e.ws, sessionID)
+	if err != nil {
+		return nil, err
+	}
+	if other := log.Info.Project; other != "" && other != e.ws.Root {
+		return nil, fmt.Errorf("session %s belongs to %s, not to this project", log.ID, other)
+	}
+	e.read[sessionID] = log.Steps
+	return log.Steps, nil
+}
+
+func (e evidenceLogs) sightings(evidence []friction.Evidence) (seen []lesson.Sighting, err error) {
+	for _, cited := range evidence {
+		steps, err := e.steps(cited.Session)
+		if err != nil {
+			return nil, err
+		}
+		from, to := cited.Steps[0], cited.Steps[1]
+		if from < 1 || to < from || to > len(steps) {
+			return nil, fmt.Errorf("steps [%d, %d] is not a range of session %s, which has steps 1 to %d", from, to, cited.Session, len(steps))
+		}
+		work := session.Work(steps[:to], from-1)
+		if len(work) == 0 {
+			return nil, fmt.Errorf("steps [%d, %d] of session %s are a retro or unreadable, not work", from, to, cited.Session)
+		}
+		seen = append(seen, lesson.Sighting{Evidence: cited, At: work[0].Time})
+	}
+	return seen, nil
+}

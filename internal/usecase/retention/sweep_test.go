@@ -1,0 +1,86 @@
+package retention_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/history"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+	"retro/internal/store"
+	"retro/internal/usecase/analysis"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/retention"
+	"retro/internal/usecase/review"
+)
+
+// sweepAfter makes every log so many days old, sweeps, and returns those that are left.
+func sweepAfter(t *testing.T, h *sim.Host, days int) []store.ID {
+	t.Helper()
+	logs, _ := filepath.Glob(filepath.Join(h.Store().Dir(), "events-*"))
+	for _, log := range logs {
+		simtest.Must(t, os.Chtimes(log, h.Now, h.Now.AddDate(0, 0, -days)))
+	}
+	simtest.Must(t, retention.Sweep(t.Context(), simtest.Workspace(t, h)))
+	ids, err := h.Store().Logs()
+	simtest.Must(t, err)
+	return slices.Sorted(slices.Values(ids))
+}
+
+func TestWhatRetentionKeeps(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.WorthySessions(h, "waiting")
+	simtest.Stumble(h, "analysed", "cited", "signals")
+	s := h.Start("plain")
+	s.Compact()
+	simtest.Use[analysis.Steps](t, s, "get_session_steps", `{"session":"analysed"}`)
+	simtest.Use[lessons.Recorded](t, s, "record_lessons", `{"session":"analysed","lessons":[]}`)
+	simtest.Use[lessons.Recorded](t, s, "record_lessons", simtest.Report("cited", "check", ""))
+	here := h.Project
+	h.Project = t.TempDir()
+	simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"keep_sessions":true}`)
+	simtest.Stumble(h, "kept")
+	h.Project = here
+
+	simtest.Equal(t, len(sweepAfter(t, h, 29)), 6)
+	simtest.Equal(t, sweepAfter(t, h, 31), []store.ID{"cited", "kept", "signals", "waiting"})
+	simtest.Equal(t, sweepAfter(t, h, 91), []store.ID{"cited", "kept", "waiting"})
+	for name := range simtest.Files(t, h.Store().Dir()) {
+		if strings.Contains(name, "plain") && name != "session-plain.json" {
+			t.Errorf("%s is left", name)
+		}
+	}
+}
+
+func TestRecurrenceOutlivesTheLogs(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a", "b")
+	simtest.Must(t, h.Transcript("a").Prompt("Test it.").Shell("make check", simtest.NoTarget).Save())
+	simtest.Equal(t, sweepAfter(t, h, 100), nil)
+	past, scope := h.History(), history.Scope{Root: h.Project}
+	done, err := past.Import(t.Context(), scope, h.Now)
+	simtest.Must(t, err)
+	found, err := past.Scan(t.Context(), scope, nil)
+	simtest.Must(t, err)
+	simtest.Equal(t, []int{done.Swept, done.Sessions, found.Recurring[0].Sessions}, []int{1, 0, 2})
+
+	simtest.Stumble(h, "a") // resumed: its old step numbers stay taken
+	s := h.Start("now")
+	r := simtest.Use[review.Snapshot](t, s, "get_batch_snapshot", `{}`).Recurring[0]
+	simtest.Equal(t, []int{r.Sessions, r.Count, simtest.Steps(t, h, "a")[6].N, len(simtest.Steps(t, h, "a"))}, []int{2, 3, 7, 10})
+	simtest.Refused(t, s, "get_session_steps", `{"session":"b"}`, "older than retention_days")
+}
+
+func TestASweepThatCannotLockSaysSo(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "old")
+	h.Now = time.Now().Add(400 * simtest.Day)
+	simtest.Must(t, os.Symlink("history.lock", filepath.Join(h.Store().Dir(), "history.lock")))
+	if err := retention.Sweep(t.Context(), simtest.Workspace(t, h)); err == nil || !strings.Contains(err.Error(), "history.lock") {
+		t.Errorf("got %v, want an error that names the lock", err)
+	}
+}

@@ -1,0 +1,199 @@
+// Package review starts and finishes a retro, and lists the sessions that wait for one.
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"retro/internal/digest"
+	"retro/internal/queue"
+	"retro/internal/session"
+	"retro/internal/store"
+	"retro/internal/usecase/analysis"
+	"retro/internal/usecase/lessons"
+	"retro/internal/usecase/status"
+	"retro/internal/view"
+	"retro/internal/workspace"
+)
+
+const (
+	// maxShown is more reports than could ever fit in a result.
+	maxShown = 200
+	// fewWaiting is a batch too small to fill an interview, as after a first import.
+	fewWaiting = 3
+)
+
+// A Snapshot is the evidence for one retro.
+type Snapshot struct {
+	Project    string              `json:"project"`
+	Today      string              `json:"today"`
+	Sessions   []SessionReport     `json:"sessions" jsonschema_description:"Most friction first"`
+	Past       []SessionReport     `json:"past" jsonschema_description:"If little waits: a few sessions from to_analyse that have signals, to ask about"`
+	Summarised int                 `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
+	Others     *Others             `json:"others,omitempty"`
+	Recurring  []lessons.Recurring `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
+	Importable int                 `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	Outcomes   string              `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
+	analysis.Backlog
+	Git      Git      `json:"git"`
+	Quiet    bool     `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`
+	Warnings []string `json:"warnings"`
+}
+
+// Others sums up the sessions that a snapshot does not show in full.
+type Others struct {
+	From      string   `json:"from"`
+	To        string   `json:"to"`
+	Edits     int      `json:"edits"`
+	Writes    int      `json:"writes"`
+	BashCalls int      `json:"bash_calls"`
+	Failures  int      `json:"failures"`
+	IDs       []string `json:"ids" jsonschema_description:"The first 20"`
+}
+
+// Start gathers the evidence from every waiting session of the project and
+// from the caller's, and freezes how far the retro covers each.
+func Start(ctx context.Context, ws workspace.Workspace, sessionID string) (Snapshot, error) {
+	current, err := ws.Caller(sessionID)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	progress, digests, err := progressAndDigests(ws, current)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	snap := Snapshot{Project: ws.Root, Today: ws.Now().Format(time.DateOnly), Warnings: warnings(ws, current)}
+	members := snap.readMembers(ws, batchOf(progress, ws.Root, current), digests)
+	batch := make([]store.Entry, len(members))
+	for i, m := range members {
+		batch[i] = store.Entry{ID: m.queued.ID, Project: m.queued.Project, Upto: m.upto()}
+	}
+	slices.SortFunc(members, func(a, b member) int { return digest.MostFriction(a.Digest, b.Digest) })
+	snap.Quiet = !slices.ContainsFunc(members, member.eventful)
+	shown := members[:min(ws.Settings.BatchMaxSessions, len(members), maxShown)]
+	retro := ws.Store.Session(current)
+	var aside sync.WaitGroup
+	var batchErr error
+	aside.Go(func() { snap.Git = git(ctx, ws, shown) })
+	aside.Go(func() { batchErr = retro.OpenBatch(ws.Now(), batch) })
+	err = snap.addHistory(ws, progress, digests, members)
+	aside.Wait()
+	switch {
+	case batchErr != nil:
+		return Snapshot{}, batchErr
+	case err != nil:
+		return Snapshot{}, errors.Join(err, retro.CloseBatch()) // nobody has seen it, so nobody may mark it done
+	}
+	reports := make([]SessionReport, len(shown))
+	for i, m := range shown {
+		reports[i] = report(ws, m, current)
+		snap.Quiet = snap.Quiet && reports[i].Reasons == "" && len(reports[i].Chronicle) == 0
+	}
+	snap.Past = []SessionReport{}
+	if len(members) < fewWaiting {
+		snap.Past = past(ws, snap.ToAnalyse, digests, batch)
+	}
+	snap.show(reports)
+	snap.summarise(members[len(snap.Sessions):])
+	return snap, nil
+}
+
+func warnings(ws workspace.Workspace, current store.ID) []string {
+	warnings := view.Briefs(ws.Settings.Problems)
+	if !ws.Settings.Enabled {
+		warnings = append(warnings, "the enabled setting is off here, so no new work is being recorded")
+	}
+	if warning := status.CaptureWarning(ws, current); warning != "" {
+		warnings = append(warnings, warning)
+	}
+	return warnings
+}
+
+// progressAndDigests reads both at once, since each is slow in a large store.
+func progressAndDigests(ws workspace.Workspace, current store.ID) (progress queue.Table, digests []digest.Digest, err error) {
+	var reading sync.WaitGroup
+	var progressErr error
+	reading.Go(func() { progress, progressErr = ws.Progress(current) })
+	digests, err = ws.Digests()
+	reading.Wait()
+	return progress, digests, cmp.Or(progressErr, err)
+}
+
+// batchOf returns the project's waiting sessions, and the current one.
+func batchOf(progress queue.Table, root string, current store.ID) []*queue.Progress {
+	batch := progress.WaitingIn(root)
+	if slices.ContainsFunc(batch, func(p *queue.Progress) bool { return p.Worthy.ID == current }) {
+		return batch
+	}
+	own := progress.Of(current)
+	own.Worthy = store.Entry{ID: current, Project: root}
+	return append(batch, &own)
+}
+
+// readMembers returns the work of a batch, and warns of any that cannot be read.
+func (snap *Snapshot) readMembers(ws workspace.Workspace, batch []*queue.Progress, digests []digest.Digest) []member {
+	whole := make(map[store.ID]*digest.Digest, len(digests))
+	for i := range digests {
+		whole[store.ID(digests[i].ID)] = &digests[i]
+	}
+	members := make([]member, 0, len(batch))
+	for _, p := range batch {
+		if m, err := readMember(ws, p, whole[p.Worthy.ID]); err == nil {
+			members = append(members, m)
+		} else if len(snap.Warnings) < 20 {
+			snap.Warnings = append(snap.Warnings, fmt.Sprintf("session %s stays waiting: %v", p.Worthy.ID, err))
+		}
+	}
+	return members
+}
+
+// show shortens the reports' lists until they all fit, and only then leaves reports out.
+func (snap *Snapshot) show(reports []SessionReport) {
+	const othersSize = 3000
+	budget := view.MaxResult - view.Size(snap) - othersSize
+	for _, n := range [...]int{24, 12, 6, 3, 1} {
+		room := budget
+		snap.Sessions = []SessionReport{}
+		for _, r := range reports {
+			r = r.trimmed(n)
+			room -= view.Size(r) + 1
+			if room < 0 {
+				break
+			}
+			snap.Sessions = append(snap.Sessions, r)
+		}
+		if room >= 0 {
+			return
+		}
+	}
+}
+
+func (snap *Snapshot) summarise(rest []member) {
+	snap.Summarised = len(rest)
+	if len(rest) == 0 {
+		return
+	}
+	others := &Others{}
+	var total session.Counts
+	from, to := rest[0].Began, rest[0].Ended
+	for _, m := range rest {
+		total = total.Plus(m.Counts)
+		if from.IsZero() || !m.Began.IsZero() && m.Began.Before(from) {
+			from = m.Began
+		}
+		if m.Ended.After(to) {
+			to = m.Ended
+		}
+		if len(others.IDs) < 20 {
+			others.IDs = append(others.IDs, m.ID)
+		}
+	}
+	others.From, others.To = view.Time(from), view.Time(to)
+	others.Edits, others.Writes, others.BashCalls, others.Failures = total.Edits, total.Writes, total.ShellCalls, total.Failures
+	snap.Others = others
+}
