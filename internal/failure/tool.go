@@ -41,7 +41,7 @@ func readComplaint(step session.Step, first line) (cause Cause, what string) {
 		what, cause.Kind = staleRead, Routine
 	case complaint.Kind == session.Slip:
 		cause.Kind = Routine
-	case first.has("file does not exist", "path does not exist", "directory does not exist", "enoent", "no such file"):
+	case complaint.Kind == session.NoSuchFile, first.has("file does not exist", "path does not exist", "directory does not exist", "enoent", "no such file"):
 		what, cause.Kind, cause.Detail = "no such file or directory", Routine, missing(step.Path())
 	case first.has("eisdir", "is a directory"):
 		what, cause.Kind = "is a directory", Habit

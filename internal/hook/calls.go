@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 
 	"retro/internal/capture"
@@ -44,6 +45,20 @@ func (h *handler) callEnded() (string, error) {
 	return context, errors.Join(err, endErr)
 }
 
+// findAnnounced returns the call that an end without an input is about, or the zero Step.
+func (h *handler) findAnnounced() (found session.Step, err error) {
+	running, err := h.session.RunningCalls()
+	for _, call := range running {
+		if call.Step.ID == h.event.Call.ID {
+			return call.Step, err
+		}
+		if found.ID == "" && call.Step.Tool == h.event.Call.Tool && call.Agent == h.event.AgentID {
+			found = call.Step
+		}
+	}
+	return found, err
+}
+
 // logCall logs the event's call, and returns what to tell the agent. The turn
 // and the check-in's segment open first, so that no kill leaves the call outside them.
 func (h *handler) logCall() (string, error) {
@@ -55,8 +70,16 @@ func (h *handler) logCall() (string, error) {
 // callClosed logs a call unless its end was reported, as that of one which was
 // rejected by its tool or denied never is.
 func (h *handler) callClosed() (string, error) {
-	announced, err := h.session.EndCall(h.event.Call.ID)
 	logged, sure := h.tail.Has(h.event.Call.ID)
+	announcedAs := h.event.Call.ID
+	if h.event.Call.Input == "" && !logged {
+		call, err := h.findAnnounced()
+		if err != nil {
+			return "", err
+		}
+		announcedAs, h.event.Call.Input = cmp.Or(call.ID, announcedAs), call.Input
+	}
+	announced, err := h.session.EndCall(announcedAs)
 	if err != nil || logged || h.event.Unsure && !announced && !sure {
 		return "", err
 	}

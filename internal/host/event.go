@@ -44,7 +44,8 @@ const (
 	CallStarting               // a reply can still stop or change the call
 	CallEnded
 	// CallClosed is a call that is over, and whose end may or may not have been
-	// reported already. It is how a call shows that never ran.
+	// reported already. It is how a call shows that never ran. If it has no
+	// Input, it is the announced call with its ID, or else the oldest of its Tool.
 	CallClosed
 	SubagentEnded
 	TurnEnded

@@ -50,11 +50,12 @@ func TestRecordingsDecode(t *testing.T) {
 			"Shell make test: ok",
 			"reply: All 3 tests pass.",
 		},
-		codexScripted: { // nothing ties the script's error to the patch that missed
+		codexScripted: {
 			"prompt: Round the cart total, check it and push.",
 			"Shell cat cart.py: ok",
 			"Shell make check: failed",
 			"Shell nosuch | tail: ok",
+			"Edit cart.py: rejected",
 			"Edit cart.py: ok",
 			"prompt: No, never force-push. Just run the tests.",
 			"Shell make test: ok",
@@ -94,7 +95,7 @@ func TestFailuresHaveClaudeCodesCauses(t *testing.T) {
 	twins := map[recording][]session.Step{
 		openCodeWork:  {failedCommand, hiddenFailure, missedEdit},
 		codexWork:     {failedCommand, hiddenFailure, missedEdit},
-		codexScripted: {failedCommand, hiddenFailure},
+		codexScripted: {failedCommand, hiddenFailure, missedEdit},
 	}
 	for _, r := range recordings {
 		t.Run(r.dir, func(t *testing.T) {
@@ -159,7 +160,7 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 	unended := map[recording][]string{
 		openCodeWork:  {"Shell rm app.log: interrupted by person"},
 		codexWork:     {"Shell git push --force: interrupted by person"},
-		codexScripted: {"Edit cart.py: interrupted by person", "Shell git push --force: interrupted by person"},
+		codexScripted: {"Shell git push --force: interrupted by person"},
 	}
 	for _, r := range recordings {
 		t.Run(r.dir, func(t *testing.T) {
@@ -172,7 +173,7 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 			r.replay(t, func(payload string) {
 				for _, e := range decode(t, r.decoder, payload) {
 					if e.Kind == host.CallStarting {
-						started[e.Call.ID]++
+						started[e.Call.Tool]++
 					}
 				}
 				now = now.Add(time.Second)
@@ -184,11 +185,11 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 			for _, step := range loggedSteps(t, hooks.dir) {
 				got = append(got, describe(step))
 				if step.Kind == session.Call {
-					logged[step.ID]++
+					logged[step.Tool]++
 				}
 			}
 			if !maps.Equal(started, logged) {
-				t.Errorf("calls by id (-started +logged):\n%s", cmp.Diff(started, logged))
+				t.Errorf("calls by tool (-started +logged):\n%s", cmp.Diff(started, logged))
 			}
 			slices.Sort(want)
 			slices.Sort(got)

@@ -3,6 +3,7 @@ package host_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -76,14 +77,21 @@ func rolloutAt(whole string, payload rawjson.Value) string {
 func (r recording) steps(t *testing.T) (steps []session.Step) {
 	t.Helper()
 	ended := map[string]bool{}
+	var started []session.RawCall
 	r.replay(t, func(payload string) {
 		for _, e := range decode(t, r.decoder, payload) {
 			switch {
 			case e.Message.Kind != "":
 				e.Message.Time = start
 				steps = append(steps, capture.Text(e.Message))
+			case e.Kind == host.CallStarting:
+				started = append(started, e.Call)
 			case e.Kind == host.CallEnded, e.Kind == host.CallClosed && !ended[e.Call.ID]:
 				ended[e.Call.ID] = true
+				if e.Call.Input == "" {
+					open := slices.IndexFunc(started, func(call session.RawCall) bool { return call.Tool == e.Call.Tool && !ended[call.ID] })
+					e.Call.Input = started[open].Input
+				}
 				steps = append(steps, stepOf(e))
 			}
 		}

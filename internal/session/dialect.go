@@ -34,6 +34,7 @@ const (
 	EditMissed                  // the text to replace is not in the file
 	EditAmbiguous               // it is there more than once
 	StaleRead                   // something else changed the file since it was read
+	NoSuchFile                  // in words other than the system's
 	Slip                        // any other routine mistake, such as editing a file before reading it
 	Misuse                      // a skill, tool or agent that does not exist, or arguments of the wrong shape
 	Forbidden                   // the host does not run such a command

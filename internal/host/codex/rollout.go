@@ -78,26 +78,42 @@ func (r rollout) awaitItem(id string) (item rawjson.Value, tail string) {
 }
 
 // rejectedPatches returns an event for each patch of e's turn that did not apply,
-// since no hook reports their end. It cannot do so for a patch that a script made:
-// the rollout has only the script's id, and the hooks only the patch's.
+// since no hook reports their end. Of a patch that a script made, the rollout has
+// only the script's id and the error, so that call has no input.
 func rejectedPatches(e host.Event, tail string) (events []host.Event) {
 	// Every later hook of the turn finds them again, so an end may have been reported.
 	e.Kind, e.Unsure = host.CallClosed, true
 	for _, result := range recordsWith(tail, patchRejected) {
-		id, output := result.Get("call_id").Text(), result.Get("output").Text()
+		id, message := result.Get("call_id").Text(), patchError(result.Get("output"))
 		turn := result.Get("internal_chat_message_metadata_passthrough").Get("turn_id").Text()
-		if turn != e.Turn || !strings.HasPrefix(output, patchRejected) {
+		if turn != e.Turn || message == "" {
 			continue
 		}
+		e.Call = newCall(e, patchTool, id, "")
+		e.Call.Outcome, e.Call.Output = session.Rejected, message
 		for _, call := range recordsWith(tail, id) {
 			if call.Get("name").Text() == patchTool && call.Get("call_id").Text() == id {
-				e.Call = newCall(e, patchTool, id, new(rawjson.Object).Text("command", call.Get("input").Text()).Value())
-				e.Call.Outcome, e.Call.Output = session.Rejected, output
-				events = append(events, e)
+				e.Call.Input = new(rawjson.Object).Text("command", call.Get("input").Text()).Value()
 			}
 		}
+		events = append(events, e)
 	}
 	return events
+}
+
+// patchError returns the error in the output of a patch that was rejected, or
+// of a script that died of one. It is "" for any other output.
+func patchError(output rawjson.Value) string {
+	text := output.Text()
+	for block := range output.Items() {
+		if thrown, ok := strings.CutPrefix(block.Get("text").Text(), "Script error:\n"); ok {
+			text = thrown
+		}
+	}
+	if !strings.HasPrefix(text, patchRejected) {
+		return ""
+	}
+	return text
 }
 
 // recordsWith returns the payloads of the whole records whose lines contain mark.

@@ -18,6 +18,8 @@ func (Dialect) Complaint(message string) session.Complaint {
 		return session.Complaint{Kind: session.EditMissed}
 	case says("matches for oldString"):
 		return session.Complaint{Kind: session.EditAmbiguous}
+	case says("File not found"):
+		return session.Complaint{Kind: session.NoSuchFile}
 	case says("No changes to apply"):
 		return session.Complaint{Kind: session.Slip}
 	}
