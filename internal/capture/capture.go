@@ -6,8 +6,8 @@ package capture
 import (
 	"strings"
 	"time"
-	"unicode/utf8"
 
+	"retro/internal/clip"
 	"retro/internal/failure"
 	"retro/internal/rawjson"
 	"retro/internal/redact"
@@ -45,7 +45,7 @@ func Call(raw session.RawCall, depth Depth) session.Step {
 		return step
 	}
 	cause, failed := failure.Of(step)
-	step.Out = redact.Clip(step.Out, depth.MaxOutput)
+	step.Out = clip.Middle(step.Out, depth.MaxOutput)
 	if !failed {
 		return step
 	}
@@ -124,17 +124,9 @@ func abridged(input rawjson.Value, command string) rawjson.Value {
 	return short.Value()
 }
 
-// errorStart returns the redacted start of an error message.
 func errorStart(output string) string {
 	text, _ := redact.Excerpt(output, 4*maxErr)
-	if len(text) > maxErr {
-		end := maxErr
-		for !utf8.RuneStart(text[end]) {
-			end--
-		}
-		text = text[:end]
-	}
-	return clipEncoded(text, 2*maxErr)
+	return clipEncoded(clip.Start(text, maxErr), 2*maxErr)
 }
 
 // name makes a tool name or an id valid UTF-8, and short enough for the log.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"retro/internal/clip"
 	"retro/internal/rawjson"
 	"retro/internal/redact"
 	"retro/internal/session"
@@ -205,12 +206,5 @@ func fairShare(values []*string, room int) int {
 	return session.MaxLine
 }
 
-// clipEncoded clips text in the middle until it takes at most limit bytes as JSON.
-func clipEncoded(text string, limit int) string {
-	limit = max(limit, 0)
-	clipped := text
-	for size := rawjson.EncodedLen(text); size > limit; size = rawjson.EncodedLen(clipped) {
-		clipped = redact.Clip(text, min(len(clipped)*limit/size, len(clipped)-1))
-	}
-	return clipped
-}
+// clipEncoded clips text until it takes at most limit bytes as JSON.
+func clipEncoded(text string, limit int) string { return clip.Fit(text, limit, rawjson.EncodedLen) }

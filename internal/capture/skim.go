@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/clip"
 	"retro/internal/failure"
 	"retro/internal/redact"
 	"retro/internal/session"
@@ -35,7 +36,7 @@ func skim(raw session.RawCall, action session.Action, maxOutput int) (step sessi
 	case secretFileIn(action.Command) != "":
 		return step, false
 	}
-	step.Out = redact.Clip(strings.TrimSpace(raw.Output), max(maxOutput, enoughOutput))
+	step.Out = clip.Middle(strings.TrimSpace(raw.Output), max(maxOutput, enoughOutput))
 	_, failed := failure.Of(step)
 	step.Out = ""
 	return step, !failed

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/clip"
 	"retro/internal/english"
 	"retro/internal/friction"
-	"retro/internal/redact"
 	"retro/internal/session"
 )
 
@@ -46,7 +46,7 @@ func Text(start, now time.Time, interval time.Duration, work []session.Step, pro
 	var failures, repeats []string
 	report := friction.Find(work, nil)
 	for _, in := range report.Incidents {
-		if line := "`" + redact.Clip(in.Example, 100) + "`: " + in.Error; !slices.Contains(failures, line) {
+		if line := "`" + clip.Middle(in.Example, 100) + "`: " + in.Error; !slices.Contains(failures, line) {
 			failures = append(failures, line)
 		}
 	}
@@ -56,7 +56,7 @@ func Text(start, now time.Time, interval time.Duration, work []session.Step, pro
 		}
 	}
 	lines = slices.Concat(lines, list("Failures:", failures), list("Repeats:", repeats))
-	return strings.Join(lines, "\n") + "\n\n" + redact.Clip(strings.TrimSpace(prompt), maxPrompt)
+	return strings.Join(lines, "\n") + "\n\n" + clip.Middle(strings.TrimSpace(prompt), maxPrompt)
 }
 
 // Length is a duration as a check-in's header gives it.

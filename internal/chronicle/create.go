@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/clip"
 	"retro/internal/project"
 	"retro/internal/rawjson"
 )
@@ -85,7 +86,7 @@ func fileName(branch string) string {
 			return '-'
 		}
 		return r
-	}, strings.ToValidUTF8(branch[:min(len(branch), limit)], ""))
+	}, strings.ToValidUTF8(clip.Start(branch, limit), ""))
 }
 
 // scalar is text as YAML reads it back: quoted unless it is plainly a string.

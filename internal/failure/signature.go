@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 	"retro/internal/session"
 	"retro/internal/shell"
@@ -25,7 +26,7 @@ func (c *Cause) revise(signature string) {
 // storable is a signature as lessons hold it. It redacts, because the logs of
 // session-retro were not redacted.
 func storable(signature string) string {
-	return strings.TrimSpace(prefixOf(redact.Text(signature), maxSignature))
+	return strings.TrimSpace(clip.Start(redact.Text(signature), maxSignature))
 }
 
 // NoteIn returns the step with the cause written into it, for a log that keeps

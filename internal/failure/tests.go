@@ -3,6 +3,7 @@ package failure
 import (
 	"strings"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 )
 
@@ -98,5 +99,5 @@ func testName(name string) string {
 	if i := strings.LastIndexAny(name, "[("); i > 0 && name[i-1] == ' ' && strings.HasSuffix(strings.TrimRight(name, ")]"), "s") {
 		name = name[:i]
 	}
-	return prefixOf(redact.Text(strings.TrimSpace(name)), 80)
+	return clip.Start(redact.Text(strings.TrimSpace(name)), 80)
 }

@@ -2,8 +2,8 @@ package failure
 
 import (
 	"strings"
-	"unicode/utf8"
 
+	"retro/internal/clip"
 	"retro/internal/session"
 )
 
@@ -23,7 +23,7 @@ func readLines(output string, wanted func(text string) bool) (lines []line) {
 	// gh prints its message straight after the body of the response.
 	output = strings.ReplaceAll(output, "}gh: ", "}\ngh: ")
 	for text := range strings.Lines(output) {
-		text = prefixOf(strings.TrimSpace(withoutLabel(text)), maxLine)
+		text = clip.Start(strings.TrimSpace(withoutLabel(text)), maxLine)
 		if text != "" && wanted(text) && !hasAnyPrefix(text, session.ExitLead, "$ ", "> ", session.Withheld) {
 			lines = append(lines, newLine(text))
 		}
@@ -160,15 +160,4 @@ func lower(s string) string {
 		}
 	}
 	return string(folded)
-}
-
-// prefixOf cuts s to at most limit bytes, between characters.
-func prefixOf(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	for limit > 0 && !utf8.RuneStart(s[limit]) {
-		limit--
-	}
-	return s[:limit]
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/clip"
 	"retro/internal/session"
 )
 
@@ -32,7 +33,7 @@ func opening(prompt string) string {
 	for _, pasted := range [...]string{"```", "\n\n", ":\n", "\n>"} {
 		prompt, _, _ = strings.Cut(prompt, pasted)
 	}
-	text := strings.ToLower(strings.ToValidUTF8(prompt[:min(len(prompt), limit)], ""))
+	text := strings.ToLower(clip.Start(prompt, limit))
 	apostrophes := strings.NewReplacer("’", "'", "dont", "don't", "thats", "that's", "didnt", "didn't", "doesnt", "doesn't")
 	return apostrophes.Replace(strings.TrimSpace(text))
 }

@@ -48,7 +48,8 @@ func (h History) sources(scope Scope, coverage *Coverage) ([]source, error) {
 	dir := h.Host.ArchiveDir("")
 	if scope.Transcripts != "" {
 		var err error
-		if dir, err = filepath.Abs(scope.Transcripts); err == nil {
+		dir, err = filepath.Abs(scope.Transcripts)
+		if err == nil {
 			_, err = os.Stat(dir)
 		}
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 )
 
@@ -184,7 +185,7 @@ func (h history) latest() []Event {
 	for _, r := range slices.Backward(h.records[max(0, len(h.records)-historyShown):]) {
 		changes = append(changes, Event{
 			ProposalID: r.ID, Time: r.Time.Format(time.RFC3339), Action: r.Action, Name: r.Name,
-			Evidence: clip(oneLine(r.Evidence), summaryShown), Reverted: h.reverted(r.ID),
+			Evidence: clip.Chars(oneLine(r.Evidence), summaryShown), Reverted: h.reverted(r.ID),
 		})
 	}
 	return changes

@@ -6,24 +6,14 @@ import (
 	"strings"
 	"sync"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 )
 
 // excerpt makes text fit to quote: free of secrets, visible, and at most n
 // characters before an ellipsis.
 func excerpt(text string, n int) string {
-	return clip(redact.Visible(redact.Text(text)), n)
-}
-
-// clip cuts text after n characters, and marks the cut with an ellipsis.
-func clip(text string, n int) string {
-	for i := range text {
-		if n == 0 {
-			return text[:i] + "…"
-		}
-		n--
-	}
-	return text
+	return clip.Chars(redact.Visible(redact.Text(text)), n)
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -13,27 +13,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestClip(t *testing.T) {
-	tests := []struct {
-		in    string
-		limit int
-		want  string
-	}{
-		{"", 0, ""},
-		{"abc", 3, "abc"},
-		{"abc", 0, ""},
-		{"abcdefghij", 5, "abcde"},
-		{"abcdefghij", 9, "ab … ij"},
-		{"日本語のテキスト", 2, ""},
-		{"日本語のテキスト", 13, "日 … ト"},
-	}
-	for _, tt := range tests {
-		if got := Clip(tt.in, tt.limit); got != tt.want {
-			t.Errorf("Clip(%q, %d) = %q, want %q", tt.in, tt.limit, got, tt.want)
-		}
-	}
-}
-
 func TestExcerpt(t *testing.T) {
 	long := strings.Repeat("x", 5<<20)
 	tests := []struct {
@@ -43,8 +22,8 @@ func TestExcerpt(t *testing.T) {
 		clipped  bool
 	}{
 		{"fits", "abc", math.MaxInt, "abc", false},
-		{"fits once masked", "TOKEN=" + random, 16, "TOKEN=" + mask, false},
-		{"outgrows the limit once masked", "TOKEN=abc", 9, "TO … D]", true},
+		{"fits once redacted", "TOKEN=" + random, 16, "TOKEN=" + marker, false},
+		{"outgrows the limit once redacted", "TOKEN=abc", 9, "TO … D]", true},
 		{"invalid UTF-8", "a\xffb", 9, "a\uFFFDb", false},
 		{"both ends of a long text", "HEAD" + long + "TAIL", 15, "HEADx … xTAIL", true},
 		{"a long list is not a key", strings.Repeat("Line1\n", 1<<20), 17, "Line1\n … Line1\n", true},
@@ -70,7 +49,7 @@ func TestExcerptShowsNoPartOfASecret(t *testing.T) {
 			checkBounds(t, out, limit)
 			const piece = 6
 			for i := 0; i+piece <= len(out); i++ {
-				if part := out[i : i+piece]; all(part, isAlnum) && !strings.Contains(mask, part) && strings.Contains(secret, part) {
+				if part := out[i : i+piece]; all(part, isAlnum) && !strings.Contains(marker, part) && strings.Contains(secret, part) {
 					t.Fatalf("%q of the secret survives in %q", part, out)
 				}
 			}
@@ -114,7 +93,7 @@ func drawSecret(t *rapid.T) (text, secret string) {
 }
 
 // drawPadding favours the lengths that put a secret across a clip point or a
-// window's edge. Some padding shrinks when masked.
+// window's edge. Some padding shrinks when redacted.
 func drawPadding(t *rapid.T, limit, secretLength int) string {
 	edge := rapid.SampledFrom([]int{0, limit / 2, limit, limit + margin, 4 * margin}).Draw(t, "edge")
 	length := max(0, edge-rapid.IntRange(0, secretLength).Draw(t, "overlap"))

@@ -16,9 +16,6 @@ const (
 	keyLine   = "MIIEpAIBAAKCAQEA7x/Kd+" + random + "q9Wz1e"
 )
 
-// mask is what the tests of Excerpt call the marker.
-const mask = marker
-
 // In a case, «» surround each part that must be redacted. All else must stay.
 var secretCases = map[string][]string{
 	"provider tokens": {

@@ -50,7 +50,8 @@ func (p *Page) addProject(source Project) {
 			c.Accepted, c.Outcome = set.AcceptedAt(l).At, new(set.Outcome(l))
 			c.Before, c.After = lastMarks(c.Outcome.Marks, false), lastMarks(c.Outcome.Marks, true)
 		}
-		if p.cite(c.Cited); l.Status.IsOpen() {
+		p.cite(c.Cited)
+		if l.Status.IsOpen() {
 			added.Open = append(added.Open, c)
 		} else {
 			added.Decided = append(added.Decided, c)

@@ -1,5 +1,5 @@
 // Package report makes the report: one HTML file that needs no network and no
-// server, in which all logged text is masked and stays text.
+// server, in which all logged text is redacted and stays text.
 package report
 
 import (

@@ -131,7 +131,8 @@ func (r *row) fill(steps []session.Step, allowed int) (used int) {
 		for _, n := range numbers {
 			if _, has := kept[n]; !has && n >= 1 && n <= len(steps) {
 				fresh[n] = newStep(steps[n-1])
-				if extra += view.Size(fresh[n]) + 1; used+extra > limit {
+				extra += view.Size(fresh[n]) + 1
+				if used+extra > limit {
 					return false
 				}
 			}
@@ -141,7 +142,8 @@ func (r *row) fill(steps []session.Step, allowed int) (used int) {
 		return true
 	}
 	for _, cited := range r.cited {
-		if !add(around(cited[0], cited[1], maxRange), 0, allowed) {
+		fitted := add(around(cited[0], cited[1], maxRange), 0, allowed)
+		if !fitted {
 			add(cited[:], 0, stepsBudget)
 		}
 	}
@@ -158,7 +160,8 @@ func (r *row) fill(steps []session.Step, allowed int) (used int) {
 // around returns the numbers from..to, or of a long range the first and the last few.
 func around(from, to, most int) (numbers []int) {
 	for n := from; n <= to; n++ {
-		if numbers = append(numbers, n); len(numbers) == most/2 {
+		numbers = append(numbers, n)
+		if len(numbers) == most/2 {
 			n = max(n, to-(most-most/2))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/clip"
 	"retro/internal/english"
 	"retro/internal/friction"
 	"retro/internal/redact"
@@ -37,7 +38,7 @@ func (p *Page) Write(out io.Writer) error {
 		"count":   english.Count,
 		"seen":    rule.Seen,
 		"base":    filepath.Base,
-		"text":    func(text string) string { return redact.Clip(rule.Plain(text), 600) },
+		"text":    func(text string) string { return clip.Middle(rule.Plain(text), 600) },
 		"split":   strings.Split,
 		"odd":     func(n int) bool { return n%2 == 1 },
 		"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
@@ -53,7 +54,7 @@ func (p *Page) Write(out io.Writer) error {
 	return page.Execute(out, p)
 }
 
-// excerpt masks and clips logged text, keeps its lines, and spells out what could hide in them.
+// excerpt redacts and clips logged text, keeps its lines, and spells out what could hide in them.
 func excerpt(text string, limit int) string {
 	text, _ = redact.Excerpt(text, limit)
 	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")

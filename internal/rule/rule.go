@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 )
 
@@ -27,7 +28,7 @@ func New(lesson, advice, guard string, signatures []string) Rule {
 	room := MaxMessage - len(r.Message())
 	r.Advice = Plain(advice)
 	if utf8.RuneCountInString(r.Advice) > room {
-		r.Advice = string([]rune(r.Advice)[:room-1]) + "…"
+		r.Advice = clip.Chars(r.Advice, room-1)
 	}
 	return r
 }

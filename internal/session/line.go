@@ -3,6 +3,7 @@ package session
 import (
 	"strings"
 
+	"retro/internal/clip"
 	"retro/internal/rawjson"
 	"retro/internal/redact"
 	"retro/internal/shell"
@@ -137,7 +138,7 @@ func (s *Step) set(key string, v rawjson.Value) {
 // Brief is text as one line of at most limit bytes. It redacts again, because
 // session-retro's logs were not redacted.
 func Brief(text string, limit int) string {
-	return redact.Clip(strings.Join(strings.Fields(redact.Text(text)), " "), limit)
+	return clip.Middle(strings.Join(strings.Fields(redact.Text(text)), " "), limit)
 }
 
 // Describe is the call as one line of at most limit bytes: a shell call's

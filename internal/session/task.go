@@ -1,6 +1,10 @@
 package session
 
-import "strings"
+import (
+	"strings"
+
+	"retro/internal/clip"
+)
 
 // PlanLead starts the text of a Context step that is an approved plan.
 const PlanLead = "Implement the following plan:"
@@ -25,11 +29,4 @@ func Task(work []Step) string {
 	return start(command)
 }
 
-func start(text string) string {
-	const limit = 160
-	runes := []rune(Brief(text, MaxLine))
-	if len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return string(runes)
-}
+func start(text string) string { return clip.Chars(Brief(text, MaxLine), 160) }

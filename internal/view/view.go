@@ -4,6 +4,7 @@ package view
 import (
 	"encoding/json"
 
+	"retro/internal/clip"
 	"retro/internal/redact"
 	"retro/internal/session"
 )
@@ -80,11 +81,7 @@ func Page(steps []session.Step, budget int) []Step {
 
 // Fit clips text in the middle until it takes at most budget bytes as JSON.
 func Fit(text string, budget int) string {
-	fitted := text
-	for limit := min(len(text), budget); limit > 0 && Size(fitted) > budget; limit = limit * 9 / 10 {
-		fitted = redact.Clip(text, limit)
-	}
-	return fitted
+	return clip.Fit(text, budget, func(s string) int { return Size(s) })
 }
 
 // Size is the length of v as JSON.

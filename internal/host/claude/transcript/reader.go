@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"retro/internal/capture"
+	"retro/internal/clip"
 	"retro/internal/host/claude"
 	"retro/internal/rawjson"
-	"retro/internal/redact"
 	"retro/internal/session"
 )
 
@@ -208,7 +208,7 @@ func (r *reader) prompt(rec *record, message string) {
 	if kind, text := claude.ReadPrompt(message); kind != "" {
 		if r.Skim && rec.uuid != "" {
 			// The start is enough to recognise /retro, and the record's id keeps prompts apart.
-			text = redact.Clip(text, 100)
+			text = clip.Middle(text, 100)
 		}
 		r.addText(r.text(rec, kind, text))
 	}
