@@ -19,7 +19,8 @@ var binDir string
 
 func TestMain(m *testing.M) {
 	var err error
-	if binDir, err = os.MkdirTemp("", "retro-bench-"); err != nil {
+	binDir, err = os.MkdirTemp("", "retro-bench-")
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

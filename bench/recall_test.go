@@ -65,7 +65,8 @@ func (r *replay) project(b *testing.B, dir string) {
 	for _, past := range sessions {
 		failedAt, heard := r.session(b, h, past, top)
 		for i, step := range failedAt {
-			switch seen[i] += min(step, 1); {
+			seen[i] += min(step, 1)
+			switch {
 			case step > 0 && seen[i] == 2:
 				accept(b, h, string(past.ID), step, fmt.Sprint("l", i), top[i].Signature, "")
 			case step > 0 && seen[i] > 2:
@@ -100,7 +101,8 @@ func (r *replay) session(b *testing.B, h *sim.Host, past history.Session, top []
 				failedAt[i] = cmp.Or(failedAt[i], n)
 			}
 			if strings.Contains(told, fmt.Sprint("Lesson l", i)) {
-				if heard[i]++; !isIt {
+				heard[i]++
+				if !isIt {
 					r.wrong++
 				}
 			}

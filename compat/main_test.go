@@ -35,12 +35,14 @@ func TestMain(m *testing.M) {
 
 func run(m *testing.M) (err error) {
 	if *record != "" {
-		if binaries, err = filepath.Abs(*record); err == nil {
+		binaries, err = filepath.Abs(*record)
+		if err == nil {
 			m.Run()
 		}
 		return err
 	}
-	if binaries, err = os.MkdirTemp("", "retro-compat"); err != nil {
+	binaries, err = os.MkdirTemp("", "retro-compat")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(binaries)

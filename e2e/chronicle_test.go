@@ -79,7 +79,8 @@ func TestIdleThePluginAddsLittleToARequest(t *testing.T) {
 		return n + len([]rune(first.Text()))
 	}
 	added := size(rig.Installed(t)) - size(rig.NewHome(t).WithClaude())
-	if t.Logf("%d characters", added); added < 500 || added > 2500 {
+	t.Logf("%d characters", added)
+	if added < 500 || added > 2500 {
 		t.Errorf("the plugin adds %d characters", added)
 	}
 }

@@ -94,12 +94,15 @@ func TestALessonIsLearnedAndThenActs(t *testing.T) {
 	wantContains(t, "the denial", guarded.Requests[1].Last().Text, advice)
 	wantEqual(t, "the command ran", exists(filepath.Join(shop, "ran")), false)
 	steps := home.Steps(guardedIn.ID)
-	wantEqual(t, "the logged steps", []any{len(steps), steps[1].Why}, []any{4, "guarded"})
+	wantEqual(t, "the logged steps", len(steps), 4)
+	wantEqual(t, "why the call did not run", steps[1].Why, "guarded")
 
 	s.Prompt("Did it hold?", rig.Retro("list_lessons", rig.Args{"status": "accepted"}), into(t, &open, rig.Say("So far.")))
 	s.Close()
 	outcome := open.Lessons[0].Outcome
-	wantEqual(t, "the outcome", []any{outcome.Verdict, outcome.Recalled, outcome.Guarded}, []any{"caught", 1, 1})
+	wantEqual(t, "the verdict", outcome.Verdict, "caught")
+	wantEqual(t, "recalls", outcome.Recalled, 1)
+	wantEqual(t, "guarded calls", outcome.Guarded, 1)
 
 	// From the transcripts alone, the guard's denial is no failure either.
 	home.Env["RETRO_DATA_DIR"] = t.TempDir()

@@ -80,7 +80,8 @@ func TestACrowdOnOneStoreLosesTearsAndDoublesNothing(t *testing.T) {
 	// A hook that gives up on a lock leaves its work to the next, as was checked above.
 	gaveUp := 0
 	for fault := range strings.Lines(simtest.TakeFaults(w.Host)) {
-		if gaveUp++; !strings.Contains(fault, "another process has held") {
+		gaveUp++
+		if !strings.Contains(fault, "another process has held") {
 			t.Errorf("plugin.log: %s", fault)
 		}
 	}

@@ -40,7 +40,8 @@ func (w *world) damage(change func([]byte) []byte, patterns ...string) {
 		for _, path := range paths {
 			data, err := os.ReadFile(path)
 			simtest.Must(w.t, err)
-			if data = change(data); data == nil {
+			data = change(data)
+			if data == nil {
 				simtest.Must(w.t, os.Remove(path))
 			} else {
 				simtest.Must(w.t, os.WriteFile(path, data, 0o600))

@@ -23,7 +23,8 @@ func TestAnEmptySegmentDoesNotEndTheCheckIns(t *testing.T) {
 func TestAnEmptyStartIsWrittenAgain(t *testing.T) {
 	w := newWorld(t)
 	simtest.Write(t, w.data("session-start-s.txt"), "")
-	if w.Start("s"); w.Store().Session("s").Started().IsZero() {
+	w.Start("s")
+	if w.Store().Session("s").Started().IsZero() {
 		t.Error("the session has no start")
 	}
 }

@@ -138,7 +138,8 @@ func TestAKilledRetroIsMarkedOnceAndSparesLaterWork(t *testing.T) {
 		acknowledged := k.call(s, "mark_retro_done", `{}`)
 		begun := len(w.processed()) > 0
 
-		if s = w.serve("retro"); !acknowledged {
+		s = w.serve("retro")
+		if !acknowledged {
 			use[any](s, "mark_retro_done", `{}`)
 		}
 		simtest.Equal(w.t, w.processed(), []string{"a", "b", "busy", "retro"})

@@ -81,7 +81,8 @@ func killAt(fatal int, victim *os.Process, fd, home int) (seen int) {
 			if int(watch) == home && mask&syscall.IN_IGNORED != 0 {
 				return seen
 			}
-			if seen++; seen == fatal {
+			seen++
+			if seen == fatal {
 				_ = victim.Kill() // it may have finished
 			}
 			events = events[syscall.SizeofInotifyEvent+nameSize:]
@@ -107,7 +108,8 @@ func (k *killer) call(s *server, tool, args string) (acknowledged bool) {
 	args, err := s.gate(tool, args)
 	simtest.Must(s.w.t, err)
 	k.during(s.w, func() *os.Process { return s.Process }, func() { _, err = s.call(tool, args) })
-	if s.stop(); err != nil && !errors.Is(err, errNoReply) {
+	s.stop()
+	if err != nil && !errors.Is(err, errNoReply) {
 		s.w.t.Errorf("%s: %v", tool, err)
 	}
 	return err == nil

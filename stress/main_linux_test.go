@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 }
 
 func buildAndRun(m *testing.M) (err error) {
-	if binDir, err = os.MkdirTemp("", "retro-stress-"); err != nil {
+	binDir, err = os.MkdirTemp("", "retro-stress-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(binDir)

@@ -27,7 +27,8 @@ func FuzzAnyFileTakesAnEvent(f *testing.F) {
 		if err := c.Add(time.Time{}, "INSIGHT", "added", ""); err != nil {
 			t.Fatal(err)
 		}
-		if c, err = chronicle.Read(path, "s"); err != nil {
+		c, err = chronicle.Read(path, "s")
+		if err != nil {
 			t.Fatal(err)
 		}
 		events := c.Events()
