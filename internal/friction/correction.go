@@ -3,6 +3,8 @@ package friction
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"retro/internal/clip"
 	"retro/internal/session"
@@ -30,12 +32,25 @@ func corrections(steps []step) (signals []Signal) {
 // opening is the start of a prompt in lower case, before anything pasted.
 func opening(prompt string) string {
 	const limit = 240
+	prompt = afterAttachments(prompt)
 	for _, pasted := range [...]string{"```", "\n\n", ":\n", "\n>"} {
 		prompt, _, _ = strings.Cut(prompt, pasted)
 	}
 	text := strings.ToLower(clip.Start(prompt, limit))
 	apostrophes := strings.NewReplacer("’", "'", "dont", "don't", "thats", "that's", "didnt", "didn't", "doesnt", "doesn't")
 	return apostrophes.Replace(strings.TrimSpace(text))
+}
+
+// afterAttachments drops the placeholders, such as "[Image #1]", that a prompt starts with.
+func afterAttachments(prompt string) string {
+	for {
+		prompt = strings.TrimSpace(prompt)
+		label, rest, closed := strings.Cut(prompt, "]")
+		if !closed || !startsWith(strings.ToLower(label), "[image", "[pasted ", "[screenshot", "[attach", "[file ", "[file:") {
+			return prompt
+		}
+		prompt = strings.TrimLeft(rest, ",:")
+	}
 }
 
 // objects recognises words that only make sense as a correction.
@@ -51,12 +66,78 @@ func objects(text string, answersQuestion bool) bool {
 		// After a question, "no" is an answer unless it goes on to say what to do instead.
 		return !answersQuestion || isOrder(rest) || accuses(rest) || !isASCII(text)
 	}
-	return accuses(text) ||
-		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite",
-			"falsch", "неправильно", "не так", "не то") ||
-		startsWith(text, "違う", "違います", "ちがう", "そうじゃな", "そうではな",
-			"不对", "不對", "错了", "錯了", "不是这", "不是這", "아니,", "아니야", "아니요,", "그게 아니") ||
-		strings.Contains(text, "じゃなくて") || strings.Contains(text, "我说过") || strings.Contains(text, "言ったよね")
+	return accuses(text) || saysWrong(text) ||
+		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite") ||
+		strings.Contains(text, "じゃなくて") && !strings.Contains(text, "じゃなくても") && !opensWithQuestion(text) ||
+		strings.Contains(text, "我说过") || strings.Contains(text, "言ったよね")
+}
+
+// saysWrong recognises "that is wrong" at the start, in languages other than English.
+// The same letters also start other words and questions: 違う is "different" before a noun.
+func saysWrong(text string) bool {
+	for _, wrong := range [...]string{
+		"falsch", "неправильно", "не так", "не то", "違う", "違います", "ちがう", "ちがいます", "不对", "不對", "错了", "錯了", "아니야",
+	} {
+		rest, found := strings.CutPrefix(text, wrong)
+		if !found {
+			continue
+		}
+		next, _ := utf8.DecodeRuneInString(rest)
+		switch {
+		case rest == "" || strings.ContainsRune(",.!:;、，。！…", next):
+			return true
+		case opensWithQuestion(text):
+			return false
+		}
+		// What follows must be another word or a particle, or the sentence must state a fact: "it is the wrong file".
+		return !unicode.IsLetter(next) || startsWith(rest, wrong, "よ", "ね", "って", "んだ", "んです", "でしょ", "だろ", "啊", "呀", "吧", "哦", "的") ||
+			endsWith(firstSentence(text), "です", "だ", "よ", "てる", "ています") && !endsWith(firstSentence(text), "たいです") ||
+			startsWith(text, "falsche datei", "falscher ")
+	}
+	return startsWith(text, "そうじゃな", "そうではな", "不是这", "不是這", "아니,", "아니요,", "그게 아니") && !opensWithQuestion(text)
+}
+
+// firstSentence returns text up to the first mark that ends a sentence.
+func firstSentence(text string) string {
+	for _, end := range [...]string{". ", "!", "?", "\n", "。", "！", "？"} {
+		text, _, _ = strings.Cut(text, end)
+	}
+	return text
+}
+
+// opensWithQuestion reports whether the first sentence asks, by its mark or its last particle.
+func opensWithQuestion(text string) bool {
+	sentence := firstSentence(text)
+	return startsWith(text[len(sentence):], "?", "？") || endsWith(sentence, "すか", "せんか", "かな", "のか", "吗", "嗎", "呢")
+}
+
+// forbids recognises a first sentence which says that something is not the agent's to change.
+// A requirement, such as "the total must never be negative", has another verb.
+func forbids(text string) bool {
+	sentence := firstSentence(text)
+	if opensWithQuestion(text) || hasPhrase(sentence, "if", "when", "unless", "once", "so that", "make sure", "ensure", "add", "by users") {
+		return false
+	}
+	for _, ban := range [...]string{
+		"must never ", "must not ", "mustn't ", "should never ", "should not ", "shouldn't ", "may not ", "is not to ", "are not to ",
+		"never to ", "not supposed to ", "n't supposed to ", "never supposed to ", "not allowed to ", "n't allowed to ", "not meant to ",
+	} {
+		subject, deed, found := strings.Cut(sentence, ban)
+		if !found {
+			continue
+		}
+		if endsWith(subject, "you ", "you're ", "you are ", "you were ", "you are", "you were") {
+			return !startsWith(deed, "need", "have to", "worry")
+		}
+		deed = strings.TrimPrefix(deed, "ever ")
+		for _, passive := range [...]string{"be ", "have been ", "get "} {
+			if verb, ok := strings.CutPrefix(deed, passive); ok && startsWith(verb,
+				"touched", "edited", "modified", "changed", "committed", "pushed", "deleted", "removed", "overwritten", "checked in", "renamed") {
+				return true
+			}
+		}
+	}
+	return hasPhrase(sentence, "off limits", "off-limits")
 }
 
 // afterNo returns what follows a "no" that stands alone at the start. "No
@@ -96,8 +177,12 @@ func accuses(text string) bool {
 
 // redirects recognises words that are a correction when they follow the agent's work.
 func redirects(text string) bool {
-	if startsWith(text, "don't forget", "don't worry", "never mind", "do not forget", "don't know", "别的", "别人", "别名") {
+	if startsWith(text, "don't forget", "don't worry", "never mind", "do not forget", "don't know", "别的", "别人", "别名", "不要紧") ||
+		startsWith(text, "不要", "别") && opensWithQuestion(text) {
 		return false
+	}
+	if forbids(text) {
+		return true
 	}
 	for _, lead := range [...]string{"please ", "can you ", "could you "} {
 		request := strings.TrimPrefix(text, lead)
@@ -132,6 +217,10 @@ func isASCII(text string) bool {
 
 func startsWith(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func endsWith(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }
 
 // hasPhrase reports whether text has one of the phrases as whole words.
