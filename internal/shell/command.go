@@ -125,6 +125,10 @@ func takesValue(program, flag string) bool {
 	switch program {
 	case "git":
 		flags = " -C -c --git-dir --work-tree -m --message "
+	case "jj", "hg", "chg", "sl":
+		flags = " -R --repository --cwd --config --config-file --color --at-op --at-operation -m --message "
+	case "svn":
+		flags = " --username --password --config-dir -m --message "
 	case "make", "gmake", "go":
 		flags = " -C -f --directory --file "
 	case "npm", "pnpm", "yarn", "bun", "npx", "bunx":

@@ -5,12 +5,30 @@ import (
 	"strings"
 )
 
-// Commits reports whether the script makes a git commit.
-func (s Script) Commits() bool {
-	return slices.ContainsFunc(s, func(c Command) bool {
-		c = c.Core()
-		return c.Program() == "git" && c.Subcommand() == "commit" && !c.Has("--dry-run", "--help", "-h")
-	})
+// Commits reports whether the script makes a commit.
+func (s Script) Commits() bool { return slices.ContainsFunc(s, Command.Commits) }
+
+// Commits reports whether c makes a commit, in git or another version control tool.
+func (c Command) Commits() bool {
+	c = c.Core()
+	var subcommands []string
+	switch c.Program() {
+	case "git", "yadm", "dolt", "but":
+		subcommands = []string{"commit"}
+	case "jj", "hg", "chg", "svn", "bzr", "brz", "fossil", "cvs":
+		subcommands = []string{"commit", "ci"}
+	case "sl":
+		subcommands = []string{"commit", "ci", "amend"}
+	case "darcs", "pijul":
+		subcommands = []string{"record"}
+	case "gt":
+		subcommands = []string{"commit", "create", "modify"}
+	case "p4":
+		subcommands = []string{"submit"}
+	default:
+		return false
+	}
+	return slices.Contains(subcommands, c.Subcommand()) && !c.Has("--dry-run", "--help", "-h")
 }
 
 // RunsTests reports whether the script runs a test suite.
