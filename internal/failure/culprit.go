@@ -4,11 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/clip"
+	"retro/internal/redact"
 	"retro/internal/shell"
 )
 
-// culprit is the best guess at which command failed, when no error says.
-func (c shellCall) culprit() shell.Command {
+// likeliest is the command that earlier releases named in a signature when no
+// error said which one failed. It is a guess, so it only serves [Cause.Former].
+func (c shellCall) likeliest() shell.Command {
 	work := c.script.Work()
 	if len(work) == 0 {
 		return shell.Command{}
@@ -25,9 +28,40 @@ func (c shellCall) culprit() shell.Command {
 	return work[len(work)-1]
 }
 
-// task names the culprit by its program and subcommands, such as "npm run lint".
+// task names the culprit in a signature, or all the suspects if there is none.
 func (c shellCall) task() string {
-	cmd := c.culprit().Core()
+	if len(c.culprit.Words) > 0 || len(c.suspects) == 0 {
+		return taskOf(c.culprit)
+	}
+	var tasks []string
+	for _, cmd := range c.suspects {
+		if task := taskOf(cmd); !slices.Contains(tasks, task) {
+			tasks = append(tasks, task)
+		}
+	}
+	if len(tasks) == 1 {
+		return tasks[0]
+	}
+	const maxNames = 80 // leaves room for the error
+	return "one of " + clip.Start(redact.Text(strings.Join(tasks, ", ")), maxNames)
+}
+
+// programOf names a command's program in a signature. For the zero Command it
+// is the program that all suspects run, or else their tasks.
+func (c shellCall) programOf(cmd shell.Command) string {
+	if len(cmd.Words) > 0 || len(c.suspects) == 0 {
+		return cmd.Core().Program()
+	}
+	program := c.suspects[0].Core().Program()
+	if slices.ContainsFunc(c.suspects, func(other shell.Command) bool { return other.Core().Program() != program }) {
+		return c.task()
+	}
+	return program
+}
+
+// taskOf names a command by its program and subcommands, such as "npm run lint".
+func taskOf(cmd shell.Command) string {
+	cmd = cmd.Core()
 	words := []string{cmd.Program()}
 	if (cmd.OnlyLooks() || cmd.ShowsContent()) && cmd.Program() != "git" && cmd.Program() != "gh" {
 		return words[0] // the operands of such a program are patterns and files, not subcommands
@@ -49,7 +83,7 @@ func (c shellCall) with(word string) shell.Command {
 	if cmd, ok := c.having(word); ok {
 		return cmd
 	}
-	return c.culprit()
+	return c.culprit
 }
 
 // hasWord reports whether some command has the word.
@@ -97,7 +131,7 @@ func (c shellCall) withOption(name, speaker string) (shell.Command, bool) {
 	if cmd, ok := c.first(takes); ok {
 		return cmd, true
 	}
-	return c.culprit(), false
+	return c.culprit, false
 }
 
 func (c shellCall) first(matches func(shell.Command) bool) (shell.Command, bool) {

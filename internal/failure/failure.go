@@ -43,7 +43,7 @@ type Cause struct {
 	Line    string        // the line of output that shows it
 	Subject string        // the word at fault, such as the unknown flag, if there is one
 	Detail  string        // a fact that the signature leaves out, such as which file was missing
-	Command shell.Command // the part of a shell call that failed
+	Command shell.Command // the part of a shell call that failed; zero if nothing shows which
 	Hidden  bool          // the call reported success, as it does when a pipe hides the failure
 }
 
@@ -58,15 +58,29 @@ func Of(step session.Step) (cause Cause, failed bool) {
 		cause = ofShell(step.Command, output, false)
 	case step.Outcome.IsFailure():
 		cause = ofTool(step, readLines(output, anyLine))
-	case step.Outcome == session.Succeeded && isShell && hintsAtFailure(output):
-		cause = ofShell(step.Command, output, true)
-		cause.Hidden = true
+		if isShell {
+			cause.Command = rejectedPart(shell.Parse(step.Command), cause)
+		}
+	case step.Outcome == session.Succeeded && isShell:
+		cause = ofSuccess(step.Command, output)
 	}
 	if cause.Signature == "" {
 		return Cause{}, false
 	}
 	cause.Signature = storable(cause.Signature)
 	return cause, true
+}
+
+// ofSuccess returns the failure that a shell call hid, if any.
+func ofSuccess(command, output string) (cause Cause) {
+	if hintsAtFailure(output) {
+		cause = ofShell(command, output, true)
+	}
+	if cause.Signature == "" && StoppedByHook(command, output) {
+		cause = ofShell(command, output, false)
+	}
+	cause.Hidden = true
+	return cause
 }
 
 // IsMissedEdit reports whether a signature is that of an edit whose text was not in the file.

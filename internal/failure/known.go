@@ -138,7 +138,7 @@ func (c shellCall) unknownOption(l line) (Cause, bool) {
 		if len(name) == 1 || command.Has("-"+name) {
 			option = "-" + name
 		}
-		signature := command.Core().Program() + ": unknown option " + option
+		signature := c.programOf(command) + ": unknown option " + option
 		return Cause{Signature: signature, Kind: Habit, Subject: name, Command: command}, own
 	}
 	return Cause{}, false
@@ -169,7 +169,7 @@ func (c shellCall) unknownCommand(l line) (Cause, bool) {
 		return Cause{}, false
 	}
 	command := c.with(name)
-	program := command.Core().Program()
+	program := c.programOf(command)
 	if i := slices.Index(command.Words, name); i > 0 {
 		// The program that rejected the word is among the words before it.
 		command.Words = command.Words[:i]

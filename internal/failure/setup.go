@@ -44,7 +44,7 @@ func (c shellCall) setup(l line) (Cause, bool) {
 	case l.starts("command timed out"):
 		return Cause{Signature: c.task() + ": timed out", Kind: Setup}, false
 	case isWrongFolder(l):
-		return Cause{Signature: c.culprit().Core().Program() + ": run in the wrong folder", Kind: Habit}, false
+		return Cause{Signature: c.programOf(c.culprit) + ": run in the wrong folder", Kind: Habit}, false
 	case isUnreachable(l):
 		return Cause{Signature: normalise(l.text), Kind: Setup}, false
 	}

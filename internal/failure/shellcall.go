@@ -13,6 +13,8 @@ type shellCall struct {
 	output       string
 	script       shell.Script
 	lines        []line
+	culprit      shell.Command // stands in where an error names no command; zero if it is not known
+	suspects     shell.Script  // the commands that may have failed, if the culprit is not known
 	succeeded    bool
 	doesWork     bool // some command does more than read or list things
 	showsContent bool // some of the output is quoted content, such as a file, and not a program's own message
@@ -41,14 +43,12 @@ func ofShell(command, output string, succeeded bool) Cause {
 	if succeeded && len(c.lines) == 0 {
 		return Cause{}
 	}
+	c.culprit = c.likeliest()
 	found := c.find()
 	if succeeded && !c.provesFailure(found) {
 		return Cause{}
 	}
-	if len(found.Command.Words) == 0 {
-		found.Command = c.culprit()
-	}
-	return found.Cause
+	return c.blame(found.Cause)
 }
 
 // mayBeError cheaply rules out most lines of a successful call's output.

@@ -47,7 +47,8 @@ func noted(step session.Step) Cause {
 		Hidden:    step.Outcome == session.Succeeded,
 	}
 	if step.Op == session.Shell {
-		cause.Command = shellCall{script: shell.Parse(step.Command)}.culprit()
+		c := shellCall{script: shell.Parse(step.Command), lines: readLines(signature, anyLine), succeeded: cause.Hidden}
+		cause.Command = only(c.narrow(c.mayHaveFailed(), cause))
 	}
 	return cause
 }

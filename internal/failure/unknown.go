@@ -8,7 +8,7 @@ import (
 // unknown handles an error that no rule recognises. It makes a cause of the
 // line that best says what went wrong.
 func (c shellCall) unknown() Cause {
-	culprit := c.culprit()
+	culprit := c.culprit
 	best, found := c.bestLine()
 	cause := Cause{Kind: Other, Line: best.text, Signature: normalise(best.text)}
 	switch {

@@ -6,8 +6,12 @@ import (
 )
 
 // IsGlue reports whether c is only there for other commands: a change of
-// folder, a label, a variable, or a filter at the end of a pipe.
+// folder, a label, a variable, or a filter at the end of a pipe. The zero
+// Command stands for one that is not known, and is no glue.
 func (c Command) IsGlue() bool {
+	if len(c.Words)+len(c.Reads)+len(c.Env) == 0 {
+		return false
+	}
 	core := c.Core()
 	switch core.Program() {
 	case "", "cd", "pushd", "popd", "echo", "printf", "true", ":", "exit", "set", "export", "unset", "source", ".", "pwd", "sleep",
