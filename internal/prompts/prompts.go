@@ -62,7 +62,7 @@ type Layers struct {
 	root, project, user string
 }
 
-// For returns the layers of the project at root.
+// For returns the layers of a session that runs in the checkout at root.
 func For(root string, settings config.Settings) Layers {
 	l := Layers{root: root, project: settings.Prompts}
 	if settings.UserDir != "" {

@@ -51,11 +51,12 @@ func TestSeedingHappensOnceAndNeverOverwrites(t *testing.T) {
 	simtest.Write(t, filepath.Join(dir, "extract.md"), "From an older default.")
 	simtest.Must(t, layers(h).Seed())
 	files := simtest.Files(t, dir)
-	simtest.Equal(t, []string{files["extract.md"], files["propose.md"]}, []string{"From an older default.", "Mine."})
+	simtest.Equal(t, files["extract.md"], "From an older default.")
+	simtest.Equal(t, layers(h).Load(prompts.Propose).Text, "Mine.")
 	simtest.Contains(t, files["updates/extract.v1.md"], "Not in use", "shorter and straighter")
 
 	simtest.Must(t, os.RemoveAll(filepath.Join(dir, "updates")))
 	simtest.Must(t, os.Remove(filepath.Join(dir, "checkin.md")))
 	simtest.Must(t, layers(h).Seed())
-	simtest.Equal(t, slices.Sorted(maps.Keys(simtest.Files(t, dir))), []string{"extract.md", "propose.md", "versions.json"})
+	simtest.Equal(t, slices.Sorted(maps.Keys(simtest.Files(t, dir))), []string{"extract.md", "versions.json"})
 }

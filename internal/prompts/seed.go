@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"retro/internal/atomicfile"
+	"retro/internal/config"
 	"retro/internal/project"
 	"retro/internal/textfile"
 )
@@ -16,9 +17,13 @@ import (
 // versionsFile holds the version of each default that the project has been given.
 const versionsFile = "versions.json"
 
-// Seed gives the project its own copy of each prompt, once, from the layer in
-// force. It never overwrites one, nor brings back one that was deleted: a newer
-// default arrives under updates/.
+// Seed gives the project its own copy of each default prompt, once. It never
+// overwrites one, nor brings back one that was deleted: a newer default arrives
+// under updates/.
+//
+// Every clone that seeds writes the same bytes, so their commits merge. A prompt
+// of which the person has their own is left out: theirs would differ from a
+// teammate's, and the default would displace it.
 func (l Layers) Seed() error {
 	dir, err := project.Inside(l.root, l.project)
 	if err != nil {
@@ -37,8 +42,9 @@ func (l Layers) Seed() error {
 		}
 		versions[name], changed = version, true
 		switch inForce := l.Load(name); {
+		case given == 0 && inForce.Layer == config.User:
 		case given == 0 && !exists(filepath.Join(dir, string(name)+".md")):
-			err = l.write(string(name)+".md", inForce.Text)
+			err = l.write(string(name)+".md", text)
 		case inForce.Text != text:
 			notice := "<!-- Not in use. This is retro's newer default: copy what you like into ../" + string(name) + ".md, and delete this file. -->\n\n"
 			err = l.write(filepath.Join("updates", string(name)+".v"+strconv.Itoa(version)+".md"), notice+text)
