@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 // What the server prepares for the dialog on a project's lessons.
 const (
 	summariesFile = "dialog.jsonl"
+	sourceFile    = "dialog-source.json"
 	commandsFile  = "commands.txt"
 )
 
@@ -19,7 +21,8 @@ func (p Project) Summaries() (summaries []rule.Summary, err error) {
 	text, err := readFrom(p.lessonsPath(summariesFile), 0)
 	for line := range strings.Lines(text) {
 		var s rule.Summary
-		if json.Unmarshal([]byte(line), &s) == nil && s.ID != "" { // a lesson that is lost here is refused by name
+		lineErr := json.Unmarshal([]byte(line), &s)
+		if lineErr == nil && s.ID != "" { // a lesson that is lost here is refused by name
 			summaries = append(summaries, s)
 		}
 	}
@@ -36,6 +39,51 @@ func (p Project) SaveSummaries(summaries []rule.Summary) error {
 		}
 	}
 	return p.saveIfChanged(summariesFile, text.String())
+}
+
+// A Source says which lesson files the summaries were made from.
+type Source struct {
+	Checkout string   `json:"checkout"`
+	Folders  []string `json:"folders"`
+	Stamp    string   `json:"stamp"` // changes with any file in the folders
+}
+
+// Source returns what SaveSource kept. It is zero if that is missing or damaged.
+func (p Project) Source() (Source, error) {
+	var source Source
+	_, err := readJSON(p.lessonsPath(sourceFile), &source)
+	if errors.Is(err, ErrDamaged) {
+		return Source{}, nil
+	}
+	return source, err
+}
+
+// SaveSource replaces the Source. Save the summaries first.
+func (p Project) SaveSource(source Source) error {
+	data, err := json.Marshal(source)
+	if err != nil {
+		return err
+	}
+	return p.saveIfChanged(sourceFile, string(data)+"\n")
+}
+
+func (p Project) refreshPath(checkout string) string {
+	return p.lessonsPath("refresh-" + key(checkout) + ".flag")
+}
+
+// AskRefresh asks a server that runs in the checkout to save the summaries again.
+func (p Project) AskRefresh(checkout string) error {
+	_, err := p.store.create(p.refreshPath(checkout), "")
+	return err
+}
+
+// TakeRefresh takes that request away, and reports whether it was there.
+func (p Project) TakeRefresh(checkout string) (bool, error) {
+	path := p.refreshPath(checkout)
+	if !exists(path) {
+		return false, nil
+	}
+	return p.store.remove(path)
 }
 
 // Commands are the shell calls in one log, on which a guard can be tried.
