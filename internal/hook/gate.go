@@ -2,12 +2,17 @@ package hook
 
 import (
 	"cmp"
+	"time"
 
 	"retro/internal/approval"
 	"retro/internal/host"
+	"retro/internal/project"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
+
+// refreshWait is how long the server gets to read lesson files that have changed.
+const refreshWait = 2 * time.Second
 
 // gate answers a call to one of retro's own tools. Those that shape no future
 // session are allowed, and told who calls them, because the server's own idea
@@ -33,6 +38,9 @@ func (h *handler) gate(action session.Action) host.Reply {
 	change, err := approval.ChangeOf(action.Name, []byte(cmp.Or(input, "{}")))
 	if change == nil {
 		return host.Reply{}
+	}
+	if _, decides := change.(*approval.Lessons); decides && err == nil {
+		err = approval.AwaitSummaries(h.project, project.Checkout(h.workDir()), refreshWait)
 	}
 	var text string
 	if err == nil {

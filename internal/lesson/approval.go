@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"retro/internal/rule"
@@ -28,7 +29,7 @@ func (a Approvals) Of(l *Lesson) (rule.Rule, bool) {
 	if !known || !l.InForce() {
 		return rule.Rule{}, false
 	}
-	approved := l.Summary().Rule().Within(approval.Rule)
+	approved := approval.Covered(l.Summary().Rule())
 	return approved, approved.Acts()
 }
 
@@ -44,24 +45,14 @@ func (a Approvals) Awaits(l *Lesson) bool {
 
 // Decide applies a decision that the person made at the dialog.
 func (set *Set) Decide(l *Lesson, d rule.Decision) {
-	now, approval := set.Sessions.Moment(set.Now), set.Approvals[l.ID]
+	approval := set.Approvals[l.ID]
 	switch {
 	case d.Decision == rule.Accept:
-		summary := l.Summary().After(d)
-		l.Proposal, l.Advice, l.Guard = Proposal{summary.Target, summary.Change}, summary.Advice, summary.Guard
-		if l.Status != Accepted {
-			l.Set(Accepted, now, "")
-			approval = rule.Approval{Target: set.fingerprint(l)}
-		}
-		if approval.Since.At.IsZero() {
-			approval.Since = now
-		}
-		approval.Rule, approval.Passed = summary.Rule(), rule.Rule{}
-		set.Approvals[l.ID] = approval
+		set.accept(l, d)
 	case d.Decision == rule.Reject:
 		delete(set.Approvals, l.ID)
 		if l.Status != Rejected {
-			l.Set(Rejected, now, "")
+			set.change(l, Rejected, "")
 		}
 	case l.Status == Accepted:
 		set.Approvals[l.ID] = rule.Approval{Passed: l.Summary().Rule()}
@@ -71,9 +62,46 @@ func (set *Set) Decide(l *Lesson, d rule.Decision) {
 			set.Approvals[l.ID] = approval
 		}
 		if l.Status != Later {
-			l.Set(Later, now, "")
+			set.change(l, Later, "")
 		}
 	}
+}
+
+func (set *Set) accept(l *Lesson, d rule.Decision) {
+	before := l.Summary()
+	after := before.After(d)
+	isReworded := after.Target != before.Target || after.Change != before.Change || after.Advice != before.Advice || after.Guard != before.Guard
+	for _, l := range [...]*Lesson{l, l.recorded} {
+		l.Proposal, l.Advice, l.Guard = Proposal{after.Target, after.Change}, after.Advice, after.Guard
+	}
+	approval, elsewhere := set.Approvals[l.ID], set.approvedElsewhere(l.ID)
+	if l.Status != Accepted {
+		set.change(l, Accepted, "")
+		if isReworded { // a new fix, which also ends a reopening on other machines
+			l.recordStatus()
+		}
+		approval = rule.Approval{Target: set.fingerprint(l)}
+	}
+	if approval.Since.At.IsZero() {
+		approval.Since = set.Sessions.Moment(set.Now)
+	}
+	approval.Rule, approval.Passed = after.Rule(), rule.Rule{}
+	approval.Elsewhere = slices.DeleteFunc(elsewhere, approval.Rule.Equal)
+	set.Approvals[l.ID] = approval
+}
+
+// approvedElsewhere returns the approved wordings of a lesson that other checkouts hold.
+func (set *Set) approvedElsewhere(id string) (rules []rule.Rule) {
+	for _, dir := range set.Elsewhere() {
+		l := dir.Find(id)
+		if l == nil {
+			continue
+		}
+		if approved, acts := set.Approvals.Of(l); acts && !slices.ContainsFunc(rules, approved.Equal) {
+			rules = append(rules, approved)
+		}
+	}
+	return rules
 }
 
 // Unfixed reports whether the file that an accepted lesson should have changed
@@ -98,7 +126,7 @@ func (set *Set) fingerprint(l *Lesson) string {
 	if !filepath.IsLocal(target) || target[0] == '~' {
 		return ""
 	}
-	content, err := textfile.Read(filepath.Join(set.Checkout, target))
+	content, err := textfile.Read(filepath.Join(set.Dir.root, target))
 	switch {
 	case err == nil:
 		return fmt.Sprintf("%x", sha256.Sum256(content))

@@ -18,12 +18,13 @@ import (
 )
 
 const (
-	openDir    = "lessons"
-	archiveDir = "archive"
-	gitignore  = "# Lessons and prompts are meant to be committed. These are not.\nprompts/updates/\n" + atomicfile.TempPattern + "\n"
+	openDir     = "lessons"
+	archiveDir  = "archive"
+	evidenceDir = "evidence"
+	gitignore   = "# Lessons and prompts are meant to be committed. These are not.\nprompts/updates/\n" + atomicfile.TempPattern + "\n"
 )
 
-// A Dir is the lessons of one project, as they were when it was opened.
+// A Dir is the lesson files of one checkout, as they were when it was opened.
 type Dir struct {
 	Lessons []*Lesson
 	Broken  []Broken
@@ -46,28 +47,49 @@ func (b Broken) String() string {
 func Open(root, dir string) *Dir {
 	d := &Dir{root: root, path: dir}
 	for _, name := range [...]string{openDir, archiveDir} {
-		folder, err := project.Inside(root, filepath.Join(dir, name))
-		var entries []os.DirEntry
-		if err == nil {
-			entries, err = os.ReadDir(folder)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			d.Broken = append(d.Broken, Broken{Path: filepath.Join(root, dir, name), Err: err})
-		}
+		folder, entries := d.list(filepath.Join(dir, name))
 		for _, entry := range entries {
 			if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".md") && name[0] != '.' && !strings.EqualFold(name, "README.md") {
 				d.read(filepath.Join(folder, name), entry)
 			}
 		}
 	}
+	for _, l := range d.Lessons {
+		d.readAdditions(l)
+	}
 	return d
 }
 
-func (d *Dir) read(path string, entry fs.DirEntry) {
-	raw, err := []byte(nil), error(textfile.ErrNotRegular)
-	if entry.Type().IsRegular() { // a link may have come with a clone, and lead anywhere
-		raw, err = textfile.Read(path)
+// Folders returns the folders that Open reads.
+func Folders(root, dir string) []string {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(root, dir)
 	}
+	return []string{filepath.Join(dir, openDir), filepath.Join(dir, archiveDir), filepath.Join(dir, evidenceDir)}
+}
+
+// list returns the path and the entries of a folder that need not exist.
+func (d *Dir) list(name string) (folder string, entries []fs.DirEntry) {
+	folder, err := project.Inside(d.root, name)
+	if err == nil {
+		entries, err = os.ReadDir(folder)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		d.Broken = append(d.Broken, Broken{Path: filepath.Join(d.root, name), Err: err})
+	}
+	return folder, entries
+}
+
+// readRegular refuses a link, which may have come with a clone and lead anywhere.
+func readRegular(path string, entry fs.DirEntry) ([]byte, error) {
+	if !entry.Type().IsRegular() {
+		return nil, textfile.ErrNotRegular
+	}
+	return textfile.Read(path)
+}
+
+func (d *Dir) read(path string, entry fs.DirEntry) {
+	raw, err := readRegular(path, entry)
 	var l *Lesson
 	if err == nil {
 		l, err = parse(path, raw)
@@ -90,9 +112,11 @@ func (d *Dir) read(path string, entry fs.DirEntry) {
 }
 
 // Find returns the lesson with an id, or nil.
-func (d *Dir) Find(id string) *Lesson {
-	if i := slices.IndexFunc(d.Lessons, func(l *Lesson) bool { return strings.EqualFold(l.ID, id) }); i >= 0 {
-		return d.Lessons[i]
+func (d *Dir) Find(id string) *Lesson { return find(d.Lessons, id) }
+
+func find(lessons []*Lesson, id string) *Lesson {
+	if i := slices.IndexFunc(lessons, func(l *Lesson) bool { return strings.EqualFold(l.ID, id) }); i >= 0 {
+		return lessons[i]
 	}
 	return nil
 }
@@ -110,10 +134,8 @@ func (d *Dir) Blocked(id string) error {
 // Cites reports whether an open lesson, or a broken one that may be open, has a session as evidence.
 func (d *Dir) Cites(session string) bool {
 	for _, l := range d.Lessons {
-		for _, e := range l.Evidence {
-			if l.Status.IsOpen() && e.Session == session {
-				return true
-			}
+		if l.Status.IsOpen() && l.cites(session) {
+			return true
 		}
 	}
 	return slices.ContainsFunc(d.Broken, func(b Broken) bool { return strings.Contains(b.text, session) })
@@ -123,8 +145,11 @@ func (d *Dir) Cites(session string) bool {
 // The status in the file is what counts, so a kill between writing and moving
 // loses nothing, and the next Save makes the move.
 func (d *Dir) Save(l *Lesson) error {
-	now := new(yaml.Node)
-	if err := now.Encode(l); err != nil {
+	if err := d.saveAdditions(l); err != nil {
+		return fmt.Errorf("saving evidence for lesson %s: %w", l.ID, err)
+	}
+	now, err := l.encode()
+	if err != nil {
 		return err
 	}
 	name := l.ID + ".md"

@@ -10,8 +10,8 @@ import (
 
 // A Sighting is evidence with the time of its last step.
 type Sighting struct {
-	friction.Evidence
-	At time.Time
+	friction.Evidence `yaml:",inline"`
+	At                time.Time `yaml:"at"`
 }
 
 // Covers reports whether the lesson already cites all of these steps.
@@ -21,32 +21,53 @@ func (l *Lesson) Covers(e friction.Evidence) bool {
 	})
 }
 
-// Cite adds evidence, and reports whether any of it was new. Cost and
-// recurrence grow by what was added, so that a figure set by hand stays in them.
-// starts is as for Score.
-func (l *Lesson) Cite(s Sighting, starts []time.Time) bool {
-	if l.Covers(s.Evidence) {
-		return false
+// cites reports whether the lesson or one of its additions has a session as evidence.
+func (l *Lesson) cites(session string) bool {
+	for _, a := range l.additions {
+		if slices.ContainsFunc(a.Evidence, func(s Sighting) bool { return s.Session == session }) {
+			return true
+		}
 	}
-	l.noteEdit()
+	return slices.ContainsFunc(l.Evidence, func(e friction.Evidence) bool { return e.Session == session })
+}
+
+// Cite adds evidence, and returns as much of it as was new. Cost and recurrence
+// grow by what was added, so that a figure set by hand stays in them. starts is
+// as for Score.
+func (l *Lesson) Cite(starts []time.Time, seen ...Sighting) (added []Sighting) {
 	steps, sessions := measure(l.Evidence)
-	joined, at := s.Evidence, len(l.Evidence)
-	var kept []friction.Evidence
-	for _, have := range l.Evidence {
-		if have.Session != joined.Session || have.Steps[1] < s.Steps[0] || have.Steps[0] > s.Steps[1] {
-			kept = append(kept, have)
+	for _, s := range seen {
+		if l.Covers(s.Evidence) {
 			continue
 		}
-		joined.Steps, at = [2]int{min(have.Steps[0], joined.Steps[0]), max(have.Steps[1], joined.Steps[1])}, len(kept)
+		l.noteEdit()
+		if len(l.Evidence) == 0 || s.At.After(l.seenAt()) {
+			l.LastSeenAt, l.LastSeen = s.At, Ordinal(starts, s.At)
+		}
+		l.Evidence, added = join(l.Evidence, s.Evidence), append(added, s)
 	}
-	l.Evidence = slices.Insert(kept, at, joined)
 	stepsNow, sessionsNow := measure(l.Evidence)
 	l.Cost += float64(stepsNow - steps)
 	l.Recurrence += sessionsNow - sessions
-	if steps == 0 || s.At.After(l.seenAt()) {
-		l.LastSeenAt, l.LastSeen = s.At, Ordinal(starts, s.At)
+	return added
+}
+
+// join adds a range to evidence, as one with any that it overlaps.
+func join(evidence []friction.Evidence, e friction.Evidence) []friction.Evidence {
+	overlaps := func(have friction.Evidence) bool {
+		return have.Session == e.Session && have.Steps[1] >= e.Steps[0] && have.Steps[0] <= e.Steps[1]
 	}
-	return true
+	at := slices.IndexFunc(evidence, overlaps)
+	if at < 0 {
+		return append(evidence, e)
+	}
+	joined := e
+	for _, have := range evidence[at:] {
+		if overlaps(have) {
+			joined.Steps = [2]int{min(have.Steps[0], joined.Steps[0]), max(have.Steps[1], joined.Steps[1])}
+		}
+	}
+	return slices.Insert(slices.DeleteFunc(evidence, overlaps), at, joined)
 }
 
 // measure counts the steps that evidence covers, each once, and its sessions.

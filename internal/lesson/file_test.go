@@ -49,7 +49,7 @@ func openWith(tb testing.TB, text string) (s *lesson.Dir, root string) {
 
 func citeAndAccept(l *lesson.Lesson) {
 	at := time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
-	l.Cite(lesson.Sighting{Evidence: friction.Evidence{Session: "123", Steps: [2]int{1, 2}}, At: at}, nil)
+	l.Cite(nil, lesson.Sighting{Evidence: friction.Evidence{Session: "123", Steps: [2]int{1, 2}}, At: at})
 	l.Set(lesson.Accepted, rule.Moment{At: at}, "")
 }
 
@@ -76,6 +76,32 @@ func TestSavingChangesOnlyTheKeysThatChanged(t *testing.T) {
 			citeAndAccept(l)
 			simtest.Must(t, s.Save(l))
 			simtest.Equal(t, simtest.Files(t, root), map[string]string{".retro/archive/make-check-missing.md": save(want)})
+		})
+	}
+}
+
+func TestATextOfSeveralLinesMayStartWithWhiteSpace(t *testing.T) {
+	for name, written := range map[string]string{
+		"quoted":        `"  make test\nand then commit"`,
+		"a block":       "|2\n        make test\n      and then commit",
+		"a tab":         `"\tmake test\nand then commit"`,
+		"an empty line": `"\n  make test\nand then commit"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := strings.NewReplacer(
+				"ask:", "advice: "+written+"\nalternatives:\n  - target: Makefile\n    change: "+written+"\nask:",
+			).Replace(sample)
+			s, root := openWith(t, text)
+			simtest.Equal(t, fmt.Sprint(s.Broken), "[]")
+			l := s.Lessons[0]
+			citeAndAccept(l)
+			l.Proposal.Change = l.Advice
+			l.Alternatives = append(l.Alternatives, l.Proposal)
+			simtest.Must(t, s.Save(l))
+			saved := lesson.Open(root, ".retro").Lessons[0]
+			simtest.Contains(t, saved.Advice, "make test\n")
+			simtest.Equal(t, saved.Proposal.Change, l.Advice)
+			simtest.Equal(t, saved.Alternatives, l.Alternatives)
 		})
 	}
 }

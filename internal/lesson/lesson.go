@@ -2,7 +2,9 @@
 // agent, each with evidence and a proposed change.
 //
 // A lesson is a Markdown file that people edit, commit and merge. Saving one
-// rewrites only the keys that changed, and nothing is ever deleted.
+// rewrites only the keys that changed, and nothing is ever deleted. A [Dir] is
+// those files, which only recording and deciding change. A [Set] adds what this
+// machine has seen since.
 package lesson
 
 import (
@@ -55,7 +57,17 @@ type Lesson struct {
 	Guard        string              `yaml:"guard,omitempty"`
 	History      []Event             `yaml:"history,omitempty"`
 
-	file *file // nil until it is saved
+	file      *file // nil until it is saved
+	additions []*addition
+	recorded  *Lesson // for a lesson of a Set, what its files say
+}
+
+// clone returns a copy that can be changed on its own.
+func (l *Lesson) clone() *Lesson {
+	c := *l
+	c.Evidence, c.Alternatives = slices.Clone(l.Evidence), slices.Clone(l.Alternatives)
+	c.Signatures, c.History = slices.Clone(l.Signatures), slices.Clone(l.History)
+	return &c
 }
 
 // A Proposal is what to change, and where.

@@ -49,8 +49,9 @@ type Mark struct {
 	Verdict Verdict // Held if it was clean, else Caught or Recurred
 }
 
-// Outcome judges a lesson that was accepted at the given moment.
-func (s *Sessions) Outcome(l *Lesson, accepted rule.Moment) (o Outcome) {
+// Outcome judges a lesson that was accepted at the given moment, by the sessions
+// outside the periods in which it was off.
+func (s *Sessions) Outcome(l *Lesson, accepted rule.Moment, off []rule.Period) (o Outcome) {
 	since := map[Verdict]int{} // sessions after the acceptance, by how they went
 	for i := range s.Digests {
 		d := &s.Digests[i]
@@ -62,7 +63,7 @@ func (s *Sessions) Outcome(l *Lesson, accepted rule.Moment) (o Outcome) {
 		if !isNew {
 			o.countBefore(d.ID, part)
 		}
-		if verdict := part.verdict(); isNew || verdict != Held {
+		if verdict := part.verdict(); (isNew || verdict != Held) && !wasOff(d, off) {
 			o.countSince(d.ID, part)
 			since[verdict]++
 		}

@@ -29,7 +29,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	if err := textfile.CheckLineEnds(text); err != nil {
 		return nil, err
 	}
-	f := &file{path: path, doc: textfile.Frontmatter(text), encoding: encoding, meant: new(yaml.Node)}
+	f := &file{path: path, doc: textfile.Frontmatter(text), encoding: encoding}
 	switch {
 	case textfile.HasConflict(text):
 		return nil, errors.New("it has a merge conflict: resolve the <<<<<<< markers")
@@ -53,7 +53,8 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	if err := l.complete(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))); err != nil {
 		return nil, err
 	}
-	return l, f.meant.Encode(l)
+	f.meant, err = l.encode()
+	return l, err
 }
 
 var (

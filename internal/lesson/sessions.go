@@ -9,7 +9,7 @@ import (
 	"retro/internal/rule"
 )
 
-// A lesson's file lists its evidence, so only so much is added to it unasked.
+// A lesson lists its evidence, so only so much is added to it unasked.
 const maxSessions, maxPerSession = 200, 10
 
 // Sessions is what this machine knows of a project's sessions.

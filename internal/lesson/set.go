@@ -8,113 +8,76 @@ import (
 
 	"retro/internal/digest"
 	"retro/internal/rule"
+	"retro/internal/store"
 )
 
-// MaxOpen is how many lessons may be open before the lowest are archived.
+// MaxOpen is how many lessons may be open before the lowest are evicted.
 const MaxOpen = 30
 
-// A Set is a project's lessons with what this machine knows of them. It applies
+// A Set is a checkout's lessons with what this machine knows of them. It applies
 // the rules of a lesson's life in memory, and leaves saving to its caller.
 type Set struct {
-	*Dir
+	Dir       *Dir
+	Lessons   []*Lesson // those of Dir, each with what was seen since
+	Seen      store.Seen
 	Sessions  *Sessions
 	Approvals Approvals
 	HalfLife  int
-	Checkout  string // where fixes are made: the project's root or one of its worktrees
 	Now       time.Time
-	// Problems names each file that could not be read or saved, with the cause.
+	// Elsewhere returns the lesson files of the project's other checkouts.
+	Elsewhere func() []*Dir
+	// Problems names each file that could not be read, with the cause, and each duplicate.
 	Problems []string
 }
 
-// An Effect is what recording did to a lesson.
-type Effect string
-
-// The effects.
-const (
-	Made      Effect = "made"
-	Merged    Effect = "merged"
-	Reopened  Effect = "reopened"
-	Unchanged Effect = "unchanged"
-)
-
-// Record files a report under the lesson that has its id or one of its
-// signatures, or else as a new one. The words of a lesson that exists are the
-// person's to change, so a report can only add to them.
-func (set *Set) Record(report Lesson, seen []Sighting) (*Lesson, Effect) {
-	l := set.Find(report.ID)
-	for _, signature := range report.Signatures {
-		l = cmp.Or(l, set.WithSignature(set.Sessions.withFormer(signature)...))
+// NewSet joins the lessons in dir with what this machine has seen of them.
+func NewSet(dir *Dir, seen store.Seen, sessions *Sessions) *Set {
+	if seen.Lessons == nil {
+		seen.Lessons = map[string]store.SeenLesson{}
 	}
-	effect := Merged
-	if l == nil {
-		l, effect = &report, Made
-		l.Status, l.RecordedAt = New, set.Now.UTC().Truncate(time.Millisecond)
-		set.Lessons = append(set.Lessons, l)
+	set := &Set{Dir: dir, Seen: seen, Sessions: sessions, Elsewhere: func() []*Dir { return nil }}
+	for _, recorded := range dir.Lessons {
+		set.Lessons = append(set.Lessons, set.withSeen(recorded))
 	}
-	changed := effect == Made
-	for _, signature := range report.Signatures {
-		if set.WithSignature(signature) == nil {
-			l.Signatures, changed = append(l.Signatures, signature), true
-		}
-	}
-	cited, reopens := set.cite(l, append(slices.Clone(seen), set.Sessions.sightings(l)...))
-	if reopens {
-		l.Set(New, set.Sessions.Moment(set.Now), "seen again")
-		effect = Reopened
-	}
-	proposed := l.propose(report.Proposal)
-	if !proposed && !cited && !changed {
-		return l, Unchanged
-	}
-	return l, effect
+	return set
 }
 
-// propose keeps a fix that an open lesson does not have yet, and reports whether it did.
-func (l *Lesson) propose(p Proposal) bool {
-	const maxAlternatives = 3
-	isSame := func(known Proposal) bool { return known.Change == p.Change }
-	switch {
-	case l.Proposal.Change == "":
-		l.Proposal = p
-	case !l.Status.IsOpen() || isSame(l.Proposal) || slices.ContainsFunc(l.Alternatives, isSame) || len(l.Alternatives) >= maxAlternatives:
+// Find returns the lesson with an id, or nil.
+func (set *Set) Find(id string) *Lesson { return find(set.Lessons, id) }
+
+// Save writes what was recorded or decided of one lesson. The rest is in Seen.
+func (set *Set) Save(l *Lesson) error {
+	err := set.Dir.Save(l.recorded)
+	l.file = l.recorded.file
+	return err
+}
+
+// reopens reports whether any of the evidence is new, and from after the lesson was closed.
+func (set *Set) reopens(l *Lesson, seen []Sighting) bool {
+	if l.Status != Accepted && l.Status != Evicted {
 		return false
-	default:
-		l.Alternatives = append(l.Alternatives, p)
 	}
-	return true
-}
-
-// WithSignature returns the lesson that holds the first of the signatures that any does, or nil.
-func (set *Set) WithSignature(signatures ...string) *Lesson {
-	for _, signature := range signatures {
-		if i := slices.IndexFunc(set.Lessons, func(l *Lesson) bool { return slices.Contains(l.Signatures, signature) }); i >= 0 {
-			return set.Lessons[i]
-		}
-	}
-	return nil
-}
-
-// cite adds evidence, and reports whether some was new, and whether it reopens the lesson.
-func (set *Set) cite(l *Lesson, seen []Sighting) (cited, reopens bool) {
 	closed := l.Last(Evicted).Moment()
 	if l.Status == Accepted {
 		closed = set.AcceptedAt(l)
 	}
-	for _, s := range seen {
-		if !l.Cite(s, set.Sessions.Starts) {
-			continue
+	return slices.ContainsFunc(seen, func(s Sighting) bool {
+		if l.Covers(s.Evidence) || !closed.Precedes(s.Session, s.Steps[0], s.At) {
+			return false
 		}
-		cited = true
-		isLater := closed.Precedes(s.Session, s.Steps[0], s.At)
-		reopens = reopens || isLater && (l.Status == Evicted || l.Status == Accepted && !set.wasCaught(l, s.Session, closed))
-	}
-	return cited, reopens
+		return l.Status == Evicted || !set.isExcused(l, s.Session, closed)
+	})
 }
 
-// wasCaught reports whether the lesson did its job in a session, which is no reason to reopen it.
-func (set *Set) wasCaught(l *Lesson, session string, accepted rule.Moment) bool {
+// isExcused reports whether the lesson did its job in a session, or was off in it.
+// Neither is a reason to reopen it.
+func (set *Set) isExcused(l *Lesson, session string, accepted rule.Moment) bool {
 	i := slices.IndexFunc(set.Sessions.Digests, func(d digest.Digest) bool { return d.ID == session })
-	return i >= 0 && readSession(&set.Sessions.Digests[i], l, accepted).verdict() == Caught
+	if i < 0 {
+		return false
+	}
+	d := &set.Sessions.Digests[i]
+	return wasOff(d, set.offPeriods(l)) || readSession(d, l, accepted).verdict() == Caught
 }
 
 // AcceptedAt is when the lesson took effect on this machine.
@@ -127,40 +90,43 @@ func (set *Set) AcceptedAt(l *Lesson) rule.Moment {
 }
 
 // Outcome says whether a lesson in force has held.
-func (set *Set) Outcome(l *Lesson) Outcome { return set.Sessions.Outcome(l, set.AcceptedAt(l)) }
+func (set *Set) Outcome(l *Lesson) Outcome {
+	return set.Sessions.Outcome(l, set.AcceptedAt(l), set.offPeriods(l))
+}
 
 // Review brings lessons up to date with the failures logged since they were
-// recorded, which may reopen them. An accepted lesson is only judged here once
-// this machine has approved it.
+// recorded, which may reopen them on this machine. An accepted lesson is only
+// judged here once this machine has approved it.
 func (set *Set) Review() {
 	for _, l := range set.Lessons {
 		note := ""
 		switch _, approved := set.Approvals.Of(l); {
 		case l.Status == Rejected, len(l.Signatures) == 0:
 		case l.Status != Accepted:
-			_, reopens := set.cite(l, set.Sessions.sightings(l))
-			if reopens {
+			seen := set.Sessions.sightings(l)
+			if set.reopens(l, seen) {
 				note = "seen again"
 			}
+			set.observe(l, seen)
 		case approved:
 			if o := set.Outcome(l); o.Verdict == Recurred {
-				set.cite(l, set.Sessions.sightings(l))
+				set.observe(l, set.Sessions.sightings(l))
 				note = fmt.Sprintf("recurred: failed in %d of %d sessions since, recalled %d, guarded %d", o.SessionsSince, o.TotalSince, o.Recalled, o.Guarded)
 			}
 		}
 		if note != "" {
-			l.Set(New, set.Sessions.Moment(set.Now), note)
+			set.changeHere(l, New, note)
 		}
 	}
 }
 
-// Cap archives the lowest lessons beyond MaxOpen, but none marked later, and returns their ids.
+// Cap evicts the lowest lessons beyond MaxOpen on this machine, but none marked later, and returns their ids.
 func (set *Set) Cap() (evicted []string) {
 	open := set.Ranked(Status.IsOpen)
 	excess := len(open) - MaxOpen
 	for _, l := range slices.Backward(open) {
 		if len(evicted) < excess && l.Status != Later {
-			l.Set(Evicted, set.Sessions.Moment(set.Now), "")
+			set.changeHere(l, Evicted, "")
 			evicted = append(evicted, l.ID)
 		}
 	}

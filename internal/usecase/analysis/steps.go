@@ -6,6 +6,7 @@ import (
 	"retro/internal/chronicle"
 	"retro/internal/friction"
 	"retro/internal/lesson"
+	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/queue"
 	"retro/internal/session"
@@ -84,7 +85,7 @@ func overview(ws workspace.Workspace, log Log, work []session.Step, after int) S
 	budget := min(ws.Settings.MaxInput, view.MaxResult)
 	signals := Signals(ws, log.Info, work)
 	v := Steps{Notice: dataNotice, Total: len(log.Steps), Chronicle: chronicles.Latest(chronicles.Events(log.ID, log.Info), budget/8), Steps: []view.Step{}}
-	v.Prompt = view.Fit(prompts.For(ws.Root, ws.Settings).Load(prompts.Extract).Text, budget*2/5)
+	v.Prompt = view.Fit(prompts.For(project.Checkout(ws.WorkDir), ws.Settings).Load(prompts.Extract).Text, budget*2/5)
 	v.Lessons = knownLessons(ws, budget/6)
 	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
 		v.Signals = friction.Strongest(signals, n)
@@ -99,7 +100,18 @@ func overview(ws workspace.Workspace, log Log, work []session.Step, after int) S
 // knownLessons returns the lessons that fit in room, open ones first.
 func knownLessons(ws workspace.Workspace, room int) []KnownLesson {
 	known := []KnownLesson{}
-	for _, l := range lesson.Open(ws.Root, ws.Settings.Dir).Lessons {
+	seen, err := ws.Project().Seen()
+	ws.NoteFault("lessons", err)
+	set := lesson.NewSet(lesson.Open(project.Checkout(ws.WorkDir), ws.Settings.Dir), seen, lesson.NewSessions(nil))
+	var open, closed []*lesson.Lesson
+	for _, l := range set.Lessons {
+		if l.Status.IsOpen() {
+			open = append(open, l)
+		} else {
+			closed = append(closed, l)
+		}
+	}
+	for _, l := range append(open, closed...) {
 		k := KnownLesson{l.ID, l.Status, view.Plain(l.Statement, 160)}
 		room -= view.Size(k) + 1
 		if room >= 0 {

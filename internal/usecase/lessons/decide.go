@@ -32,13 +32,14 @@ func Decide(ctx context.Context, ws workspace.Workspace, change approval.Lessons
 		return result, err
 	}
 	// The text must be that of the lessons as they are now, both when it is shown and when it is acted on.
+	source := sourceOf(ws)
 	refresh := func(set *lesson.Set) error {
 		for _, d := range change.Decisions {
-			if err := set.Blocked(d.ID); err != nil {
+			if err := set.Dir.Blocked(d.ID); err != nil {
 				return err
 			}
 		}
-		return publishSummaries(ws, set)
+		return publishSummaries(ws, set, source)
 	}
 	if err := locked(ws, func() error { return refresh(Read(ws, digests)) }); err != nil {
 		return result, err

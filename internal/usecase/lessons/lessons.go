@@ -5,29 +5,44 @@ package lessons
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"retro/internal/digest"
 	"retro/internal/lesson"
-	"retro/internal/project"
 	"retro/internal/store"
 	"retro/internal/workspace"
 )
 
-// Read returns the lessons with this machine's approvals, and writes nothing.
+// Read returns the checkout's lessons with all that this machine knows of them, and writes nothing.
 func Read(ws workspace.Workspace, digests []digest.Digest) *lesson.Set {
-	set := &lesson.Set{
-		Dir: lesson.Open(ws.Root, ws.Settings.Dir), Sessions: lesson.NewSessions(digests),
-		HalfLife: ws.Settings.HalfLife, Checkout: project.Checkout(ws.WorkDir), Now: ws.Now(),
-	}
-	for _, broken := range set.Broken {
+	seen, seenErr := ws.Project().Seen()
+	approvals, approvalsErr := ws.Project().Approvals()
+	set := lesson.NewSet(lesson.Open(checkout(ws), ws.Settings.Dir), seen, lesson.NewSessions(digests))
+	set.Approvals, set.HalfLife, set.Now = approvals, ws.Settings.HalfLife, ws.Now()
+	set.Elsewhere = sync.OnceValue(func() []*lesson.Dir { return openOthers(ws, seen.Worktrees) })
+	for _, broken := range set.Dir.Broken {
 		set.Problems = append(set.Problems, broken.String())
 	}
-	approvals, err := ws.Project().Approvals()
-	if err != nil {
-		set.Problems = append(set.Problems, fmt.Sprintf("The approvals cannot be read (%v), so accepted lessons need approving again", err))
+	if approvalsErr != nil {
+		set.Problems = append(set.Problems, fmt.Sprintf("The approvals cannot be read (%v), so accepted lessons need approving again", approvalsErr))
 	}
-	set.Approvals = approvals
+	if seenErr != nil {
+		set.Problems = append(set.Problems, fmt.Sprintf("What this machine has seen of the lessons cannot be read (%v), so it is counted again from the logs", seenErr))
+	}
+	set.Problems = slices.Concat(set.Problems, duplicates(set), stranded(ws))
 	return set
+}
+
+// duplicates names each lesson that is about the same failure as another.
+func duplicates(set *lesson.Set) (problems []string) {
+	for _, l := range set.Lessons {
+		if original := set.DuplicateOf(l); original != nil {
+			problems = append(problems, fmt.Sprintf("Lesson %s is a duplicate of %s, which has the same signature and is the one that acts: reject %s, or delete %s",
+				l.ID, original.ID, l.ID, l.Path()))
+		}
+	}
+	return problems
 }
 
 // locked runs job while no other server works on lessons.
@@ -40,38 +55,42 @@ func locked(ws workspace.Workspace, job func() error) error {
 	return job()
 }
 
-// update runs change with the lessons locked, and then gives the hook what they now say.
+// update runs change with the lessons locked. Then it saves what this machine
+// has seen, and gives the hook what the lessons now say.
 func update(ws workspace.Workspace, digests []digest.Digest, change func(*lesson.Set) error) error {
 	return locked(ws, func() error {
+		source := sourceOf(ws) // before reading, so that an edit meanwhile leaves it stale
 		set := Read(ws, digests)
-		err := change(set)
-		if err != nil {
-			set = Read(ws, digests) // it may hold changes that were never saved
+		err := noteSwitches(ws, set) // first, since change may judge lessons by it
+		if err == nil {
+			err = change(set)
 		}
-		return errors.Join(err, publish(ws, set))
+		if err == nil {
+			err = saveSeen(ws, set)
+		}
+		// After an error the set may hold changes that were never saved.
+		if now := sourceOf(ws); err != nil || now.Stamp != source.Stamp {
+			source, set = now, Read(ws, digests)
+		}
+		return errors.Join(err, publish(ws, set, source))
 	})
 }
 
-// Review brings the lessons up to date with the logs, and returns them. One
-// that cannot be saved is among the Problems, and stops nothing.
+func saveSeen(ws workspace.Workspace, set *lesson.Set) error {
+	set.NoteCited()
+	set.Seen.Worktrees = worktrees(ws, set.Seen.Worktrees)
+	return ws.Project().SaveSeen(set.Seen)
+}
+
+// Review brings the lessons up to date with the logs, and returns them. It writes nothing in the project.
 func Review(ws workspace.Workspace, digests []digest.Digest) (reviewed *lesson.Set, err error) {
 	err = update(ws, digests, func(set *lesson.Set) error {
 		set.Review()
 		set.Cap()
-		if err := saveAll(set); err != nil {
-			set.Problems = append(set.Problems, err.Error())
-		}
 		reviewed = set
 		return nil
 	})
 	return reviewed, err
-}
-
-func saveAll(set *lesson.Set) (err error) {
-	for _, l := range set.Lessons {
-		err = errors.Join(err, set.Save(l))
-	}
-	return err
 }
 
 // Sync brings what the hook knows in line with the logs and the lesson files,
@@ -81,7 +100,7 @@ func Sync(ws workspace.Workspace) error {
 	digests, digestsErr := ws.Digests()
 	published, publishedErr := ws.Project().Summaries()
 	err := errors.Join(digestsErr, publishedErr)
-	if len(published) == 0 && len(digests) == 0 && len(lesson.Open(ws.Root, ws.Settings.Dir).Lessons) == 0 {
+	if len(published) == 0 && len(digests) == 0 && len(lesson.Open(checkout(ws), ws.Settings.Dir).Lessons) == 0 {
 		return err
 	}
 	return errors.Join(err, update(ws, digests, func(*lesson.Set) error { return nil }))

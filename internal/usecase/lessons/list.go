@@ -46,7 +46,8 @@ type ListedLesson struct {
 	Signatures   []string            `json:"signatures"`
 	Advice       string              `json:"advice,omitempty"`
 	Guard        string              `json:"guard,omitempty"`
-	Evidence     []friction.Evidence `json:"evidence" jsonschema_description:"The last five; the file has all"`
+	Evidence     []friction.Evidence `json:"evidence" jsonschema_description:"The last five"`
+	DuplicateOf  string              `json:"duplicate_of,omitempty" jsonschema_description:"The lesson with the same signature that acts in its place"`
 	Reopened     string              `json:"reopened,omitempty" jsonschema_description:"Why it is open again"`
 	Outcome      *lesson.Outcome     `json:"outcome,omitempty" jsonschema_description:"Of one that was accepted"`
 	File         string              `json:"file"`
@@ -69,17 +70,18 @@ func List(ws workspace.Workspace, status string, limit int) (list Lessons, err e
 	if err != nil {
 		return list, err
 	}
-	prompt := prompts.For(ws.Root, ws.Settings).Load(prompts.Propose)
+	prompt := prompts.For(checkout(ws), ws.Settings).Load(prompts.Propose)
 	list = toDo(set)
 	list.Prompt, list.Problems = view.Fit(prompt.Text, view.MaxResult/3), view.Briefs(slices.Concat(set.Problems, prompt.Problems))
 	list.fill(set, set.Ranked(wanted), cmp.Or(limit, math.MaxInt))
 	return list, nil
 }
 
-// Unapproved returns the lessons in force that have a part which is off for want of a yes on this machine.
+// Unapproved returns the lessons in force that have a part which is off for want of a yes
+// on this machine. A duplicate is left out, unless it has a guard to add.
 func Unapproved(set *lesson.Set) (ids []string) {
 	for _, l := range set.Lessons {
-		if set.Approvals.Awaits(l) {
+		if set.Approvals.Awaits(l) && (l.Guard != "" || set.DuplicateOf(l) == nil) {
 			ids = append(ids, l.ID)
 		}
 	}
@@ -134,6 +136,9 @@ func listed(set *lesson.Set, l *lesson.Lesson) ListedLesson {
 	}
 	if l.Status.IsOpen() {
 		listed.Reopened = view.Plain(l.Last(lesson.New).Note, 500)
+	}
+	if original := set.DuplicateOf(l); original != nil {
+		listed.DuplicateOf = original.ID
 	}
 	if l.InForce() {
 		listed.Outcome = new(set.Outcome(l))

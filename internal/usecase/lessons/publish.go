@@ -3,9 +3,13 @@ package lessons
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
+	"time"
 
+	"retro/internal/approval"
+	"retro/internal/config"
 	"retro/internal/lesson"
 	"retro/internal/rule"
 	"retro/internal/session"
@@ -18,27 +22,53 @@ import (
 const guardTrials = 500
 
 // publish writes all that the hook needs, so that it reads no lesson and no log.
-func publish(ws workspace.Workspace, set *lesson.Set) error {
-	var rules []rule.Rule
-	for _, l := range set.Lessons {
-		if approved, acts := set.Approvals.Of(l); acts {
-			rules = append(rules, approved)
-		}
-	}
+func publish(ws workspace.Workspace, set *lesson.Set, source store.Source) error {
 	nudge := ""
 	if worst := Worst(set); len(worst) > 0 && !worst[0].Noise && !worst[0].isSettled() {
 		nudge = fmt.Sprintf("%q, in %d sessions", view.Plain(worst[0].Signature, 140), worst[0].Sessions)
 	}
 	project := ws.Project()
-	return errors.Join(project.SaveWorst(nudge), project.SaveRules(rules), publishSummaries(ws, set), publishCommands(ws, set))
+	return errors.Join(project.SaveWorst(nudge), project.SaveRules(set.Rules()), noteSwitches(ws, set),
+		publishCommands(ws, set), publishSummaries(ws, set, source)) // a hook may be waiting for the last
 }
 
-func publishSummaries(ws workspace.Workspace, set *lesson.Set) error {
+// noteSwitches keeps the periods in which each approved rule was off.
+func noteSwitches(ws workspace.Workspace, set *lesson.Set) error {
+	if !set.NoteSwitches(recallOffSince(ws)) {
+		return nil
+	}
+	return ws.Project().SaveApprovals(set.Approvals)
+}
+
+// recallOffSince is the earliest time from which recall is known to be off, or
+// zero if it is on. Hooks obey a settings file at once, long before a server may see it.
+func recallOffSince(ws workspace.Workspace) time.Time {
+	if ws.Settings.Recall {
+		return time.Time{}
+	}
+	now := ws.Now()
+	if origin := ws.Settings.Origin("recall"); origin.Layer != config.Variable {
+		if info, err := os.Stat(origin.Source); err == nil && info.ModTime().Before(now) {
+			return info.ModTime()
+		}
+	}
+	return now
+}
+
+// sourceOf describes the checkout's lesson files as they are now.
+func sourceOf(ws workspace.Workspace) store.Source {
+	return approval.SourceOf(checkout(ws), lesson.Folders(checkout(ws), ws.Settings.Dir))
+}
+
+func publishSummaries(ws workspace.Workspace, set *lesson.Set, source store.Source) error {
 	var summaries []rule.Summary
 	for _, l := range set.Lessons {
 		summaries = append(summaries, l.Summary().Plain())
 	}
-	return ws.Project().SaveSummaries(summaries)
+	if err := ws.Project().SaveSummaries(summaries); err != nil {
+		return err
+	}
+	return ws.Project().SaveSource(source)
 }
 
 // publishCommands keeps the shell calls of the latest sessions, for the dialog

@@ -1,13 +1,17 @@
 package lessons
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"retro/internal/friction"
+	"retro/internal/gitinfo"
 	"retro/internal/lesson"
+	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/queue"
 	"retro/internal/rule"
@@ -39,7 +43,7 @@ type Recorded struct {
 	Merged    []string `json:"merged" jsonschema_description:"Existing lessons that got more evidence"`
 	Reopened  []string `json:"reopened"`
 	Unchanged []string `json:"unchanged"`
-	Evicted   []string `json:"evicted" jsonschema_description:"Archived, because too many were open"`
+	Evicted   []string `json:"evicted" jsonschema_description:"Set aside on this machine, because too many were open"`
 	Analysed  bool     `json:"analysed" jsonschema_description:"The session now counts as analysed"`
 	Warnings  []string `json:"warnings"`
 }
@@ -76,7 +80,7 @@ func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorde
 		if err != nil {
 			return Recorded{}, err
 		}
-		if err := prompts.For(ws.Root, ws.Settings).Seed(); err != nil {
+		if err := prompts.For(checkout(ws), ws.Settings).Seed(); err != nil {
 			result.Warnings = append(result.Warnings, "the prompts were not seeded: "+err.Error())
 		}
 	}
@@ -87,12 +91,14 @@ func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorde
 
 func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson.Sighting) error {
 	lists := map[lesson.Effect]*[]string{lesson.Made: &r.Made, lesson.Merged: &r.Merged, lesson.Reopened: &r.Reopened, lesson.Unchanged: &r.Unchanged}
+	var recorded []*lesson.Lesson
 	for i, draft := range drafts {
-		if err := set.Blocked(draft.ID); err != nil {
+		if err := set.Dir.Blocked(draft.ID); err != nil {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was not recorded: %v", draft.ID, err))
 			continue
 		}
-		l, effect := set.Record(draft, seen[i])
+		l, effect := set.Record(draft, seen[i], isTracked)
+		recorded = append(recorded, l)
 		*lists[effect] = append(*lists[effect], l.ID)
 		for _, signature := range draft.Signatures {
 			if !set.Sessions.Shows(signature) {
@@ -101,10 +107,26 @@ func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson
 		}
 	}
 	r.Evicted, r.Warnings = view.First(set.Cap(), 200), append(r.Warnings, set.Problems...)
-	if err := set.Seed(); err != nil {
+	err := set.Dir.Seed()
+	if err != nil {
 		return err
 	}
-	return saveAll(set)
+	for _, l := range recorded {
+		err = errors.Join(err, set.Save(l))
+	}
+	return err
+}
+
+// isTracked reports whether git knows a lesson's file, so that other clones may have it
+// too. In a repository that git cannot be asked about, they may.
+func isTracked(path string) bool {
+	dir := filepath.Dir(filepath.Dir(path))
+	if project.Branch(dir) == "" {
+		return false
+	}
+	// In either folder, since a decision may have moved it after the last commit.
+	tracked, err := gitinfo.Tracks(context.Background(), dir, "*/"+filepath.Base(path))
+	return tracked || err != nil
 }
 
 // draft checks a report's words, and makes them fit for a file that is committed.
