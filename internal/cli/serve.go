@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"sync"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
@@ -45,9 +46,9 @@ func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace
 	const handshake = 50 * time.Millisecond
 	const largeStore = 200 // files, from which going through them takes noticeable time
 	serving, stop := context.WithCancel(ctx)
-	finished := make(chan struct{})
-	go func() {
-		defer close(finished)
+	var chores sync.WaitGroup
+	chores.Go(func() { lessons.Watch(serving, opener, ws) })
+	chores.Go(func() {
 		select {
 		case <-serving.Done():
 			if ws.Store.HasFiles(largeStore) {
@@ -60,9 +61,9 @@ func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace
 		if serving.Err() == nil {
 			ws.NoteFault("self-check", status.KeepFresh(serving, opener))
 		}
-	}()
+	})
 	return func() {
 		stop()
-		<-finished
+		chores.Wait()
 	}
 }
