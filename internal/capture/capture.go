@@ -95,7 +95,7 @@ func bare(raw session.RawCall, action session.Action) session.Step {
 	return session.Step{
 		Time: raw.Time.UTC().Truncate(time.Second), Kind: session.Call, Host: raw.Dialect.HostID(),
 		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
-		Input: "{}", Action: action, Outcome: raw.Outcome,
+		Input: "{}", Action: action, Outcome: raw.Outcome, StoppedBy: raw.Stopper(),
 	}
 }
 

@@ -11,11 +11,11 @@ import (
 // Calls that were stopped together are one refusal.
 func refusals(steps []step) (signals []Signal) {
 	for i := 0; i < len(steps); i++ {
-		if !refusedByPerson(&steps[i]) {
+		if !steps[i].RefusedByPerson() {
 			continue
 		}
 		first := &steps[i]
-		for i+1 < len(steps) && refusedByPerson(&steps[i+1]) && steps[i+1].Out == steps[i].Out {
+		for i+1 < len(steps) && steps[i+1].RefusedByPerson() && steps[i+1].Out == steps[i].Out {
 			i++
 		}
 		signal := Signal{Kind: Refusal, From: first.N, To: steps[i].N, Summary: first.quoted() + " was " + first.Outcome.Why()}
@@ -33,8 +33,6 @@ func refusals(steps []step) (signals []Signal) {
 	}
 	return signals
 }
-
-func refusedByPerson(s *step) bool { return s.Outcome.IsRefusal() && s.StoppedBy == session.ByPerson }
 
 // promptAfter returns the next typed prompt, unless the agent went on working first.
 func promptAfter(steps []step) *step {

@@ -7,10 +7,6 @@ import (
 	"retro/internal/session"
 )
 
-// uniqueID is the length from which an id is taken to be unique. Some models
-// number their calls from zero in every session.
-const uniqueID = 20
-
 // claims is the steps that already belong to some session.
 type claims struct {
 	seed  maphash.Seed
@@ -25,14 +21,20 @@ func (c claims) take(steps []session.Step) []session.Step {
 		kind           session.Kind
 		id, tool, text string
 		time           int64
+		nth            int // of calls that are alike in all else
 	}
+	alike := map[identity]int{}
 	return slices.DeleteFunc(steps, func(s session.Step) bool {
 		who := identity{kind: s.Kind, id: s.ID}
-		if len(s.ID) < uniqueID {
+		if !session.IsUniqueID(s.ID) {
 			who.tool, who.time = s.Tool+s.Path()+s.Command, s.Time.Unix()
 		}
 		if s.ID == "" && s.Kind != session.Reply { // a skim has no replies' text
 			who.text = s.Text
+		}
+		if s.Kind == session.Call && !session.IsUniqueID(s.ID) {
+			alike[who]++
+			who.nth = alike[who]
 		}
 		key := maphash.Comparable(c.seed, who)
 		_, taken := c.taken[key]

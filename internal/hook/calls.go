@@ -3,6 +3,7 @@ package hook
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"retro/internal/capture"
 	"retro/internal/host"
@@ -42,21 +43,29 @@ func (h *handler) callEnded() (string, error) {
 	context, err := h.logCall()
 	// It ends even if it could not be logged, or it would later pass for a refusal.
 	_, endErr := h.session.EndCall(h.event.Call.ID)
-	return context, errors.Join(err, endErr)
+	return context, errors.Join(err, endErr, h.logTyped(h.event.Typed), h.session.AddScheduled(h.event.Scheduled))
 }
 
-// findAnnounced returns the call that an end without an input is about, or the zero Step.
-func (h *handler) findAnnounced() (found session.Step, err error) {
-	running, err := h.session.RunningCalls()
+// callBlocked notes who stopped an announced call, for when it is closed.
+func (h *handler) callBlocked() error {
+	_, err := h.session.EndCall(h.event.Call.ID)
+	return errors.Join(err, h.announce())
+}
+
+// findAnnounced returns the call that the event closes, or the zero Step. For
+// an event without an input, that may be one with another id.
+func (h *handler) findAnnounced(running []store.Running) (found session.Step) {
+	closed := h.event.Call
 	for _, call := range running {
-		if call.Step.ID == h.event.Call.ID {
-			return call.Step, err
-		}
-		if found.ID == "" && call.Step.Tool == h.event.Call.Tool && call.Agent == h.event.AgentID {
+		switch {
+		case call.Task != "":
+		case call.Step.ID == closed.ID:
+			return call.Step
+		case closed.Input == "" && found.ID == "" && call.Step.Tool == closed.Tool && call.Agent == h.event.AgentID:
 			found = call.Step
 		}
 	}
-	return found, err
+	return found
 }
 
 // logCall logs the event's call, and returns what to tell the agent. The turn
@@ -70,20 +79,47 @@ func (h *handler) logCall() (string, error) {
 // callClosed logs a call unless its end was reported, as that of one which was
 // rejected by its tool or denied never is.
 func (h *handler) callClosed() (string, error) {
-	logged, sure := h.tail.Has(h.event.Call.ID)
-	announcedAs := h.event.Call.ID
-	if h.event.Call.Input == "" && !logged {
-		call, err := h.findAnnounced()
-		if err != nil {
-			return "", err
-		}
-		announcedAs, h.event.Call.Input = cmp.Or(call.ID, announcedAs), call.Input
-	}
-	announced, err := h.session.EndCall(announcedAs)
-	if err != nil || logged || h.event.Unsure && !announced && !sure {
+	call := &h.event.Call
+	logged, sure := h.tail.Has(call.ID)
+	if logged && !h.event.IDRepeats {
+		_, err := h.session.EndCall(call.ID)
 		return "", err
 	}
+	running, err := h.session.RunningCalls()
+	if err != nil {
+		return "", err
+	}
+	start := h.findAnnounced(running)
+	call.Input, call.StoppedBy = cmp.Or(call.Input, start.Input), cmp.Or(start.StoppedBy, call.StoppedBy)
+	announced, err := h.session.EndCall(cmp.Or(start.ID, call.ID))
+	if err != nil {
+		return "", err
+	}
+	var reported bool
+	switch {
+	case announced:
+		reported = h.loggedSince(start)
+	case h.event.Unsure:
+		detached := slices.ContainsFunc(running, func(r store.Running) bool { return r.Step.ID == call.ID })
+		reported = logged || !sure || detached
+	case logged:
+		// A call that never started has no other report, however like the last one with its id.
+		last := h.tail.Last(call.ID)
+		neverStarted := call.Outcome == session.Rejected || call.Outcome == session.Denied
+		reported = last.Subject == capture.Call(*call, capture.Depth{}).Subject && (!neverStarted || last.Outcome == session.Failed)
+	}
+	if reported {
+		return "", nil
+	}
 	return h.logCall()
+}
+
+// loggedSince reports whether an announced call is in the log all the same, as
+// it is if a hook was killed between logging and forgetting it.
+func (h *handler) loggedSince(announced session.Step) bool {
+	last := h.tail.Last(announced.ID)
+	sameCall := last.Subject == announced.Subject && last.Time.After(announced.Time)
+	return last.Kind == session.Call && (sameCall || session.IsUniqueID(announced.ID))
 }
 
 // settle logs the announced calls whose end will never be reported. verdict
@@ -96,10 +132,14 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 		if !over {
 			continue
 		}
-		ours, endErr := h.session.EndCall(call.Step.ID)
+		ours, endErr := h.session.EndRunning(call)
 		err = errors.Join(err, endErr)
-		if logged, _ := h.tail.Has(call.Step.ID); ours && !logged {
+		if ours && (call.Task != "" || !h.loggedSince(call.Step)) {
 			call.Step.Outcome = outcome
+			if call.Step.StoppedBy != "" {
+				call.Step.Outcome = session.Denied
+			}
+			call.Step.Interpret(h.hooks)
 			steps = append(steps, call.Step)
 		}
 	}
@@ -115,12 +155,13 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 func (h *handler) settleEscaped() error {
 	return h.settle(func(call store.Running) (session.Outcome, bool) {
 		stillRunning := h.event.Kind == host.Messaged && call.Turn != "" && call.Turn == h.event.Turn
-		return session.Interrupted, call.Agent == "" && !stillRunning
+		return session.Interrupted, call.Agent == "" && call.Task == "" && !stillRunning
 	})
 }
 
 func (h *handler) subagentStop() error {
 	return h.settle(func(call store.Running) (session.Outcome, bool) {
-		return session.Interrupted, call.Agent != "" && call.Agent == h.event.AgentID
+		outlivesAgent := call.Task != "" || call.Step.Op == session.Handback
+		return session.Interrupted, call.Agent != "" && call.Agent == h.event.AgentID && !outlivesAgent
 	})
 }

@@ -106,6 +106,14 @@ func (h *handler) handle() (reply host.Reply, err error) {
 		return h.prompt()
 	case host.CallEnded:
 		reply.Context, err = h.callEnded()
+	case host.CallAsking:
+		err = h.callAsking()
+	case host.CallBlocked:
+		err = h.callBlocked()
+	case host.CallDetached:
+		err = h.callDetached()
+	case host.TaskEnded:
+		reply.Context, err = h.taskEnded()
 	case host.CallClosed:
 		reply.Context, err = h.callClosed()
 	case host.SubagentEnded:

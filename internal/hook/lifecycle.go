@@ -10,12 +10,12 @@ import (
 )
 
 func (h *handler) prompt() (host.Reply, error) {
-	err := h.settleEscaped()
+	err := errors.Join(h.overhear(), h.settleEscaped())
 	kind := h.event.Message.Kind
-	if kind == "" || h.event.AgentID != "" {
+	if kind == "" || h.event.AgentID != "" || h.session.IsScheduled(h.event.Message.Text) {
 		return host.Reply{}, err
 	}
-	if kind == session.Prompt && !h.session.HasBatch() {
+	if kind == session.Prompt && h.event.Attended && !h.session.HasBatch() {
 		err = errors.Join(err, h.project.FlagUnanalysed())
 	}
 	err = errors.Join(err, h.logMessage())
@@ -27,7 +27,11 @@ func (h *handler) prompt() (host.Reply, error) {
 }
 
 func (h *handler) stop() (host.Reply, error) {
-	err := errors.Join(h.settleEscaped(), h.logMessage(), h.judge())
+	err := errors.Join(h.overhear(), h.settleEscaped(), h.logMessage(), h.session.SetScheduled(h.event.Scheduled), h.judge())
+	// Where nobody attends, only calls show that there is work to analyse.
+	if !h.event.Attended && h.session.HasOpenTurn() && !h.session.HasBatch() {
+		err = errors.Join(err, h.project.FlagUnanalysed())
+	}
 	if err == nil {
 		err = h.session.CloseTurn()
 	}
@@ -44,13 +48,14 @@ func (h *handler) compact() error {
 }
 
 func (h *handler) sessionEnd() error {
+	overhearErr := h.overhear()
 	err := h.settle(func(call store.Running) (session.Outcome, bool) {
-		if call.Agent != "" {
+		if call.Agent != "" || call.Task != "" {
 			return session.Unknown, true // it was still running, which is no refusal
 		}
 		return session.Interrupted, true
 	})
-	if err := errors.Join(err, h.judge()); err != nil {
+	if err := errors.Join(overhearErr, err, h.judge()); err != nil {
 		return err // the turn stays open, so the server judges it
 	}
 	return h.session.DropTurn()
@@ -71,5 +76,9 @@ func (h *handler) logMessage() error {
 		return nil
 	}
 	message.Agent = h.event.Agent
-	return h.session.Append(capture.Text(message))
+	step := capture.Text(message)
+	if h.event.Kind == host.Messaged && !h.event.Attended {
+		step.MarkUnattended()
+	}
+	return h.session.Append(step)
 }

@@ -33,6 +33,13 @@ type Exporter interface {
 	Export(name, value string) error
 }
 
+// An Overhearer is Hooks whose host keeps what a person types with a yes only
+// in the session's transcript.
+type Overhearer interface {
+	// TypedSince returns such words from a byte offset on, and the offset to go on from.
+	TypedSince(transcript string, offset int64) (typed []string, next int64, err error)
+}
+
 // A Kind says what has happened.
 type Kind int
 
@@ -42,7 +49,11 @@ const (
 	SessionStarted             // or resumed, or went on after a compaction
 	Messaged                   // a message was put to the agent
 	CallStarting               // a reply can still stop or change the call
+	CallAsking                 // the person is asked to allow a call
+	CallBlocked                // by Call.StoppedBy; a CallClosed follows, with the reason
 	CallEnded
+	CallDetached // the call goes on in the background, as Task
+	TaskEnded    // of its Call, only Dialect, Outcome and Output are set
 	// CallClosed is a call that is over, and whose end may or may not have been
 	// reported already. It is how a call shows that never ran. If it has no
 	// Input, it is the announced call with its ID, or else the oldest of its Tool.
@@ -78,6 +89,13 @@ type Event struct {
 	// Unsure is set on a CallClosed whose result does not say how it ended. Its
 	// outcome then holds only if no end was reported.
 	Unsure bool
+	// IDRepeats is set if an earlier call of the session may have had the same id.
+	IDRepeats bool
+	Task      string   // the host's id for work in the background
+	Typed     []string // of CallEnded: the person's own words, in answer to the call
+	// Scheduled is the prompts that the host will put to the agent by itself: all
+	// of them at TurnEnded, and any new one at CallEnded. They come as Messaged.
+	Scheduled []string
 }
 
 // A Decision is a verdict on a CallStarting.

@@ -16,6 +16,7 @@ const (
 	Edit       Op = "Edit"       // a part of a file
 	Write      Op = "Write"      // a whole file
 	Delegate   Op = "Delegate"   // to a subagent
+	Handback   Op = "Handback"   // gives a subagent's report, which ends that subagent
 	Skill      Op = "Skill"      // loads a skill
 	Ask        Op = "Ask"        // the person
 	Plan       Op = "Plan"       // puts a plan to the person

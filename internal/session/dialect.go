@@ -12,7 +12,7 @@ type Dialect interface {
 	Action(tool string, input rawjson.Value) Action
 	// Complaint says why the host's own tool failed, if the message is one that it knows.
 	Complaint(message string) Complaint
-	// Stopper says who refused a call, given the words that came with the refusal.
+	// Stopper says who stopped a call, going only by the words that came with that.
 	Stopper(message string) Stopper
 }
 
@@ -40,14 +40,30 @@ const (
 	Forbidden                   // the host does not run such a command
 )
 
-// A Stopper is who or what refused a call.
+// A Stopper is who or what stopped a call.
 type Stopper string
 
 // The stoppers.
 const (
-	ByPerson Stopper = "person"
-	ByRule   Stopper = "rule" // a permission rule or a hook
+	ByPerson  Stopper = "person"
+	ByRule    Stopper = "rule" // a permission rule, or a check of the host's own
+	ByHook    Stopper = "hook"
+	ByMode    Stopper = "mode"    // such as one in which the agent may only plan
+	BySandbox Stopper = "sandbox" // the call ran, and failed on its limits
 )
+
+// stopperOf goes by a call's output, where the host has not said who stopped it.
+func stopperOf(d Dialect, outcome Outcome, output string) Stopper {
+	switch {
+	case outcome == Interrupted:
+		return ByPerson
+	case outcome == Denied:
+		return d.Stopper(output)
+	case outcome == Failed && d.Stopper(output) == BySandbox:
+		return BySandbox
+	}
+	return ""
+}
 
 // Dialects are the hosts whose logs can be read. The first is that of lines
 // which name no host, as those of format 1 do not.
@@ -65,10 +81,10 @@ func (all Dialects) find(host string) Dialect {
 // Interpret fills in the parts of a call that are not stored, from those that are.
 func (s *Step) Interpret(d Dialect) {
 	s.Host, s.Action = d.HostID(), d.Action(s.Tool, s.Input)
-	switch {
-	case s.Outcome.IsRefusal():
-		s.StoppedBy = d.Stopper(s.Out)
-	case s.Outcome == Rejected, s.Outcome == Failed && s.Op != Shell:
+	if s.StoppedBy == "" {
+		s.StoppedBy = stopperOf(d, s.Outcome, s.Message())
+	}
+	if s.Outcome == Rejected || s.Outcome == Failed && s.Op != Shell {
 		s.Complaint = d.Complaint(s.Message())
 	}
 }

@@ -20,7 +20,8 @@ func (s Step) Line() string {
 	var o rawjson.Object
 	o.Text("ts", FormatTime(s.Time)).Int("v", lineVersion)
 	if s.Kind != Call {
-		return string(o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("id", s.ID).Optional("agent", s.Agent).Value())
+		o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("id", s.ID).Optional("agent", s.Agent)
+		return string(o.Flag("unattended", s.Unattended).Value())
 	}
 	o.Text("tool", s.Tool).Raw("input", s.Input)
 	switch s.Outcome {
@@ -31,7 +32,7 @@ func (s Step) Line() string {
 	default:
 		o.Raw("ok", "false")
 	}
-	o.Text("id", s.ID).Optional("why", s.Outcome.Why()).Optional("err", s.Err).Optional("out", s.Out)
+	o.Text("id", s.ID).Optional("why", s.Outcome.Why()).Optional("by", string(s.StoppedBy)).Optional("err", s.Err).Optional("out", s.Out)
 	if s.RanTests || s.Committed {
 		o.Raw("clf", new(rawjson.Object).Flag("t", s.RanTests).Flag("c", s.Committed).Value())
 	}
@@ -45,6 +46,14 @@ func (s Step) Line() string {
 		o.Texts("former", s.Former)
 	}
 	return string(o.Optional("lesson", s.Lesson).Optional("host", s.Host).Value())
+}
+
+// MarkUnattended sets Unattended on a message, and clips its text if the line has no room for that.
+func (s *Step) MarkUnattended() {
+	s.Unattended = true
+	if excess := len(s.Line()) - MaxLine; excess > 0 {
+		s.Text = clip.Fit(s.Text, rawjson.EncodedLen(s.Text)-excess, rawjson.EncodedLen)
+	}
 }
 
 // IDMark is text that only the line of the call with this id contains.
@@ -112,6 +121,10 @@ func (s *Step) set(key string, v rawjson.Value) {
 		}
 	case "id":
 		s.ID = v.Text()
+	case "by":
+		s.StoppedBy = Stopper(v.Text())
+	case "unattended":
+		s.Unattended = v.IsTrue()
 	case "err":
 		s.Err = v.Text()
 	case "out":

@@ -20,10 +20,20 @@ type RawCall struct {
 	Outcome Outcome
 	Output  string // the error, if it did not succeed
 	Said    string
+	// StoppedBy is set if the host says who stopped the call.
+	StoppedBy Stopper
 }
 
 // Action says what the call does.
 func (c *RawCall) Action() Action { return c.Dialect.Action(c.Tool, c.Input) }
+
+// Stopper says who stopped the call, if anyone did.
+func (c *RawCall) Stopper() Stopper {
+	if c.StoppedBy != "" {
+		return c.StoppedBy
+	}
+	return stopperOf(c.Dialect, c.Outcome, c.Output)
+}
 
 // A RawText is a step of any kind but Call, as the host reported it.
 type RawText struct {

@@ -54,6 +54,9 @@ func (f *WorkFilter) IsWork(s Step) bool {
 
 // Work returns those of a whole session's steps that are work and come after step n.
 func Work(steps []Step, after int) []Step {
+	if isAutomated(steps) {
+		return []Step{}
+	}
 	var filter WorkFilter
 	work := make([]Step, 0, len(steps))
 	for _, s := range steps {
@@ -62,6 +65,19 @@ func Work(steps []Step, after int) []Step {
 		}
 	}
 	return work
+}
+
+// isAutomated reports whether a session is only a program asking the model for
+// text, as other plugins do: nobody attended it, and it made no call.
+func isAutomated(steps []Step) bool {
+	unattended := false
+	for _, s := range steps {
+		if s.Kind == Call || (s.Kind == Prompt || s.Kind == Context) && !s.Unattended {
+			return false
+		}
+		unattended = unattended || s.Unattended
+	}
+	return unattended
 }
 
 func startsRetro(s Step) bool {

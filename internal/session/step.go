@@ -4,6 +4,7 @@ package session
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"retro/internal/rawjson"
@@ -31,7 +32,7 @@ const (
 	Succeeded   Outcome = "ok"
 	Failed      Outcome = "failed"      // it ran and failed
 	Rejected    Outcome = "rejected"    // by the tool, before running
-	Denied      Outcome = "denied"      // by a person or a rule
+	Denied      Outcome = "denied"      // before it ran; Step.StoppedBy says by whom
 	Interrupted Outcome = "interrupted" // by a person, at the dialog or while it ran
 	Guarded     Outcome = "guarded"     // by retro
 )
@@ -39,7 +40,8 @@ const (
 // IsFailure reports whether the call itself was at fault.
 func (o Outcome) IsFailure() bool { return o == Failed || o == Rejected }
 
-// IsRefusal reports whether a person or their rules stopped the call.
+// IsRefusal reports whether anyone but retro stopped the call. Only those that
+// are [Step.RefusedByPerson] count as refusals.
 func (o Outcome) IsRefusal() bool { return o == Denied || o == Interrupted }
 
 // Ran reports whether the call ran to its end, well or badly.
@@ -70,23 +72,26 @@ type Step struct {
 	Text  string // of every kind but Call
 	ID    string // a call's id; for other kinds, that of the transcript record
 	Agent string // the subagent's type
+	// Unattended is set on a message that came through a program, which may or
+	// may not have had a person behind it.
+	Unattended bool
 
 	// The call as its host gave it, which is kept as evidence.
-	Host    string
-	AgentID string // tells parallel subagents of one type apart
-	Tool    string
-	Input   rawjson.Value // always an object
-	Clipped []string      // the keys of Input whose values were clipped
-	Dropped bool          // Input lost whole keys
-	Outcome Outcome
-	Err     string // the start of the error
-	Out     string // the output or the whole error
-	Said    string // what the agent wrote just before; only transcripts have it
+	Host      string
+	AgentID   string // tells parallel subagents of one type apart
+	Tool      string
+	Input     rawjson.Value // always an object
+	Clipped   []string      // the keys of Input whose values were clipped
+	Dropped   bool          // Input lost whole keys
+	Outcome   Outcome
+	StoppedBy Stopper // for a line that has none, the Dialect goes by Out
+	Err       string  // the start of the error
+	Out       string  // the output or the whole error
+	Said      string  // what the agent wrote just before; only transcripts have it
 
 	// What the host's Dialect makes of that. It is not stored.
 	Action
 	Complaint Complaint
-	StoppedBy Stopper
 
 	// What retro noted of the call.
 	Cause     string   // why it failed, if Out was cut too short to show that
@@ -98,6 +103,16 @@ type Step struct {
 
 // Message is the call's output, or the start of its error if no output was kept.
 func (s Step) Message() string { return cmp.Or(s.Out, s.Err) }
+
+// RefusedByPerson reports whether the person themselves denied or interrupted the call.
+func (s Step) RefusedByPerson() bool { return s.Outcome.IsRefusal() && s.StoppedBy == ByPerson }
+
+// uniqueID is the length from which an id is taken to be random.
+const uniqueID = 20
+
+// IsUniqueID reports whether an id names one step only. Some models number
+// their calls from zero in every turn, as in "Edit:0".
+func IsUniqueID(id string) bool { return len(id) >= uniqueID && !strings.Contains(id, ":") }
 
 // ChangedFile reports whether the step is an edit or a write that went through.
 func (s Step) ChangedFile() bool { return s.WritesFile() && s.Outcome == Succeeded }

@@ -27,7 +27,7 @@ type Counts struct {
 	Writes     int  `json:"writes"`      // that went through
 	ShellCalls int  `json:"shell_calls"` // failed ones too, but none that were stopped
 	Failures   int  `json:"failures"`
-	Refusals   int  `json:"refusals"`
+	Refusals   int  `json:"refusals"` // by the person
 	Committed  bool `json:"committed,omitempty"`
 }
 
@@ -78,10 +78,10 @@ func (t *Tally) Add(s Step) {
 	switch {
 	case s.Outcome.IsFailure():
 		t.Failures++
-	case s.Outcome.IsRefusal():
+	case s.RefusedByPerson():
 		t.Refusals++
 		return
-	case s.Outcome == Guarded:
+	case s.Outcome.IsRefusal(), s.Outcome == Guarded:
 		return
 	}
 	// An unknown outcome is not a failure, so it counts.

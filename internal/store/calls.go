@@ -25,6 +25,7 @@ type Running struct {
 	Step  session.Step
 	Agent string // the id of its subagent; empty for the main agent
 	Turn  string // the host's id for the prompt that it serves
+	Task  string // the host's id for it, once it has gone to the background
 	began int
 }
 
@@ -34,17 +35,29 @@ func (s Session) runningPath(callID string) string {
 	return s.store.path(callsDir, key(string(s.ID))+"-"+key(callID))
 }
 
-// StartCall notes that a call was announced.
+// name is what the call's file is named after. A task has a file of its own,
+// since its call's id may be used again while it runs.
+func (r Running) name() string {
+	if r.Task != "" {
+		return "task " + r.Task
+	}
+	return r.Step.ID
+}
+
+// StartCall notes that a call was announced, or went to the background.
 func (s Session) StartCall(call Running, at time.Time) error {
 	var o rawjson.Object
-	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Int("began", at.Nanosecond())
-	_, err := s.store.create(s.runningPath(call.Step.ID), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
+	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Optional("task", call.Task).Int("began", at.Nanosecond())
+	_, err := s.store.create(s.runningPath(call.name()), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
 	return err
 }
 
 // EndCall forgets an announced call, and reports whether it was one. Of
 // several processes that end the same call, one is told so.
 func (s Session) EndCall(callID string) (bool, error) { return s.store.remove(s.runningPath(callID)) }
+
+// EndRunning is EndCall for one of RunningCalls, which may be in the background.
+func (s Session) EndRunning(call Running) (bool, error) { return s.EndCall(call.name()) }
 
 // RunningCalls returns the session's announced calls, oldest first.
 func (s Session) RunningCalls() ([]Running, error) {
@@ -53,7 +66,9 @@ func (s Session) RunningCalls() ([]Running, error) {
 	for _, name := range files {
 		v := rawjson.Value(readHint(s.store.path(callsDir, name)))
 		if step := session.ParseLine(string(v.Get("step")), s.store.dialects); step.Kind == session.Call {
-			calls = append(calls, Running{step, v.Get("agent").Text(), v.Get("turn").Text(), v.Get("began").Int()})
+			calls = append(calls, Running{
+				Step: step, Agent: v.Get("agent").Text(), Turn: v.Get("turn").Text(), Task: v.Get("task").Text(), began: v.Get("began").Int(),
+			})
 		}
 	}
 	slices.SortFunc(calls, func(a, b Running) int { return cmp.Or(a.Step.Time.Compare(b.Step.Time), a.began-b.began) })
@@ -71,6 +86,9 @@ func (s Session) OpenTurn() error {
 	_, err := s.store.create(s.turnPath(), "")
 	return err
 }
+
+// HasOpenTurn reports whether the session has that mark.
+func (s Session) HasOpenTurn() bool { return exists(s.turnPath()) }
 
 // CloseTurn takes the mark off. A call that is still running puts it back as it ends.
 func (s Session) CloseTurn() error { return s.store.discard(s.turnPath()) }

@@ -49,13 +49,14 @@ func (s Session) Scan(offset int64, visit func(session.Step)) (next int64, whole
 
 // A Tail is the end of a session's log, read only as far back as is needed.
 type Tail struct {
-	path  string
-	text  string
-	whole bool
+	path     string
+	dialects session.Dialects
+	text     string
+	whole    bool
 }
 
 // Tail returns the end of the session's log.
-func (s Session) Tail() *Tail { return &Tail{path: s.logPath()} }
+func (s Session) Tail() *Tail { return &Tail{path: s.logPath(), dialects: s.store.dialects} }
 
 // Has reports whether the call is logged. To keep its cost flat it looks only
 // at the last few dozen steps: sure is false if that was not the whole log and
@@ -78,6 +79,16 @@ func (t *Tail) Has(callID string) (found, sure bool) {
 		t.text, t.whole = text, start == 0
 	}
 	return true, true
+}
+
+// Last returns the latest call with an id, or the zero Step if Has finds none.
+func (t *Tail) Last(callID string) session.Step {
+	if found, _ := t.Has(callID); !found {
+		return session.Step{}
+	}
+	start := strings.LastIndexByte(t.text[:strings.LastIndex(t.text, session.IDMark(callID))], '\n') + 1
+	line, _, _ := strings.Cut(t.text[start:], "\n")
+	return session.ParseLine(line, t.dialects)
 }
 
 // LastSteps yields the last steps of a session's log, newest first and not

@@ -22,7 +22,8 @@ type Step struct {
 	Tool    string `json:"tool,omitempty"`
 	Input   string `json:"input,omitempty"`
 	OK      *bool  `json:"ok" jsonschema_description:"null when the outcome is unknown or the step is no call"`
-	Why     string `json:"why,omitempty" jsonschema_description:"rejected (by the tool itself), denied (by a person or a rule), interrupted, or guarded (by retro)"`
+	Why     string `json:"why,omitempty" jsonschema_description:"rejected (by the tool itself), denied, interrupted, or guarded (by retro)"`
+	By      string `json:"by,omitempty" jsonschema_description:"Who stopped the call: person, rule, hook, mode or sandbox. With any but person, out is not the person's words"`
 	Out     string `json:"out,omitempty"`
 	Omitted int    `json:"omitted,omitempty" jsonschema_description:"In a gap: how many steps were left out, starting at n"`
 }
@@ -38,6 +39,7 @@ func render(s session.Step, d detail) Step {
 		return v
 	}
 	v.Tool, v.OK, v.Why, v.Said = s.Tool, s.Outcome.OK(), s.Outcome.Why(), excerpt(s.Said, d.failure)
+	v.By = string(s.StoppedBy)
 	switch {
 	case s.Op == session.Plan && s.Detail != "":
 		v.Input = excerpt(s.Detail, d.text)

@@ -18,6 +18,8 @@ const (
 	SessionStart       = "SessionStart"
 	UserPromptSubmit   = "UserPromptSubmit"
 	PreToolUse         = "PreToolUse"
+	PermissionRequest  = "PermissionRequest"
+	PermissionDenied   = "PermissionDenied"
 	PostToolUse        = "PostToolUse"
 	PostToolUseFailure = "PostToolUseFailure"
 	PostToolBatch      = "PostToolBatch"
@@ -30,7 +32,7 @@ const (
 // VersionQuery is an event that only retro itself sends, to ask a hook program its version.
 const VersionQuery = "RetroVersion"
 
-// Hooks implements [host.Hooks] and [host.Exporter].
+// Hooks implements [host.Hooks], [host.Exporter] and [host.Overhearer].
 type Hooks struct {
 	Dialect
 	Env
@@ -56,21 +58,28 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	case SessionStart:
 		e.Kind, e.Resumed, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "compact"
 	case UserPromptSubmit:
-		e.Kind = host.Messaged
-		e.Message.Kind, e.Message.Text = ReadPrompt(p.prompt.Text())
+		return messaged(e, p.prompt.Text()), nil
+	case PermissionRequest:
+		e.Kind = host.CallAsking
+	case PermissionDenied: // it fires only for auto mode
+		e.Kind, e.Call = host.CallBlocked, p.tool.call(e)
+		e.Call.StoppedBy = session.ByMode
 	case PreToolUse:
 		e.Kind, e.Call = host.CallStarting, p.tool.call(e)
 	case PostToolUse, PostToolUseFailure:
 		if p.tool.name == "" {
 			return nil, errors.New(p.event + ": the payload has no tool_name")
 		}
-		e.Kind, e.Call = host.CallEnded, p.tool.ended(e)
+		return p.tool.ended(e), nil
 	case PostToolBatch:
 		return closedCalls(e, p.batch), nil
 	case SubagentStop:
 		e.Kind = host.SubagentEnded
 	case Stop:
 		e.Kind, e.Continued = host.TurnEnded, p.continued
+		for cron := range p.crons.Items() {
+			e.Scheduled = append(e.Scheduled, cron.Get("prompt").Text())
+		}
 		if reply := p.lastReply.Text(); reply != "" {
 			e.Message = session.RawText{Kind: session.Reply, Text: reply}
 		}
@@ -84,6 +93,22 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	return []host.Event{e}, nil
 }
 
+// messaged returns the ends of background work that a message reports, and then the message.
+func messaged(e host.Event, text string) (events []host.Event) {
+	for _, end := range Notified(text) {
+		events = append(events, end.event(e))
+	}
+	e.Kind = host.Messaged
+	e.Message.Kind, e.Message.Text = Message{Text: text}.Read()
+	return append(events, e)
+}
+
+func (end TaskEnd) event(e host.Event) host.Event {
+	e.Kind, e.Task = host.TaskEnded, end.Task
+	e.Call = session.RawCall{Dialect: Dialect{}, Outcome: end.Outcome, Output: end.Output()}
+	return e
+}
+
 // closedCalls returns an event for each call of a batch. A call that its tool
 // rejected, or that was denied, shows nowhere else.
 func closedCalls(e host.Event, batch rawjson.Value) (events []host.Event) {
@@ -95,7 +120,8 @@ func closedCalls(e host.Event, batch rawjson.Value) (events []host.Event) {
 			continue
 		}
 		e.Call = use.call(e)
-		e.Call.Outcome, e.Call.Output = ReadError(blockText(use.response), session.Succeeded)
+		e.IDRepeats = !strings.HasPrefix(use.id, "toolu_") && !session.IsUniqueID(use.id)
+		e.Call.Outcome, e.Call.StoppedBy, e.Call.Output = ReadError(blockText(use.response), session.Succeeded)
 		// A denial is in the free words of a person, a rule or a hook, and so reads like a success.
 		e.Unsure = e.Call.Outcome == session.Succeeded
 		if e.Unsure {
@@ -110,18 +136,30 @@ func (t *toolUse) call(e host.Event) session.RawCall {
 	return session.RawCall{Dialect: Dialect{}, Tool: t.name, ID: t.id, Agent: e.Agent, AgentID: e.AgentID, Input: t.input}
 }
 
-// ended returns the call with its outcome, which only the event's name gives.
-func (t *toolUse) ended(e host.Event) session.RawCall {
-	call := t.call(e)
-	if e.Name == PostToolUse {
-		call.Outcome, call.Output = session.Succeeded, t.responseText()
-		return call
+// ended returns what the end of a tool's work means. Only the event's name says whether it failed.
+func (t *toolUse) ended(base host.Event) []host.Event {
+	e := base
+	e.Kind, e.Call = host.CallEnded, t.call(e)
+	if e.Name == PostToolUseFailure {
+		e.Call.Outcome, e.Call.StoppedBy, e.Call.Output = ReadError(blockText(t.err), session.Failed)
+		if t.interrupted {
+			e.Call.Outcome, e.Call.StoppedBy = session.Interrupted, session.ByPerson
+		}
+		return []host.Event{e}
 	}
-	call.Outcome, call.Output = ReadError(blockText(t.err), session.Failed)
-	if t.interrupted {
-		call.Outcome = session.Interrupted
+	result := Result{Tool: t.name, Input: t.input, Response: t.response, Text: t.responseText()}
+	if task := result.Task(); task != "" {
+		e.Kind, e.Task = host.CallDetached, task
+		return []host.Event{e}
 	}
-	return call
+	e.Call.Outcome, e.Call.Output, e.Typed = session.Succeeded, result.Output(e.Transcript), result.Typed()
+	if t.name == "CronCreate" || t.name == "ScheduleWakeup" {
+		e.Scheduled = []string{t.input.Get("prompt").Text()}
+	}
+	if end, ok := result.TaskEnd(); ok {
+		return []host.Event{e, end.event(base)}
+	}
+	return []host.Event{e}
 }
 
 // attended reports whether a person is at the session, as against `claude -p` and the SDK.

@@ -39,14 +39,14 @@ func FuzzReadPrompt(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, message string) {
-		kind, text := claude.ReadPrompt(message)
+		kind, text := (claude.Message{Text: message}).Read()
 		if (kind == "") != (text == "") || kind == session.Prompt && !strings.Contains(message, text) {
 			t.Errorf("read as %q, %q", kind, text)
 		}
-		if gotKind, got := claude.ReadPrompt("<system-reminder>x</system-reminder>\n" + message); gotKind != kind || got != text {
+		if gotKind, got := (claude.Message{Text: "<system-reminder>x</system-reminder>\n" + message}).Read(); gotKind != kind || got != text {
 			t.Errorf("after the host's block it reads as %q, %q, not %q, %q", gotKind, got, kind, text)
 		}
-		if kind, _ := claude.ReadPrompt("<task-notification>" + message); kind != "" {
+		if kind, _ := (claude.Message{Text: "<task-notification>" + message}).Read(); kind != "" {
 			t.Errorf("in a notification it is a %s", kind)
 		}
 	})
@@ -60,7 +60,7 @@ func FuzzReadError(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, result string) {
-		outcome, text := claude.ReadError(result, session.Failed)
+		outcome, _, text := claude.ReadError(result, session.Failed)
 		if outcome == session.Succeeded || !strings.Contains(result, text) || outcome == session.Failed && text != result {
 			t.Errorf("read as %q, %q", outcome, text)
 		}

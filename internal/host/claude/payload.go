@@ -15,6 +15,7 @@ type payload struct {
 	trigger                         string // of PreCompact
 	continued                       bool   // of Stop
 	prompt, lastReply, batch        rawjson.Value
+	crons                           rawjson.Value // of Stop
 	tool                            toolUse
 }
 
@@ -66,6 +67,8 @@ func (p *payload) set(key string, v rawjson.Value) {
 		p.prompt = v
 	case "last_assistant_message":
 		p.lastReply = v
+	case "session_crons":
+		p.crons = v
 	case "tool_calls":
 		p.batch = v
 	default:

@@ -1,47 +1,122 @@
 package claude
 
 import (
+	"slices"
 	"strings"
 
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
-// ReadError tells from the text of a call's result how it ended, and returns
-// the text without the host's wrapping. Wording that it does not know gives
-// the outcome otherwise.
-func ReadError(text string, otherwise session.Outcome) (session.Outcome, string) {
+// ReadError tells from the text of a call's result how it ended and who stopped
+// it, and returns the text without the host's wrapping. Wording that it does
+// not know gives the outcome otherwise, and no stopper.
+func ReadError(text string, otherwise session.Outcome) (session.Outcome, session.Stopper, string) {
 	outcome := otherwise
 	if inner, wrapped := strings.CutPrefix(strings.TrimSpace(text), "<tool_use_error>"); wrapped {
 		text, _, _ = strings.Cut(inner, "</tool_use_error>")
 		outcome = session.Rejected
 	}
-	first, _, _ := strings.Cut(text[:min(len(text), 2000)], "\n")
+	first := firstLine(text)
 	switch {
 	case hasAnyPrefix(first, "Sibling tool call errored", "Cancelled: parallel tool call"):
-		return session.Unknown, text // another call's fault
+		return session.Unknown, "", text // another call's fault
 	case strings.HasPrefix(first, "[retro] "), strings.HasPrefix(first, "PreToolUse") && strings.Contains(first, ": [retro] "):
-		return session.Guarded, ""
+		return session.Guarded, "", ""
 	case hasAnyPrefix(first, "[Request interrupted by user", "Interrupted by user"):
-		return session.Interrupted, ""
-	case hasAnyPrefix(first, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action"):
-		return session.Denied, personsWords(text)
-	case hasAnyPrefix(first, "Permission to use ", "Permission for this ", "Claude requested permissions to "),
-		outcome == session.Rejected && strings.Contains(first, "denied by your permission settings"):
-		return session.Denied, text
+		return session.Interrupted, session.ByPerson, ""
+	case hasAnyPrefix(first, "The user doesn't want to proceed with this tool use", "The user doesn't want to take this action"),
+		strings.HasPrefix(first, "Permission for this tool use was denied") && strings.Contains(first, "The user said:"):
+		return session.Denied, session.ByPerson, personsWords(text)
+	case outcome == session.Rejected && strings.Contains(first, "denied by your permission settings"):
+		return session.Denied, session.ByRule, text
 	}
-	return outcome, text
+	if by := blocker(first); by != "" {
+		return session.Denied, by, text
+	}
+	return outcome, "", text
+}
+
+func firstLine(text string) string {
+	first, _, _ := strings.Cut(text[:min(len(text), 2000)], "\n")
+	return first
 }
 
 // personsWords returns what a person typed as they refused a call.
 func personsWords(refusal string) string {
-	for _, lead := range [...]string{"the user said:", "reason for the rejection:"} {
+	for _, lead := range [...]string{"the user said:", "The user said:", "reason for the rejection:"} {
 		if _, words, found := strings.Cut(refusal, lead); found {
 			words, _, _ = strings.Cut(words, "Note: The user's next message")
 			return strings.TrimSpace(words)
 		}
 	}
 	return ""
+}
+
+// A Result is that of a call which its tool reported as a success, as a hook
+// or a transcript has it.
+type Result struct {
+	Tool     string
+	Input    rawjson.Value
+	Response rawjson.Value // shaped by the tool; a subagent's transcript has none
+	Text     string
+}
+
+// field returns a member of the response. Few responses have the ones that are
+// asked for, and searching is faster than parsing.
+func (r Result) field(key string) rawjson.Value {
+	if !strings.Contains(string(r.Response), key) {
+		return ""
+	}
+	return r.Response.Get(key)
+}
+
+// Typed returns what the person wrote in answer to the agent's questions. An
+// option that they only picked is in the agent's words, and is left out.
+func (r Result) Typed() (typed []string) {
+	if opOf(r.Tool) != session.Ask {
+		return nil
+	}
+	var labels []string
+	for question := range r.Input.Get("questions").Items() {
+		for option := range question.Get("options").Items() {
+			labels = append(labels, option.Get("label").Text())
+		}
+	}
+	slices.SortFunc(labels, func(a, b string) int { return len(b) - len(a) })
+	answered := r.Response
+	if answered.Get("answers") == "" {
+		answered = r.Input
+	}
+	answered.Get("answers").Each(func(question string, answer rawjson.Value) {
+		notes := answered.Get("annotations").Get(question).Get("notes").Text()
+		multiple := allowsSeveral(r.Input, question)
+		typed = append(typed, withoutPicks(answer.Text(), labels, multiple), strings.TrimSpace(notes))
+	})
+	return slices.DeleteFunc(typed, func(text string) bool { return text == "" })
+}
+
+func allowsSeveral(input rawjson.Value, question string) bool {
+	for item := range input.Get("questions").Items() {
+		if item.Get("question").Text() == question {
+			return item.Get("multiSelect").IsTrue()
+		}
+	}
+	return false
+}
+
+// withoutPicks takes the chosen options off an answer. Several are joined by commas, before any typed text.
+func withoutPicks(answer string, longestFirst []string, multiple bool) string {
+	answer = strings.TrimSpace(answer)
+	if slices.Contains(longestFirst, answer) {
+		return ""
+	}
+	for _, label := range longestFirst {
+		if rest, picked := strings.CutPrefix(answer, label+", "); picked && multiple {
+			return withoutPicks(rest, longestFirst, multiple)
+		}
+	}
+	return answer
 }
 
 // responseText returns the readable part of a successful call's response,
@@ -93,6 +168,10 @@ func blockText(content rawjson.Value) string {
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 func hasAnyPrefix(s string, prefixes ...string) bool {

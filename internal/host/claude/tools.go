@@ -75,6 +75,8 @@ func opOf(tool string) session.Op {
 		return session.Write
 	case "Agent", "Task":
 		return session.Delegate
+	case "SubagentHandback":
+		return session.Handback
 	case "Skill":
 		return session.Skill
 	case "AskUserQuestion":
@@ -83,7 +85,7 @@ func opOf(tool string) session.Op {
 		return session.Plan
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet":
 		return session.Track
-	case "TaskOutput", "TaskStop":
+	case "TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash":
 		return session.Background
 	case "ToolSearch":
 		return session.Load

@@ -1,56 +1,52 @@
 package transcript
 
 import (
-	"cmp"
 	"hash/maphash"
+	"slices"
 	"strings"
 	"time"
 
 	"retro/internal/capture"
 	"retro/internal/clip"
 	"retro/internal/host/claude"
-	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
+// shared is what the readers of one session's files have in common.
+type shared struct {
+	capture.Depth
+	transcript string
+	seed       maphash.Seed
+	// filed is the calls that subagents' own files hold, by [callKey].
+	filed    map[string]bool
+	tasks    []task            // calls that are still in the background
+	enqueued map[string]notice // by task: ends that the agent may never have been shown
+}
+
+func newShared(depth capture.Depth, transcript string) *shared {
+	return &shared{Depth: depth, transcript: transcript, seed: maphash.MakeSeed(), filed: map[string]bool{}, enqueued: map[string]notice{}}
+}
+
 // A reader makes steps of one file's records.
 type reader struct {
-	capture.Depth
-	agent   string // the subagent's type, in a subagent's file
+	*shared
+	agent   string // the subagent's type, if the records are a subagent's
 	version string
 	entries []entry
+	turn    int
 	now     time.Time // of the latest record that has a time
 
-	seed  maphash.Seed
-	seen  map[uint64]bool    // hashes of the records read so far
-	calls map[string]pending // calls that wait for their results, by id
-	early map[string]result  // results that came before their calls, by id
+	seen  map[uint64]bool      // hashes of the records read so far
+	calls map[string][]pending // calls that wait for their results, by id, oldest first
+	early map[string]result    // results that came before their calls, by id
 	// words is what the main agent and a subagent last wrote. It is a call's
 	// `said` if a call follows, and else the turn's reply.
 	words, subagentWords session.RawText
+	relayed              []relay // the subagents that progress records tell of
 }
 
-// A pending call waits for its result.
-type pending struct {
-	session.RawCall
-	entry int // its index in reader.entries
-}
-
-type result struct {
-	at      time.Time
-	isError bool
-	output  rawjson.Value
-	denied  bool
-}
-
-func newReader(depth capture.Depth) *reader {
-	return &reader{
-		Depth: depth,
-		seed:  maphash.MakeSeed(),
-		seen:  map[uint64]bool{},
-		calls: map[string]pending{},
-		early: map[string]result{},
-	}
+func newReader(all *shared, agent string) *reader {
+	return &reader{shared: all, agent: agent, seen: map[uint64]bool{}, calls: map[string][]pending{}, early: map[string]result{}}
 }
 
 // take adds what one record says. It always asks for more.
@@ -65,16 +61,18 @@ func (r *reader) take(rec *record) (more bool) {
 		rec.sidechain = true
 	}
 	switch {
-	case rec.kind == "progress" || r.isRepeat(rec):
+	case r.isRepeat(rec):
+	case rec.kind == "progress":
+		r.progress(rec)
 	case rec.kind == "assistant" && !rec.fromHost:
 		r.assistant(rec)
 	case rec.kind == "user":
 		r.user(rec)
-	case rec.sidechain:
+	case rec.kind == "queue-operation":
+		r.enqueue(rec.queued.Text())
 	case rec.kind == "attachment" && rec.attachment.Get("type").Text() == "queued_command":
-		if rec.attachment.Get("commandMode").Text() == "prompt" {
-			r.prompt(rec, textOf(rec.attachment.Get("prompt")))
-		}
+		r.queued(rec)
+	case rec.sidechain:
 	case rec.subtype == "compact_boundary":
 		r.addText(r.text(rec, session.Compact, rec.compaction.Get("trigger").Text()))
 	case rec.subtype == "stop_hook_summary", rec.subtype == "turn_duration":
@@ -85,7 +83,7 @@ func (r *reader) take(rec *record) (more bool) {
 
 // isRepeat reports whether the file has had this record before, as it does after some resumes.
 func (r *reader) isRepeat(rec *record) bool {
-	if rec.uuid == "" {
+	if rec.uuid == "" || rec.kind == "progress" {
 		return false
 	}
 	type identity struct {
@@ -123,72 +121,44 @@ func (r *reader) assistant(rec *record) {
 	}
 }
 
-func (r *reader) call(rec *record, b block, said string) {
-	if _, repeated := r.calls[b.id]; repeated || b.name == "" {
-		return
-	}
-	call := pending{
-		RawCall: session.RawCall{
-			Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said,
-		},
-		entry: len(r.entries),
-	}
-	if rec.sidechain {
-		call.Agent, call.AgentID = cmp.Or(r.agent, anyAgent), strings.Clone(rec.agentID)
-	}
-	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
-	r.calls[call.ID] = call
-	if res, ok := r.early[b.id]; ok {
-		delete(r.early, b.id)
-		r.end(b.id, res)
-	}
-}
-
-// end makes the step for a call, now that its result is known.
-func (r *reader) end(id string, res result) {
-	call, ok := r.calls[id]
-	if !ok {
-		res.output = clone(res.output)
-		r.early[strings.Clone(id)] = res
-		return
-	}
-	delete(r.calls, id)
-	call.Outcome = session.Succeeded
-	switch {
-	case res.isError:
-		call.Outcome, call.Output = claude.ReadError(strings.Clone(resultText(res.output)), session.Failed)
-		if res.denied && call.Outcome.IsFailure() {
-			call.Outcome = session.Denied
-		}
-	case !r.Skim || claude.IsShell(call.Tool):
-		call.Output = resultText(res.output)
-	}
-	step := capture.Call(call.RawCall, r.Depth)
-	step.Out = strings.Clone(step.Out)
-	r.entries[call.entry] = entry{step: step, ended: res.at}
-}
-
-func clone(v rawjson.Value) rawjson.Value { return rawjson.Value(strings.Clone(string(v))) }
-
 func (r *reader) user(rec *record) {
 	content, _ := readMessage(rec.message)
-	var typed []string
+	var texts []string
+	hasResult := false
 	for b := range blocks(content) {
 		switch b.kind {
 		case "text":
-			typed = append(typed, b.text.Text())
+			texts = append(texts, b.text.Text())
 		case "tool_result":
-			r.end(b.id, result{at: r.now, isError: b.isError, output: b.content, denied: rec.denied})
+			hasResult = true
+			r.end(b.id, resultOf(rec, b, r.now))
 		}
 	}
-	switch text := strings.Join(typed, "\n"); {
-	case rec.sidechain || rec.fromHost || text == "":
+	switch text := strings.Join(texts, "\n"); {
+	case text == "":
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		r.interrupt()
+	case hasResult:
+		if !rec.fromHost && (!rec.sidechain || rec.decision != "") {
+			r.addTyped(rec.uuid, claude.TypedWithYes(text, rec.decision))
+		}
 	default:
-		r.endTurn()
-		r.prompt(rec, text)
+		// A note that the host slips into a turn has no source, unlike a message that starts one.
+		if !rec.sidechain && (!rec.fromHost || rec.promptSource != "") {
+			r.endTurn()
+			r.turn++
+		}
+		r.message(rec, claude.Message{Text: text, Origin: rec.origin, Source: rec.promptSource, Meta: rec.fromHost})
 	}
+}
+
+// queued reads a message that arrived while the agent worked.
+func (r *reader) queued(rec *record) {
+	a := rec.attachment
+	r.message(rec, claude.Message{
+		Text: textOf(a.Get("prompt")), Origin: a.Get("origin").Get("kind").Text(),
+		Meta: a.Get("isMeta").IsTrue() || a.Get("commandMode").Text() != "prompt",
+	})
 }
 
 // interrupt ends the turn when the person presses Escape. The transcript shows
@@ -197,20 +167,38 @@ func (r *reader) interrupt() {
 	r.words = session.RawText{}
 	for i := len(r.entries) - 1; i >= 0; i-- {
 		step := &r.entries[i].step
-		if step.Outcome != session.Denied || step.Out != "" {
+		if step.Outcome != session.Denied || step.Out != "" || !step.RefusedByPerson() {
 			break
 		}
 		step.Outcome = session.Interrupted
 	}
 }
 
-func (r *reader) prompt(rec *record, message string) {
-	if kind, text := claude.ReadPrompt(message); kind != "" {
-		if r.Skim && rec.uuid != "" {
-			// The start is enough to recognise /retro, and the record's id keeps prompts apart.
-			text = clip.Middle(text, 100)
-		}
-		r.addText(r.text(rec, kind, text))
+func (r *reader) message(rec *record, m claude.Message) {
+	for _, end := range claude.Notified(m.Text) {
+		r.endTask(end)
+	}
+	if rec.sidechain {
+		return
+	}
+	kind, text := m.Read()
+	if kind == "" {
+		return
+	}
+	if r.Skim && rec.uuid != "" {
+		// The start is enough to recognise /retro, and the record's id keeps prompts apart.
+		text = clip.Middle(text, 100)
+	}
+	r.addText(r.text(rec, kind, text))
+	if rec.unattended() {
+		r.entries[len(r.entries)-1].step.MarkUnattended()
+	}
+}
+
+// addTyped adds what the person wrote in answer to a call, if anything.
+func (r *reader) addTyped(id, text string) {
+	if text != "" {
+		r.addText(session.RawText{Time: r.now, Kind: session.Prompt, Text: strings.Clone(text), ID: strings.Clone(id)})
 	}
 }
 
@@ -233,13 +221,17 @@ func (r *reader) addText(text session.RawText) {
 // that merging them with another file's keeps their order.
 func (r *reader) finish() []entry {
 	r.endTurn()
-	for _, call := range r.calls {
-		r.entries[call.entry].step = capture.Call(call.RawCall, r.Depth)
+	for _, calls := range r.calls {
+		r.leaveUnanswered(calls)
 	}
+	r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { return e.step.Kind == "" })
 	for i := 1; i < len(r.entries); i++ {
 		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {
 			r.entries[i].ended = previous
 		}
+	}
+	for _, sub := range r.relayed {
+		r.entries = append(r.entries, sub.finish()...)
 	}
 	return r.entries
 }

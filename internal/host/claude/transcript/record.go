@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,9 +22,16 @@ type record struct {
 	version                   string
 	message, attachment       rawjson.Value
 	compaction                rawjson.Value
+	relayed                   bool // it was inside a progress record
 	sidechain                 bool
 	fromHost                  bool // it has the form of a message, but nobody wrote it
-	denied                    bool
+
+	origin, promptSource, entrypoint string        // of a prompt
+	response, decision               rawjson.Value // of a result
+	denialKind                       string
+	progress                         rawjson.Value // what a subagent did
+	parentCall                       string        // the call that started that subagent
+	queued                           rawjson.Value // a message that waits for its turn
 }
 
 func (r *record) set(key string, v rawjson.Value) {
@@ -55,8 +63,29 @@ func (r *record) set(key string, v rawjson.Value) {
 	case "isMeta", "isCompactSummary", "isApiErrorMessage":
 		r.fromHost = r.fromHost || v.IsTrue()
 	case "toolDenialKind":
-		r.denied = v.Text() != ""
+		r.denialKind = v.Text()
+	case "permissionDecision":
+		r.decision = v
+	case "toolUseResult":
+		r.response = v
+	case "origin":
+		r.origin = v.Get("kind").Text()
+	case "promptSource":
+		r.promptSource = v.Text()
+	case "entrypoint":
+		r.entrypoint = v.Text()
+	case "data":
+		r.progress = v
+	case "parentToolUseID":
+		r.parentCall = v.Text()
+	case "content":
+		r.queued = v
 	}
+}
+
+// unattended reports whether the record was written under `claude -p` or the SDK.
+func (r *record) unattended() bool {
+	return strings.HasPrefix(cmp.Or(r.entrypoint, r.promptSource), "sdk")
 }
 
 var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", host.MaxRecord>>20)

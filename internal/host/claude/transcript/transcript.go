@@ -24,18 +24,26 @@ type Archive struct{ Env claude.Env }
 // Read implements [host.Archive]. Its memory grows with the steps, which are
 // redacted and clipped as they are read, and not with the files.
 func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
+	if len(source.Files) == 0 {
+		return t
+	}
+	all := newShared(depth.Depth, source.Files[0])
 	var entries []entry
-	for _, path := range source.Files {
-		r := newReader(depth.Depth)
+	// The session's own file comes last, since it repeats some of its subagents' calls.
+	for _, path := range slices.Backward(source.Files) {
+		r := newReader(all, "")
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}
-		t.Skipped = append(t.Skipped, readRecords(path, 128<<10, depth.Tail, r.take)...)
-		t.Version = cmp.Or(t.Version, r.version)
-		entries = append(entries, r.finish()...)
+		t.Skipped = append(readRecords(path, 128<<10, depth.Tail, r.take), t.Skipped...)
+		t.Version = cmp.Or(r.version, t.Version)
+		entries = append(r.finish(), entries...)
 	}
+	ended, running := all.remainingTasks()
+	entries = append(entries, ended...)
 	// A hook logs a call when it ends, so a subagent's calls precede the one that started it.
 	slices.SortStableFunc(entries, func(a, b entry) int { return a.ended.Compare(b.ended) })
+	entries = append(entries, running...)
 	t.Steps = make([]session.Step, len(entries))
 	for i, e := range entries {
 		t.Steps[i] = e.step
