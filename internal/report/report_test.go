@@ -43,10 +43,11 @@ func TestTheReportTellsTheStoryInOrder(t *testing.T) {
 		"What to fix first", "docker compose up -d db", "Is it getting better?", "▲ 2", "<h2>Lessons", "Open", "Decided", `class="tag held"`,
 		"Before: failed in 5 of 5 sessions", "Since: failed in 0 of 7, recalled 0, guarded 1", "<h2>Sessions", "<h2>Memory", "1 of 200 lines", "not indexed",
 	} {
-		var found bool
-		if _, html, found = strings.Cut(html, part); !found {
+		_, rest, found := strings.Cut(html, part)
+		if !found {
 			t.Fatalf("no %q, or out of order", part)
 		}
+		html = rest
 	}
 	simtest.Equal(t, simtest.Files(t, h.Project), before)
 }

@@ -110,9 +110,10 @@ func (t *trend) weeks(recurring []friction.Recurring, projects []project, omitte
 // latest shows idle weeks too, if all the weeks then fit.
 func (t *trend) latest(omitted *int) (weeks []week) {
 	starts := slices.Sorted(maps.Keys(t.byStart))
-	if from, to := t.byStart[starts[0]].Start, t.byStart[starts[len(starts)-1]].Start; !from.AddDate(0, 0, 7*maxWeeks).Before(to) {
-		for ; from.Before(to); from = from.AddDate(0, 0, 7) {
-			t.week(from)
+	from, to := t.byStart[starts[0]].Start, t.byStart[starts[len(starts)-1]].Start
+	if !from.AddDate(0, 0, 7*maxWeeks).Before(to) {
+		for day := from; day.Before(to); day = day.AddDate(0, 0, 7) {
+			t.week(day)
 		}
 		starts = slices.Sorted(maps.Keys(t.byStart))
 	}

@@ -84,7 +84,9 @@ func TestALiveSessionIsReadAgainOnlyWhenItHasGrown(t *testing.T) {
 	ids, _ = toAnalyse(t, third)
 	simtest.Equal(t, ids, []string{"live"})
 	steps := handOut(t, third, "live").Steps
-	simtest.Equal(t, []any{len(steps), steps[0].Kind, steps[0].Omitted}, []any{6, view.Gap, 6})
+	simtest.Equal(t, len(steps), 6)
+	simtest.Equal(t, steps[0].Kind, view.Gap)
+	simtest.Equal(t, steps[0].Omitted, 6)
 }
 
 func TestReadingASessionIsNotClaimingIt(t *testing.T) {
@@ -118,7 +120,8 @@ func TestTheAnalystsViewKeepsTheEvidenceWithinItsBudget(t *testing.T) {
 	simtest.Stumble(h, "old")
 	long := h.Start("long")
 	for i := range 400 {
-		if long.Shell(fmt.Sprint("./step ", i)).Succeed(strings.Repeat("output ", 200)); i == 200 {
+		long.Shell(fmt.Sprint("./step ", i)).Succeed(strings.Repeat("output ", 200))
+		if i == 200 {
 			long.Shell("make check").Fail(simtest.NoTarget)
 			long.Shell("make test").Succeed("OK")
 		}
@@ -175,7 +178,8 @@ func TestAutoExtractAsksOnceAtAnAttendedStart(t *testing.T) {
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
 	simtest.Equal(t, asks("unattended"), false)
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
-	simtest.Equal(t, []bool{asks("b"), asks("c")}, []bool{true, false})
+	simtest.Equal(t, asks("first-attended"), true)
+	simtest.Equal(t, asks("second-attended"), false)
 	simtest.Contains(t, h.Send(sim.Payload{Event: claude.SessionStart, SessionID: "d", Cwd: h.Project}).Message, file, "auto_extract")
 
 	s := h.Start("e") // the analysis is no retro, so work goes on counting

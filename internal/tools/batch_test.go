@@ -32,7 +32,8 @@ func wantWaiting(t *testing.T, s *sim.Session, want ...string) {
 	for _, w := range simtest.Use[review.Unprocessed](t, s, "list_unprocessed_sessions", `{}`).Sessions {
 		ids = append(ids, w.ID)
 	}
-	if slices.Sort(ids); !slices.Equal(ids, want) {
+	slices.Sort(ids)
+	if !slices.Equal(ids, want) {
 		t.Errorf("waiting: %q, want %q", ids, want)
 	}
 }

@@ -87,10 +87,12 @@ func TestEachActionAndItsRevert(t *testing.T) {
 		}
 		dialog := apply(t, s, proposed)
 		changed := simtest.Files(t, memoryDir(h))
-		if apply(t, s, proposed); !strings.HasPrefix(dialog, heading) || maps.Equal(changed, original) || !maps.Equal(changed, simtest.Files(t, memoryDir(h))) {
+		apply(t, s, proposed) // a second time, which changes nothing
+		if !strings.HasPrefix(dialog, heading) || maps.Equal(changed, original) || !maps.Equal(changed, simtest.Files(t, memoryDir(h))) {
 			t.Errorf("%s: the dialog was\n%s\nand the folder %q", heading, dialog, simtest.Files(t, memoryDir(h)))
 		}
-		if dialog := apply(t, s, propose(`{"action":"revert","name":"pnpm"}`)); !strings.HasPrefix(dialog, "[REVERT]") || !maps.Equal(original, simtest.Files(t, memoryDir(h))) {
+		dialog = apply(t, s, propose(`{"action":"revert","name":"pnpm"}`))
+		if !strings.HasPrefix(dialog, "[REVERT]") || !maps.Equal(original, simtest.Files(t, memoryDir(h))) {
 			t.Errorf("%s reverted to %q", heading, simtest.Files(t, memoryDir(h)))
 		}
 	}
@@ -113,7 +115,8 @@ func TestALargeFolderIsPaged(t *testing.T) {
 		for _, m := range page.Memories {
 			seen[m.Name] = true
 		}
-		if offset = page.Next; view.Size(page) > 40_000 || page.Total != total {
+		offset = page.Next
+		if view.Size(page) > 40_000 || page.Total != total {
 			t.Fatalf("a page of %d bytes, of %d memories", view.Size(page), page.Total)
 		}
 	}
