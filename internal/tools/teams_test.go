@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -215,10 +216,10 @@ func TestOneSignatureUnderTwoIDs(t *testing.T) {
 }
 
 // addWorktree makes a worktree on a new branch, and returns its path.
-func addWorktree(t *testing.T, h *sim.Host, branch, from string) string {
+func addWorktree(t *testing.T, h *sim.Host, branch string) string {
 	t.Helper()
 	dir := filepath.Join(h.Home, branch)
-	simtest.Git(t, h, "worktree", "add", "-b", branch, dir, from)
+	simtest.Git(t, h, "worktree", "add", "-b", branch, dir, "main")
 	return dir
 }
 
@@ -235,7 +236,7 @@ func TestLessonsAndPromptsAreInTheSessionsCheckout(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := open(t)
 			root := h.Project
-			h.Project = addWorktree(t, h, "feature", "main")
+			h.Project = addWorktree(t, h, "feature")
 			simtest.Learn(t, h, "")
 			simtest.Equal(t, simtest.Files(t, filepath.Join(root, ".retro")), nil)
 			simtest.Write(t, filepath.Join(h.Project, ".retro", "prompts", "propose.md"), "This branch's.")
@@ -244,7 +245,7 @@ func TestLessonsAndPromptsAreInTheSessionsCheckout(t *testing.T) {
 			simtest.Equal(t, list.Prompt, "This branch's.")
 			simtest.Equal(t, list.Problems, nil)
 
-			h.Project = addWorktree(t, h, "other", "main")
+			h.Project = addWorktree(t, h, "other")
 			serverStarts(t, h)
 			h.Project = filepath.Join(h.Home, "feature")
 			simtest.Contains(t, adviceIn(h, "last"), "Run make test.")
@@ -256,7 +257,7 @@ func TestLessonsInABareRepositorysFolderAreNamed(t *testing.T) {
 	h := simtest.Host(t)
 	simtest.Git(t, h, "clone", "--bare", repository(t).Project, ".")
 	simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "old.md"), "---\nstatement: Old.\n---\n")
-	h.Project = addWorktree(t, h, "feature", "main")
+	h.Project = addWorktree(t, h, "feature")
 	simtest.Contains(t, strings.Join(listLessons(t, inRetro(h, "retro"), "all").Problems, ""), "move it into "+h.Project)
 }
 
@@ -264,7 +265,7 @@ func TestAWorktreeDoesNotSwitchOffAnothersWording(t *testing.T) {
 	h := repository(t)
 	simtest.Learn(t, h, `,"guard":"git push"`)
 	commit(t, h)
-	root, feature := h.Project, addWorktree(t, h, "feature", "main")
+	root, feature := h.Project, addWorktree(t, h, "feature")
 	isGuardedInRoot := func(id string) bool {
 		h.Project = root
 		return h.Start(id).Shell("git push").Verdict.Decision == "deny"
@@ -283,6 +284,38 @@ func TestAWorktreeDoesNotSwitchOffAnothersWording(t *testing.T) {
 	simtest.Must(t, os.RemoveAll(feature))
 	serverStarts(t, h)
 	simtest.Contains(t, adviceIn(h, "after-its-removal"), "Run make test.")
+}
+
+func TestRecallIsOffFromWhenItsFileWasWritten(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, "")
+	simtest.Contains(t, adviceIn(h, "before"), "Run make test.")
+	h.Now = h.Now.Add(time.Minute)
+	settings := filepath.Join(h.Project, "retro.config.json")
+	simtest.Write(t, settings, `{"recall": false}`)
+	simtest.Must(t, os.Chtimes(settings, h.Now, h.Now))
+	simtest.Equal(t, adviceIn(h, "before-any-server-saw-it"), "")
+
+	outcome := only(t, inRetro(h, "next"), "accepted").Outcome
+	simtest.Equal(t, outcome.Verdict, lesson.Caught)
+	simtest.Equal(t, outcome.TotalSince, 1)
+}
+
+func TestARunningServerRefreshesTheDialog(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, "")
+	ws := simtest.Workspace(t, h)
+	opener, now := h.Opener(h.Project), h.Now
+	opener.Now = func() time.Time { return now } // the host's clock is not for concurrent use
+	var server sync.WaitGroup
+	server.Go(func() { lessons.Watch(t.Context(), opener, ws) })
+	t.Cleanup(server.Wait)
+
+	s := inRetro(h, "next")
+	edit(t, filepath.Join(h.Project, ".retro", "archive", "make-check.md"), "Run make test.", "Only make test exists.")
+	simtest.Contains(t, simtest.Decide(t, s, "make-check", "accept", ""), "Advice to the agent: Only make test exists.")
+	simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "by-hand.md"), "---\nstatement: Written by hand.\n---\n")
+	simtest.Contains(t, simtest.Decide(t, s, "by-hand", "later", ""), "Written by hand.")
 }
 
 func TestWhatOpenLessonsCite(t *testing.T) {
