@@ -340,3 +340,21 @@ func TestWhatOpenLessonsCite(t *testing.T) {
 	simtest.Equal(t, isCited(t, h, "recorded"), false)
 	simtest.Equal(t, isCited(t, h, "seen-here"), false)
 }
+
+func TestForgettingASessionThatOnlyThisMachineCites(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "recorded")
+	record(t, inRetro(h, "retro"), "recorded", "check", withSignature)
+	simtest.Stumble(h, "private")
+	simtest.Decide(t, listed(t, h), "check", "accept", "")
+	simtest.Equal(t, only(t, listed(t, h), "all").Recurrence, 2)
+
+	simtest.Must(t, os.Remove(filepath.Join(h.Store().Dir(), "events-private.jsonl")))
+	simtest.Must(t, lessons.Forget(simtest.Workspace(t, h), "private"))
+	simtest.Equal(t, only(t, listed(t, h), "all").Recurrence, 1)
+	for name, text := range simtest.Files(t, filepath.Join(h.Store().Dir(), "lessons")) {
+		if strings.Contains(text, "private") {
+			t.Errorf("%s still has the session:\n%s", name, text)
+		}
+	}
+}
