@@ -115,6 +115,48 @@ func TestEachCallIsLoggedOnce(t *testing.T) {
 		"stderr on a success": {func(s *sim.Session) {
 			s.Send(sim.Payload{Event: claude.PostToolUse, Tool: "Bash", ToolID: "t", Response: map[string]string{"stderr": "error: x"}})
 		}, "Bash:ok"},
+		"a handback that ends after its subagent": {func(s *sim.Session) {
+			sub := s.Subagent("Explore")
+			call := sub.Begin("SubagentHandback", sim.Input{})
+			sub.Stop("")
+			call.Succeed("")
+			s.Prompt(`<agent-message from="a1">You left out the index.</agent-message>`)
+		}, "SubagentHandback:ok@Explore"},
+		"in the background until the next turn": {func(s *sim.Session) {
+			s.Shell("make check").Detach("b1")
+			s.Stop("started")
+			s.Prompt("meanwhile")
+			s.Notify("b1", 2, "")
+			s.Notify("b1", 2, "")
+			s.End()
+		}, "reply prompt Bash:failed"},
+		"in the background at the end": {func(s *sim.Session) {
+			sub := s.Subagent("Explore")
+			sub.Shell("make serve").Detach("b1")
+			sub.Stop("")
+			s.Shell("make watch").Detach("b2")
+			s.End()
+		}, "Bash:unknown@Explore Bash:unknown"},
+		"in the background until stopped": {func(s *sim.Session) {
+			s.Shell("make serve").Detach("b1")
+			s.Begin("TaskStop", map[string]string{"task_id": "b1"}).Succeed("")
+		}, "TaskStop:ok Bash:unknown"},
+		"one id for every call": {func(s *sim.Session) {
+			same, edit := s.WithID("Edit:0"), sim.Input{FilePath: "a", Old: "x", New: "y"}
+			same.Begin("Edit", edit).Succeed("")
+			same.Reject("Edit", edit, "String to replace not found in file.")
+			same.Reject("Edit", edit, "String to replace not found in file.")
+			same.Begin("Edit", edit).Fail("File is locked.")
+			same.Begin("Edit", edit).Refuse("Not that one.")
+			same.Begin("Edit", edit)
+			s.End()
+		}, "Edit:ok Edit:rejected Edit:rejected Edit:failed Edit:denied Edit:interrupted"},
+		"a scheduled prompt, and the same words once it is gone": {func(s *sim.Session) {
+			s.Send(sim.Payload{Event: claude.Stop, Crons: []sim.Cron{{Prompt: "No, check again"}}})
+			s.Prompt("No, check again")
+			s.Stop("checked")
+			s.Prompt("No, check again")
+		}, "reply prompt"},
 		"not typed by a person": {func(s *sim.Session) {
 			s.Prompt("<task-notification>no, that's wrong</task-notification>")
 			s.Prompt("/review 12")

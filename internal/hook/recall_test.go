@@ -1,7 +1,6 @@
 package hook_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -74,36 +73,53 @@ func TestAGuardDeniesOnceAndIsNoFriction(t *testing.T) {
 	s.End()
 	steps := simtest.Steps(t, h, "s")
 	tally := session.Count(steps)
-	simtest.Equal(t, []any{len(steps), steps[0].Outcome, tally.Failures + tally.Refusals}, []any{2, session.Guarded, 0})
+	simtest.Equal(t, outline(t, h, "s"), "Bash:guarded Bash:ok@Explore")
+	simtest.Equal(t, tally.Failures+tally.Refusals, 0)
 }
 
 func TestTheLoopBreaker(t *testing.T) {
-	plays := map[rune]func(*sim.Session, int) string{
-		'f': func(s *sim.Session, _ int) string { return s.Shell("make check").Fail(simtest.NoTarget) },
-		'o': func(s *sim.Session, _ int) string { return s.Shell("false").Fail("Exit code 1") },
-		'l': func(s *sim.Session, _ int) string { return s.Shell("ls -l").Succeed("Makefile") },
-		'w': func(s *sim.Session, _ int) string { return s.Shell("sed -i s/a/b/ Makefile").Succeed("") },
-		'e': func(s *sim.Session, _ int) string { s.Edit("Makefile", "a", "b"); return "" },
-		's': func(s *sim.Session, _ int) string {
-			return s.Subagent("Explore").Shell("make check").Fail(simtest.NoTarget)
-		},
-		'm': func(s *sim.Session, _ int) string {
-			return s.Reject("Edit", sim.Input{FilePath: "a", Old: "x"}, "String to replace not found in file.")
-		},
-		'd': func(s *sim.Session, i int) string {
-			return s.Begin("Read", sim.Input{FilePath: fmt.Sprint("file", i)}).Fail("File does not exist.")
-		},
+	// A move returns what the hook tells the agent.
+	type move func(*sim.Session) string
+	fail := func(s *sim.Session) string { return s.Shell("make check").Fail(simtest.NoTarget) }
+	failOtherwise := func(s *sim.Session) string { return s.Shell("false").Fail("Exit code 1") }
+	failInSubagent := func(s *sim.Session) string { return fail(s.Subagent("Explore")) }
+	look := func(s *sim.Session) string { return s.Shell("ls -l").Succeed("Makefile") }
+	editByShell := func(s *sim.Session) string { return s.Shell("sed -i s/a/b/ Makefile").Succeed("") }
+	edit := func(s *sim.Session) string {
+		s.Edit("Makefile", "a", "b")
+		return ""
 	}
-	for steps, want := range map[string]string{
-		"fffff": "..!..", "flflf": "....!", "ffeff": ".....", "ffwf": "....", "ffof": "....", "fsfsf": "....!", "mmm": "..!", "ddd": "...",
+	missEdit := func(s *sim.Session) string {
+		return s.Reject("Edit", sim.Input{FilePath: "a", Old: "x"}, "String to replace not found in file.")
+	}
+	missFile := func(name string) move {
+		return func(s *sim.Session) string {
+			return s.Begin("Read", sim.Input{FilePath: name}).Fail("File does not exist.")
+		}
+	}
+	for name, c := range map[string]struct {
+		moves    []move
+		speaksAt []int // counted from 1
+	}{
+		"only the third of five":     {moves: []move{fail, fail, fail, fail, fail}, speaksAt: []int{3}},
+		"looking changes nothing":    {moves: []move{fail, look, fail, look, fail}, speaksAt: []int{5}},
+		"an edit between":            {moves: []move{fail, fail, edit, fail, fail}},
+		"an edit by the shell":       {moves: []move{fail, fail, editByShell, fail}},
+		"another failure between":    {moves: []move{fail, fail, failOtherwise, fail}},
+		"subagents count apart":      {moves: []move{fail, failInSubagent, fail, failInSubagent, fail}, speaksAt: []int{5}},
+		"the same missed edit":       {moves: []move{missEdit, missEdit, missEdit}, speaksAt: []int{3}},
+		"three different lost files": {moves: []move{missFile("a"), missFile("b"), missFile("c")}},
 	} {
-		s, got := simtest.Host(t).Start("s"), ""
-		for i, kind := range steps {
-			got += map[bool]string{true: "!", false: "."}[strings.Contains(plays[kind](s, i), "three times in a row")]
-		}
-		if got != want {
-			t.Errorf("%s: spoke at %s, want %s", steps, got, want)
-		}
+		t.Run(name, func(t *testing.T) {
+			s := simtest.Host(t).Start("s")
+			var spokeAt []int
+			for i, play := range c.moves {
+				if strings.Contains(play(s), "three times in a row") {
+					spokeAt = append(spokeAt, i+1)
+				}
+			}
+			simtest.Equal(t, spokeAt, c.speaksAt)
+		})
 	}
 }
 

@@ -76,6 +76,14 @@ type Payload struct {
 	Error     string    `json:"error,omitempty"`
 	Interrupt bool      `json:"is_interrupt,omitempty"`
 	Calls     []Payload `json:"tool_calls,omitempty"`
+
+	Transcript string `json:"transcript_path,omitempty"`
+	Crons      []Cron `json:"session_crons,omitempty"`
+}
+
+// A Cron is a prompt that the host will send by itself.
+type Cron struct {
+	Prompt string `json:"prompt"`
 }
 
 // A Reply is what a hook answers.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"time"
@@ -16,6 +17,7 @@ type Session struct {
 	host             *Host
 	dir              string
 	turn             string
+	callID           string // if set, that of every call
 	agentID, agentOf string
 }
 
@@ -94,7 +96,7 @@ func (s *Session) Begin(tool string, input any) *Call {
 
 func (s *Session) newCall(tool string, input any) *Call {
 	s.host.Now = s.host.Now.Add(time.Second)
-	return &Call{session: s, use: Payload{Tool: tool, ToolID: s.host.newID("toolu"), Input: input}}
+	return &Call{session: s, use: Payload{Tool: tool, ToolID: cmp.Or(s.callID, s.host.newID("toolu")), Input: input}}
 }
 
 func (c *Call) send(event string) Reply {
@@ -122,6 +124,32 @@ func (c *Call) Fail(err string) string {
 func (c *Call) Refuse(result string) string {
 	c.use.Response, c.use.Error = result, ""
 	return c.session.Send(Payload{Event: claude.PostToolBatch, Calls: []Payload{c.use}}).Context
+}
+
+// Detach sends the call to the background, as a task with the given id.
+func (c *Call) Detach(task string) {
+	c.use.Response = struct {
+		Task string `json:"backgroundTaskId"`
+	}{task}
+	c.send(claude.PostToolUse)
+	c.Refuse("Command running in background with ID: " + task + ".")
+}
+
+// Notify reports how a task ended, and returns what the hook tells the agent.
+func (s *Session) Notify(task string, exitCode int, outputFile string) string {
+	status, summary := "completed", "completed (exit code 0)"
+	if exitCode != 0 {
+		status, summary = "failed", fmt.Sprint("failed with exit code ", exitCode)
+	}
+	return s.Prompt(fmt.Sprintf("<task-notification>\n<task-id>%s</task-id>\n<output-file>%s</output-file>\n"+
+		"<status>%s</status>\n<summary>Background command %s</summary>\n</task-notification>", task, outputFile, status, summary))
+}
+
+// WithID has the session's later calls all use one id, as those of some models do.
+func (s *Session) WithID(id string) *Session {
+	same := *s
+	same.callID = id
+	return &same
 }
 
 // Reject makes a call that its tool turns down before running.

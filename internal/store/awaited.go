@@ -12,9 +12,9 @@ import (
 func (s Session) scheduledPath() string { return s.runningPath("scheduled prompts") }
 func (s Session) askedPath() string     { return s.runningPath("asked at") }
 
-// promptLine stands for a prompt without holding its text. Hosts shorten long
+// promptKey stands for a prompt without holding its text. Hosts shorten long
 // prompts when they list them, so only the start counts.
-func promptLine(prompt string) string { return key(clip.Start(strings.TrimSpace(prompt), 200)) + "\n" }
+func promptKey(prompt string) string { return key(clip.Start(strings.TrimSpace(prompt), 200)) + ";" }
 
 // SetScheduled notes all the prompts that the host will send by itself.
 func (s Session) SetScheduled(prompts []string) error {
@@ -33,17 +33,17 @@ func (s Session) AddScheduled(prompts []string) error {
 }
 
 func (s Session) saveScheduled(known string, prompts []string) error {
-	lines := []string{known}
+	keys := []string{known}
 	for _, prompt := range prompts {
-		lines = append(lines, promptLine(prompt))
+		keys = append(keys, promptKey(prompt))
 	}
-	return s.store.replace(s.scheduledPath(), strings.Join(lines, ""))
+	return s.store.replace(s.scheduledPath(), strings.Join(keys, ""))
 }
 
 // IsScheduled reports whether a prompt is one of them.
 func (s Session) IsScheduled(prompt string) bool {
 	scheduled := readHint(s.scheduledPath())
-	return scheduled != "" && strings.Contains(scheduled, promptLine(prompt))
+	return scheduled != "" && strings.Contains(scheduled, promptKey(prompt))
 }
 
 // MarkAsked notes that the person's answer to a dialog may follow an offset in

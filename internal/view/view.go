@@ -23,8 +23,8 @@ type Step struct {
 	Input   string `json:"input,omitempty"`
 	OK      *bool  `json:"ok" jsonschema_description:"null when the outcome is unknown or the step is no call"`
 	Why     string `json:"why,omitempty" jsonschema_description:"rejected (by the tool itself), denied, interrupted, or guarded (by retro)"`
-	By      string `json:"by,omitempty" jsonschema_description:"Who stopped the call: person, rule, hook, mode or sandbox. With any but person, out is not the person's words"`
 	Out     string `json:"out,omitempty"`
+	By      string `json:"by,omitempty" jsonschema_description:"Who stopped the call: person, rule, hook, mode or sandbox. With any but person, out is not the person's words"`
 	Omitted int    `json:"omitted,omitempty" jsonschema_description:"In a gap: how many steps were left out, starting at n"`
 }
 

@@ -18,6 +18,8 @@ type Step struct {
 	} `json:"input"`
 	OK    *bool  `json:"ok"`
 	Why   string `json:"why"`
+	By    string `json:"by"`
+	Out   string `json:"out"`
 	Err   string `json:"err"`
 	Agent string `json:"agent"`
 }
@@ -37,11 +39,28 @@ func (h *Home) Steps(session string) []Step {
 	return Lines[Step](h, "events-"+session+".jsonl")
 }
 
+// ImportedSteps returns what a retro that never saw the session makes of its transcript.
+func (h *Home) ImportedSteps(dir, session string) []Step {
+	h.t.Helper()
+	data := filepath.Join(h.Env["TMPDIR"], "imported")
+	cmd := h.Command(dir, filepath.Join(Plugin(h.t), "bin", "retro-mcp"), "import")
+	cmd.Env = append(cmd.Env, "RETRO_DATA_DIR="+data)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		h.t.Fatalf("%s: %v\n%s", cmd, err, out)
+	}
+	return linesOf[Step](h, filepath.Join(data, "events-"+session+".jsonl"))
+}
+
 // Lines decodes a JSON Lines file in the data folder.
 func Lines[T any](h *Home, name string) []T {
 	h.t.Helper()
+	return linesOf[T](h, filepath.Join(h.DataDir(), name))
+}
+
+func linesOf[T any](h *Home, name string) []T {
+	h.t.Helper()
 	var values []T
-	for line := range strings.Lines(h.Read(filepath.Join(h.DataDir(), name))) {
+	for line := range strings.Lines(h.Read(name)) {
 		var value T
 		if err := json.Unmarshal([]byte(line), &value); err != nil {
 			h.t.Fatalf("%s: %v in %q", name, err, line)

@@ -125,6 +125,13 @@ func (s *Session) Prompt(text string, turns ...Turn) Exchange {
 	return s.script.seen
 }
 
+// AwaitTurn returns when a turn that the client starts by itself is over.
+func (s *Session) AwaitTurn() {
+	s.t.Helper()
+	s.await(func(m message) bool { return m.Type == "result" })
+	s.await(func(m message) bool { return m.State == "idle" })
+}
+
 // HasTools reports whether an MCP server offers any tool by now.
 func (s *Session) HasTools() bool {
 	s.t.Helper()
@@ -183,7 +190,11 @@ func (s *Session) handle(m message) {
 		return
 	}
 	s.script.seen.Dialogs = append(s.script.seen.Dialogs, Dialog{m.Request.Tool, m.Request.Input})
-	answer := fmt.Sprintf(`{"behavior":"allow","updatedInput":%s}`, m.Request.Input)
+	input := string(m.Request.Input)
+	if answered := s.script.calls[m.Request.CallID].answered; answered != nil {
+		input = encode(answered)
+	}
+	answer := fmt.Sprintf(`{"behavior":"allow","updatedInput":%s}`, input)
 	if v := s.script.calls[m.Request.CallID].verdict; v != allow {
 		answer = fmt.Sprintf(`{"behavior":"deny","message":"The person said no.","interrupt":%t}`, v == escape)
 	}

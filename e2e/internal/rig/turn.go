@@ -18,6 +18,7 @@ type block struct {
 	verdict     verdict // if the call opens a dialog
 	interruptAt string  // a file that shows the call is running
 	subagent    []Turn
+	answered    any // the input as the dialog returns it, if that differs
 }
 
 type verdict int
@@ -69,6 +70,17 @@ func Agent(kind, prompt string, turns ...Turn) Turn {
 	call := Call("Agent", Args{"subagent_type": kind, "description": "Scripted task", "prompt": prompt})
 	return amend(call, func(b *block) { b.text, b.subagent = prompt, turns })
 }
+
+// Ask puts a question with the options Yes and No, to which the person gives the answer.
+func Ask(question, answer string) Turn {
+	options := []Args{{"label": "Yes", "description": "Do it"}, {"label": "No", "description": "Leave it"}}
+	questions := []Args{{"question": question, "header": "Choice", "options": options, "multiSelect": false}}
+	call := Call("AskUserQuestion", Args{"questions": questions})
+	return amend(call, func(b *block) { b.answered = Args{"questions": questions, "answers": Args{question: answer}} })
+}
+
+// WithID gives a call the id that a model chose.
+func WithID(id string, call Turn) Turn { return amend(call, func(b *block) { b.id = id }) }
 
 // Together makes several calls in one turn.
 func Together(turns ...Turn) Turn {

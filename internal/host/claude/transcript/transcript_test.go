@@ -63,6 +63,16 @@ func read(tb testing.TB, files map[string]string) (steps []string, skipped []hos
 
 const refusal = "The user doesn't want to proceed with this tool use. The tool use was rejected."
 
+const (
+	detached   = "Command did not complete within its 1s timeout and was moved to the background (ID: b1)."
+	failedTask = `"<task-notification><task-id>b1</task-id><status>failed</status><summary>failed with exit code 2</summary></task-notification>"`
+)
+
+// beside is an empty result with a text next to it.
+func beside(id, text string, extra ...string) string {
+	return user(fmt.Sprintf(`[{"type":"tool_result","tool_use_id":%q},{"type":"text","text":%q}]`, id, text), extra...)
+}
+
 func TestRecordsBecomeSteps(t *testing.T) {
 	for name, c := range map[string]struct{ lines, want []string }{
 		"a turn": {
@@ -137,6 +147,49 @@ func TestRecordsBecomeSteps(t *testing.T) {
 			lines: []string{"\uFEFF" + user(`"a"`) + user(`"b"`) + "\r", user(`"c"`)},
 			want:  []string{"prompt a", "prompt b", "prompt c"},
 		},
+		"speakers that only the record names": {
+			lines: []string{
+				user(`"No, check again"`, `"promptSource":"system"`), user(`"No, wrong"`, `"origin":{"kind":"peer"}`),
+				`{"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"No.","origin":{"kind":"peer"}}}`,
+			},
+			want: nil,
+		},
+		"words beside a result": {
+			lines: []string{
+				call("a", "ls"), beside("a", "Tool loaded."),
+				call("b", "ls"), beside("b", "A note.", `"permissionDecision":{"source":"config"}`),
+				call("c", "npm i"), beside("c", "Never npm.", `"permissionDecision":{"source":"user_temporary"}`),
+			},
+			want: []string{"call ls ok", "call ls ok", "call npm i ok", "prompt Never npm."},
+		},
+		"one id for parallel calls": {
+			lines: []string{call("0", "a"), call("0", "b"), result("0", "1", false), result("0", "2", false)},
+			want:  []string{"call a ok 1", "call b ok 2"},
+		},
+		"an id used again after no result": {
+			lines: []string{call("0", "a"), user(`"Go on."`), call("0", "b"), result("0", "2", false)},
+			want:  []string{"call a", "prompt Go on.", "call b ok 2"},
+		},
+		"a failure in the background": {
+			lines: []string{call("a", "make"), result("a", detached, false), user(`"Hurry."`), user(failedTask), user(failedTask)},
+			want:  []string{"prompt Hurry.", "call make failed Exit code 2"},
+		},
+		"an end that was only queued": {
+			lines: []string{call("a", "make"), `{"type":"queue-operation","content":` + failedTask + `}`, result("a", detached, false)},
+			want:  []string{"call make failed Exit code 2"},
+		},
+		"an end that the agent polled": {
+			lines: []string{
+				call("a", "make"), result("a", detached, false),
+				agent(`[{"type":"tool_use","id":"b","name":"TaskOutput","input":{"task_id":"b1"}}]`),
+				result("b", "", false, `"toolUseResult":{"task":{"status":"failed","exitCode":2,"output":"red"}}`),
+			},
+			want: []string{"call ok", "call make failed Exit code 2 red"},
+		},
+		"no end in the background": {
+			lines: []string{call("a", "make"), result("a", "", false, `"toolUseResult":{"backgroundTaskId":"b1"}`), user(`"Hurry."`)},
+			want:  []string{"prompt Hurry.", "call make"},
+		},
 		"a reminder for the model": {
 			lines: []string{call("a", "ls"), result("a", "x\n<system-reminder>error</system-reminder>\n", false)},
 			want:  []string{"call ls ok x"},
@@ -159,6 +212,30 @@ func TestSubagentsJoinTheirSessionInTheOrderThatCallsEnded(t *testing.T) {
 		"agent-3.jsonl":                 user(`"Warmup"`, `"sessionId":"other"`) + "\n" + agent(`"Ready."`),
 	})
 	simtest.Equal(t, steps, []string{"prompt Go.", "Explore call nested ok", "subagent call beside ok", "call delegate ok"})
+}
+
+func TestCallsInProgressRecordsAreCountedOnce(t *testing.T) {
+	progress := func(record string) string {
+		return `{"type":"progress","parentToolUseID":"p","data":{"type":"agent_progress","message":` + record + `,"agentId":"1"}}`
+	}
+	first, firstResult := call("b", "first", at(3), `"uuid":"u1"`, `"agentId":"1"`), result("b", "", false, at(4), `"uuid":"u2"`)
+	own := strings.Join([]string{
+		agent(`[{"type":"tool_use","id":"p","name":"Agent","input":{"subagent_type":"Explore"}}]`, at(2)),
+		progress(user(`"No, look again."`)), progress(first), progress(first), progress(firstResult),
+		progress(call("c", "second", at(5))), progress(result("c", "Exit code 1", true, at(6))),
+		result("p", "", false, at(9)),
+	}, "\n")
+	for name, files := range map[string]map[string]string{
+		"with no file of the subagent's": {"s.jsonl": own},
+		"with a file that has only some": {
+			"s.jsonl": own, "s/subagents/agent-1.jsonl": first + "\n" + firstResult, "s/subagents/agent-1.meta.json": `{"agentType":"Explore"}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			steps, _ := read(t, files)
+			simtest.Equal(t, steps, []string{"Explore call first ok", "Explore call second failed Exit code 1", "call ok"})
+		})
+	}
 }
 
 func TestUnreadableLinesAreNamedAndTheRestIsRead(t *testing.T) {
