@@ -18,10 +18,10 @@ type Archive interface {
 	// List returns the sessions stored under dir, oldest first, so that a session
 	// comes before its forks. A dir that does not exist has none.
 	List(dir string) ([]Stored, []Skip)
-	// Latest returns the sessions that began in any of the folders, latest first.
+	// Latest returns the sessions that began in any of the folders or their worktrees, latest first.
 	// It opens none, so it gives only their ID, first file and Modified.
 	Latest(folders ...string) []Stored
-	// Open returns the session whose Event.Transcript was path.
+	// Open returns the session whose Event.Transcript was path, even if the host has moved it since.
 	Open(path string) Stored
 	// Read returns the steps that the hooks would have logged for a session.
 	Read(Stored, Depth) Transcript

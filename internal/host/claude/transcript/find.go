@@ -11,8 +11,12 @@ import (
 	"strings"
 
 	"retro/internal/host"
+	"retro/internal/project"
 	"retro/internal/session"
 )
+
+// worktreesDir is where in a repository the host makes its worktrees.
+const worktreesDir = "/.claude/worktrees/"
 
 // ArchiveDir implements [host.Archive].
 func (a Archive) ArchiveDir(root string) string {
@@ -41,7 +45,7 @@ func (Archive) List(dir string) (sources []host.Stored, skipped []host.Skip) {
 		return nil
 	})
 	for s := range maps.Values(byID) {
-		if owner, _, ok := strings.Cut(s.Dir, filepath.FromSlash("/.claude/worktrees/")); ok {
+		if owner, _, ok := strings.Cut(s.Dir, filepath.FromSlash(worktreesDir)); ok {
 			s.Owner = owner
 		}
 		sources = append(sources, *s)
@@ -73,7 +77,9 @@ func add(byID map[string]*host.Stored, path string) error {
 		s = &file
 		byID[s.ID] = s
 	}
-	if isSubagentFile(path) {
+	// A move to a worktree's folder can leave a part behind. The part that began first says where the session did.
+	hasEarlier := len(s.Files) > 0 && !isSubagentFile(s.Files[0]) && s.Dir != "" && (file.Dir == "" || s.Began.Before(file.Began))
+	if isSubagentFile(path) || hasEarlier {
 		s.Files, s.Dir = append(s.Files, path), cmp.Or(s.Dir, file.Dir)
 	} else {
 		s.Files, s.Dir, s.Began = slices.Insert(s.Files, 0, path), cmp.Or(file.Dir, s.Dir), file.Began
@@ -99,11 +105,7 @@ func peek(path string) (s host.Stored) {
 
 // Latest implements [host.Archive].
 func (a Archive) Latest(folders ...string) (sessions []host.Stored) {
-	var dirs []string
-	for _, folder := range folders {
-		dirs = append(dirs, a.Env.ProjectDir(folder))
-	}
-	for _, dir := range slices.Compact(dirs) {
+	for _, dir := range a.dirsOf(folders) {
 		entries, _ := os.ReadDir(dir) // there may have been no session yet
 		for _, entry := range entries {
 			id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
@@ -114,18 +116,73 @@ func (a Archive) Latest(folders ...string) (sessions []host.Stored) {
 		}
 	}
 	slices.SortFunc(sessions, func(a, b host.Stored) int { return b.Modified.Compare(a.Modified) })
-	return sessions
+	seen := map[string]bool{}
+	return slices.DeleteFunc(sessions, func(s host.Stored) bool {
+		repeated := seen[s.ID]
+		seen[s.ID] = true
+		return repeated
+	})
 }
 
-// Open implements [host.Archive].
+// dirsOf returns where the transcripts of the folders and of their worktrees
+// are. A session that enters a worktree takes its transcript along.
+func (a Archive) dirsOf(folders []string) (dirs []string) {
+	all := subfolders(a.Env.TranscriptsDir())
+	for _, folder := range folders {
+		dirs = append(dirs, a.Env.ProjectDir(folder))
+		for _, worktree := range project.Worktrees(folder) {
+			dirs = append(dirs, a.Env.ProjectDir(worktree))
+		}
+		// Git forgets a worktree that was removed, but those that the host made are known by their place.
+		made := a.Env.ProjectDir(folder + filepath.FromSlash(worktreesDir))
+		for _, dir := range all {
+			if strings.HasPrefix(dir, made) {
+				dirs = append(dirs, dir)
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func subfolders(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // there may have been no session yet
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
+}
+
+// Open implements [host.Archive]. If the file is gone, it looks for the
+// session's id in the folders of the other projects.
 func (a Archive) Open(path string) host.Stored {
-	var files []string
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-		files = append(files, path)
+	if path == "" {
+		return host.Stored{}
 	}
-	subagents, _ := a.List(filepath.Join(strings.TrimSuffix(path, ".jsonl"), "subagents"))
-	for _, s := range subagents {
-		files = append(files, s.Files...)
+	places := []string{path}
+	if !isRegular(path) {
+		for _, dir := range subfolders(a.Env.TranscriptsDir()) {
+			if moved := filepath.Join(dir, filepath.Base(path)); isRegular(moved) {
+				places = append(places, moved)
+			}
+		}
 	}
-	return host.Stored{Files: files}
+	files := slices.DeleteFunc(slices.Clone(places), func(place string) bool { return !isRegular(place) })
+	for _, place := range places {
+		subagents, _ := a.List(filepath.Join(strings.TrimSuffix(place, ".jsonl"), "subagents"))
+		for _, s := range subagents {
+			files = append(files, s.Files...)
+		}
+	}
+	stored := host.Stored{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Files: files}
+	if len(files) > 0 {
+		first := peek(files[0])
+		stored.Dir, stored.Began = first.Dir, first.Began
+	}
+	return stored
+}
+
+func isRegular(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
 }
