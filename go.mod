@@ -22,6 +22,8 @@ require (
 
 require github.com/tidwall/jsonc v0.3.3
 
+require github.com/bmatcuk/doublestar/v4 v4.10.7
+
 require (
 	github.com/clipperhouse/displaywidth v0.11.0 // indirect
 	github.com/clipperhouse/uax29/v2 v2.7.0 // indirect

@@ -12,9 +12,11 @@ import (
 
 // An Instruction is a text that tells the agent what to run.
 type Instruction struct {
-	Name  string // the file, as a person would name it
-	Skill string // if set, it applies only after this skill was used
-	Text  string
+	Name   string // the file, as a person would name it
+	Path   string // where the file is, or was when it was loaded
+	Skill  string // if set, it applies only after this skill was used
+	Text   string // not redacted
+	Loaded bool   // Text is what the session was given, and not what the file holds today
 }
 
 // A prescription is one command that an instruction says to run.
@@ -36,7 +38,8 @@ func deadEnds(steps []step, instructions []Instruction) (signals []Signal) {
 	reported := map[string]bool{}     // by signature
 	for i := range steps {
 		s := &steps[i]
-		used[SkillOf(s.Step)] = true
+		skill := SkillOf(s.Step)
+		used[skill], used[skill[strings.LastIndexByte(skill, ':')+1:]] = true, true // a plugin's skill is also known by its folder
 		if !s.failed || s.Op != session.Shell || isOrdinary(s.cause) || reported[s.cause.Signature] {
 			continue
 		}

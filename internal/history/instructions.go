@@ -9,28 +9,25 @@ import (
 	"retro/internal/session"
 )
 
-// Instructions returns the texts that told the agent what to run in the
-// project at root, for a session that started in dir: the instruction files
-// from there up, the person's own, and the skills that the work used.
-// They are as they stand today, which is what can still be fixed.
-func (h History) Instructions(root, dir string, work []session.Step) []friction.Instruction {
+// Instructions returns the texts that told the agent what to run in the project
+// at root, for a session that started in dir. They are as the session had them
+// where its transcript says, and otherwise as they stand today.
+func (h History) Instructions(root, dir, transcript string, work []session.Step) []friction.Instruction {
 	files, ok := h.Host.(host.Instructions)
 	if !ok {
 		return nil
 	}
-	folders := []string{root}
+	visit := host.Visit{Root: root, Checkout: root, Dir: root, Transcript: transcript}
 	if dir != "" && !isGone(dir) && project.Root(dir) == root {
-		root = project.Checkout(dir) // a worktree has its own copies
-		folders = []string{root}
-		for ; isWithin(dir, root) && dir != root; dir = filepath.Dir(dir) {
-			folders = append(folders, dir)
-		}
+		visit.Checkout, visit.Dir = project.Checkout(dir), dir // a worktree has its own copies
 	}
-	var skills []string
 	for _, step := range work {
 		if skill := friction.SkillOf(step); skill != "" && filepath.IsLocal(skill) {
-			skills = append(skills, skill)
+			visit.Skills = append(visit.Skills, skill)
+		}
+		if step.Outcome == session.Succeeded && (step.Op == session.Read || step.ChangedFile()) {
+			visit.Files = append(visit.Files, step.Paths...)
 		}
 	}
-	return files.Instructions(root, folders, skills)
+	return files.Instructions(visit)
 }

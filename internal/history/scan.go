@@ -41,7 +41,7 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		if each == nil {
 			report.Incidents = friction.Incidents(work)
 		} else {
-			report = friction.Find(work, h.Instructions(s.Project, s.Dir, work))
+			report = friction.Find(work, h.Instructions(s.Project, s.Dir, s.Transcript, work))
 			each(s, report)
 		}
 		transcripts[s.ID] = s.Transcript

@@ -51,9 +51,22 @@ type Approval struct {
 
 // Instructions is a Host that knows which files instruct its agent.
 type Instructions interface {
-	// Instructions reads those of the checkout at root and of the person, for a
-	// session that loaded the files of the folders and used the skills.
-	Instructions(root string, folders, skills []string) []friction.Instruction
+	// Instructions returns those that a session had. Where its transcript holds a
+	// text, that is the one. The rest are what such a session would load today.
+	Instructions(Visit) []friction.Instruction
+	// Reread returns an instruction as its file stands today, with the file's own
+	// line numbers. If the file is gone, the error wraps [io/fs.ErrNotExist].
+	Reread(friction.Instruction) (friction.Instruction, error)
+}
+
+// A Visit is what decides which instructions a session loads.
+type Visit struct {
+	Root       string   // the project
+	Checkout   string   // Root, or the linked worktree that Dir is in
+	Dir        string   // where it started
+	Transcript string   // its Event.Transcript; "" asks only what would load today
+	Files      []string // those that it read or changed
+	Skills     []string // those that it used
 }
 
 // Memory is a Host that loads a memory folder into its sessions.
@@ -76,6 +89,8 @@ type Inspector interface {
 	Inspect(ctx context.Context, root, workDir string, isServer bool) Setup
 	// Outdated reports whether a version of the host is too old for retro.
 	Outdated(version string) (Problem, bool)
+	// SubagentModels lists the names by which a subagent's model can be chosen.
+	SubagentModels() []string
 }
 
 // A Setup is the plugin as it is installed. What could not be learned is empty.

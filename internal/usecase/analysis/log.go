@@ -39,5 +39,5 @@ func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
 
 // Signals finds the friction in some of a session's work.
 func Signals(ws workspace.Workspace, info store.Info, work []session.Step) []friction.Signal {
-	return friction.Find(work, ws.History().Instructions(ws.Root, info.Dir, work)).Signals
+	return friction.Find(work, ws.History().Instructions(ws.Root, info.Dir, info.Transcript, work)).Signals
 }

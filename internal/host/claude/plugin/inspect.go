@@ -45,9 +45,7 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 	case in.disabledBy != "":
 		add("disabled", "The plugin is disabled in "+in.disabledBy+".", "Run: claude plugin enable "+in.id)
 	}
-	if in.hooksOffBy != "" {
-		add("hooks_not_firing", "Hooks are not firing: disableAllHooks is set in "+in.hooksOffBy+".", "Remove that setting, and start a new session.")
-	}
+	s.Problems = append(s.Problems, h.hookProblems(in.id, h.settingsFiles(root, workDir), managedSettingsFiles(managedDir()))...)
 	if len(in.dirs) > 0 {
 		s.Dir = in.dirs[0]
 		h.inspectPrograms(ctx, &s, isServer)
@@ -75,6 +73,9 @@ func (Host) Outdated(version string) (host.Problem, bool) {
 		Fix:  "Update it to " + minClaude + " or later: claude update",
 	}, isOlder(version, minClaude)
 }
+
+// SubagentModels implements [host.Inspector]. The Agent tool rejects any other name.
+func (Host) SubagentModels() []string { return []string{"haiku", "sonnet", "opus", "fable"} }
 
 func isSource(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, "go.mod"))

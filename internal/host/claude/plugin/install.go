@@ -18,7 +18,6 @@ type installation struct {
 	dirs       []string  // the plugin's folders: a local marketplace runs in place, and has a copy
 	since      time.Time // when it was last installed or updated
 	disabledBy string    // the settings file that switches the plugin off
-	hooksOffBy string    // the settings file that switches all hooks off
 	problems   []host.Problem
 }
 
@@ -52,9 +51,6 @@ func (h Host) installation(root, workDir string) (in installation) {
 		s, _ := readSettings(file) // Claude Code drops such a file too, and Memory names it
 		if enabled, set := s.Plugins[in.id].(bool); set {
 			in.disabledBy = fileIf(!enabled, file)
-		}
-		if s.HooksOff != nil {
-			in.hooksOffBy = fileIf(*s.HooksOff, file)
 		}
 	}
 	return in

@@ -15,11 +15,13 @@ import (
 
 // settings is what retro reads of one of Claude Code's settings files.
 type settings struct {
-	MemoryDir     *string        `json:"autoMemoryDirectory"`
-	MemoryEnabled *bool          `json:"autoMemoryEnabled"`
-	HooksOff      *bool          `json:"disableAllHooks"`
-	Plugins       map[string]any `json:"enabledPlugins"` // each is true, false or a list
-	Env           map[string]any `json:"env"`
+	MemoryDir        *string        `json:"autoMemoryDirectory"`
+	MemoryEnabled    *bool          `json:"autoMemoryEnabled"`
+	HooksOff         *bool          `json:"disableAllHooks"`
+	ManagedHooksOnly *bool          `json:"allowManagedHooksOnly"`
+	Excludes         []string       `json:"claudeMdExcludes"`
+	Plugins          map[string]any `json:"enabledPlugins"` // each is true, false or a list
+	Env              map[string]any `json:"env"`
 }
 
 // readSettings is as strict as Claude Code, which drops a whole file for a
