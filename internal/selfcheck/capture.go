@@ -62,7 +62,7 @@ func (s Subject) Capture() Capture {
 		if c.version == "" {
 			c.version, c.modified = t.Version, stored.Modified
 		}
-		c.compare(s.Store.Session(id), t.Steps)
+		s.compare(&c, s.Store.Session(id), t.Steps)
 		if c.Verdict != Unknown {
 			break
 		}
@@ -77,12 +77,14 @@ func (s Subject) candidates() []host.Stored {
 		return latest
 	}
 	if info, err := s.Store.Session(s.Session).Info(); err == nil && info.Transcript != "" {
-		return []host.Stored{{ID: string(s.Session), Files: []string{info.Transcript}, Modified: s.Setup.Since}}
+		files := s.Host.Open(info.Transcript).Files
+		return []host.Stored{{ID: string(s.Session), Files: files[:min(len(files), 1)], Modified: s.Setup.Since}}
 	}
 	return slices.DeleteFunc(latest, func(stored host.Stored) bool { return stored.ID != string(s.Session) })
 }
 
-func (c *Capture) compare(files store.Session, shown []session.Step) {
+// compare gives c its verdict on a session, if the transcript shows a call that should have been logged.
+func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) {
 	// What cannot be read has logged nothing, which is the verdict that a person needs.
 	info, _ := files.Info()
 	steps, _ := files.Steps()
@@ -90,13 +92,7 @@ func (c *Capture) compare(files store.Session, shown []session.Step) {
 	for _, step := range steps[min(info.Imported, len(steps)):] {
 		logged[step.ID] = true
 	}
-	// A resumed or forked session has calls from before any hook saw it.
-	var since time.Time
-	if info.Origin == store.Live && len(steps) > info.Imported {
-		since = steps[info.Imported].Time.Add(-time.Second)
-	} else if info.Origin == store.Live {
-		since = files.Started()
-	}
+	since := s.watchedSince(files, info, steps, shown)
 	lastLogged := false
 	for _, call := range shown {
 		if call.Kind == session.Call && call.Outcome.Ran() && !call.Time.Before(since) && info.Swept == 0 {
@@ -114,6 +110,46 @@ func (c *Capture) compare(files store.Session, shown []session.Step) {
 	default:
 		c.Verdict, c.Session = Working, string(files.ID)
 	}
+}
+
+// watchedSince returns the time from which a session's calls should be in its log.
+func (s Subject) watchedSince(files store.Session, info store.Info, logged, shown []session.Step) time.Time {
+	if info.Origin != store.Live {
+		return time.Time{}
+	}
+	seen := files.Started()
+	live := logged[min(info.Imported, len(logged)):]
+	at := slices.IndexFunc(live, func(step session.Step) bool { return !step.Time.IsZero() }) // a sweep leaves blank steps
+	switch {
+	case at >= 0 && (live[at].N > 1 || live[at].Time.Before(seen)): // it was resumed after an import or a sweep
+		return live[at].Time.Add(-time.Second)
+	case at < 0 && files.HasLog():
+		return seen
+	}
+	if info.Resumed || s.isFork(files.ID, shown, seen) {
+		return seen
+	}
+	if s.Setup.Since.Before(seen) { // retro may have been installed while the session ran
+		return s.Setup.Since
+	}
+	return seen
+}
+
+// isFork reports whether the calls from before the hooks saw a session can be
+// another's. The host does not mark a fork, so it is enough that another
+// session of the project was under way during all of them.
+func (s Subject) isFork(id store.ID, shown []session.Step, seen time.Time) bool {
+	earlier := slices.DeleteFunc(slices.Clone(shown), func(step session.Step) bool {
+		return step.Kind != session.Call || !step.Time.Before(seen)
+	})
+	if len(earlier) == 0 {
+		return false
+	}
+	first, last := earlier[0].Time, earlier[len(earlier)-1].Time
+	return slices.ContainsFunc(s.Host.Latest(s.Root, s.WorkDir), func(other host.Stored) bool {
+		return other.ID != string(id) && !other.Modified.Before(last.Add(-time.Second)) &&
+			!s.Host.Open(other.Files[0]).Began.After(first.Add(time.Second))
+	})
 }
 
 func (st *Status) checkCapture(s Subject) {

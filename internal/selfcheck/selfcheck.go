@@ -117,6 +117,7 @@ func Check(s Subject, now time.Time) Status {
 	status.checkCapture(s)
 	status.checkData(s)
 	status.checkFiles(s)
+	status.checkModel(s)
 	status.checkMemory(s)
 	const maxProblems = 25
 	status.Problems = append([]host.Problem{}, status.Problems[:min(len(status.Problems), maxProblems)]...)
@@ -184,6 +185,18 @@ func (st *Status) checkFiles(s Subject) {
 	for _, problem := range bad[:min(len(bad), 10)] {
 		st.add("bad_file", problem+".", "Correct or remove the file. Everything else goes on without it.")
 	}
+}
+
+func (st *Status) checkModel(s Subject) {
+	inspector, ok := s.Host.(host.Inspector)
+	model := s.Settings.Model
+	if !ok || model == "" || slices.Contains(inspector.SubagentModels(), model) {
+		return
+	}
+	st.add("bad_settings",
+		fmt.Sprintf("No analyst can start: model is %q in %s, and %s takes only an alias for a subagent, never a full model id.",
+			model, s.Settings.Origin("model").Source, s.Host.Name()),
+		"Set it to one of "+strings.Join(inspector.SubagentModels(), ", ")+", or remove it to use the session's model.")
 }
 
 func (st *Status) checkMemory(s Subject) {
