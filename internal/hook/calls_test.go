@@ -157,6 +157,12 @@ func TestEachCallIsLoggedOnce(t *testing.T) {
 			s.Stop("checked")
 			s.Prompt("No, check again")
 		}, "reply prompt"},
+		"a scheduled prompt after a resume": {func(s *sim.Session) {
+			s.Begin("CronCreate", map[string]string{"prompt": "No, check again"}).Succeed("")
+			s.End()
+			s.Send(sim.Payload{Event: claude.SessionStart, Source: "resume"})
+			s.Prompt("No, check again")
+		}, "CronCreate:ok"},
 		"not typed by a person": {func(s *sim.Session) {
 			s.Prompt("<task-notification>no, that's wrong</task-notification>")
 			s.Prompt("/review 12")

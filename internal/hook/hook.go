@@ -101,7 +101,8 @@ func (h *handler) handle() (reply host.Reply, err error) {
 	}
 	switch h.event.Kind {
 	case host.SessionStarted:
-		return h.sessionStart()
+		reply, err = h.sessionStart()
+		err = errors.Join(err, h.restoreScheduled())
 	case host.Messaged:
 		return h.prompt()
 	case host.CallEnded:

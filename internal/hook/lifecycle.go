@@ -26,6 +26,21 @@ func (h *handler) prompt() (host.Reply, error) {
 	return host.Reply{Context: nudge}, err
 }
 
+// restoreScheduled notes the prompts that a resumed session had scheduled, since
+// one may fire before the host next lists them.
+func (h *handler) restoreScheduled() error {
+	if !h.event.Resumed {
+		return nil
+	}
+	var prompts []string
+	_, _, err := h.session.Scan(0, func(step session.Step) {
+		if step.Op == session.Schedule && step.Outcome == session.Succeeded {
+			prompts = append(prompts, step.Detail)
+		}
+	})
+	return errors.Join(err, h.session.AddScheduled(prompts))
+}
+
 func (h *handler) stop() (host.Reply, error) {
 	err := errors.Join(h.overhear(), h.settleEscaped(), h.logMessage(), h.session.SetScheduled(h.event.Scheduled), h.judge())
 	// Where nobody attends, only calls show that there is work to analyse.

@@ -22,6 +22,7 @@ const (
 	Plan       Op = "Plan"       // puts a plan to the person
 	Track      Op = "Track"      // reads or changes the agent's to-do list
 	Background Op = "Background" // polls or stops a call that runs in the background
+	Schedule   Op = "Schedule"   // has the host put a prompt to the agent later
 	Load       Op = "Load"       // fetches the definitions of tools
 	External   Op = "External"   // a tool of some MCP server
 	Retro      Op = "Retro"      // one of retro's own tools
@@ -35,7 +36,7 @@ type Action struct {
 	Paths   []string // the files or folders that it is about; one patch can touch several
 	Glob    string   // of List and Search: the file names that it is confined to
 	Name    string   // the skill, the subagent's type, or retro's tool; of Load, Plugin if it loads retro's
-	Detail  string   // a skill's arguments, or a plan
+	Detail  string   // a skill's arguments, a plan, or a scheduled prompt
 	Subject string   // what it acts on, for a one-line description
 	Changes []Change // of Edit and Write
 	Todos   []Todo   // of Track: the to-dos that it sets

@@ -13,8 +13,9 @@ type message struct {
 
 	State string `json:"state"` // system: session_state_changed
 
-	IsError bool   `json:"is_error"` // result
-	Result  string `json:"result"`
+	IsError bool              `json:"is_error"` // result
+	Result  string            `json:"result"`
+	Denials []json.RawMessage `json:"permission_denials"`
 
 	Content json.RawMessage `json:"content"` // system: informational
 	Stdout  string          `json:"stdout"`  // system: hook_response

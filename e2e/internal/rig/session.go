@@ -112,8 +112,9 @@ func (s *Session) Prompt(text string, turns ...Turn) Exchange {
 	s.send(`{"type":"user","message":{"role":"user","content":%s}}`, encode(text))
 
 	result := s.await(func(m message) bool { return m.Type == "result" })
-	// A scripted Escape is an error too, but of another subtype.
-	if result.IsError && result.Subtype == "success" {
+	// A scripted Escape is an error too, but of another subtype. So is a call
+	// that auto mode denies for want of its server.
+	if result.IsError && result.Subtype == "success" && len(result.Denials) == 0 {
 		s.fail("prompt %q failed: %s", text, result.Result)
 	}
 	s.await(func(m message) bool { return m.State == "idle" })

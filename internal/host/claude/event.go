@@ -153,8 +153,8 @@ func (t *toolUse) ended(base host.Event) []host.Event {
 		return []host.Event{e}
 	}
 	e.Call.Outcome, e.Call.Output, e.Typed = session.Succeeded, result.Output(e.Transcript), result.Typed()
-	if t.name == "CronCreate" || t.name == "ScheduleWakeup" {
-		e.Scheduled = []string{t.input.Get("prompt").Text()}
+	if opOf(t.name) == session.Schedule {
+		e.Scheduled = []string{e.Call.Action().Detail}
 	}
 	if end, ok := result.TaskEnd(); ok {
 		return []host.Event{e, end.event(base)}

@@ -42,6 +42,8 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 		action.Name, action.Detail = args.skill.Text(), input.Get("args").Text()
 	case session.Plan:
 		action.Detail = input.Get("plan").Text()
+	case session.Schedule:
+		action.Detail = input.Get("prompt").Text()
 	case session.Track:
 		action.Todos, action.AllTodos = todos(tool, input), tool == "TodoWrite"
 	case session.Load:
@@ -87,6 +89,8 @@ func opOf(tool string) session.Op {
 		return session.Track
 	case "TaskOutput", "TaskStop", "BashOutput", "KillShell", "KillBash":
 		return session.Background
+	case "CronCreate", "ScheduleWakeup":
+		return session.Schedule
 	case "ToolSearch":
 		return session.Load
 	}
