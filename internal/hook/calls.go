@@ -85,6 +85,9 @@ func (h *handler) callClosed() (string, error) {
 		_, err := h.session.EndCall(call.ID)
 		return "", err
 	}
+	if logged && h.event.Unsure && !h.session.IsAnnounced(call.ID) {
+		return "", nil
+	}
 	running, err := h.session.RunningCalls()
 	if err != nil {
 		return "", err

@@ -26,13 +26,13 @@ func (h *handler) prompt() (host.Reply, error) {
 	return host.Reply{Context: nudge}, err
 }
 
-// restoreScheduled notes the prompts that a resumed session had scheduled, since
-// one may fire before the host next lists them.
+// restoreScheduled notes the prompts that were scheduled before the session
+// started or resumed, since one may fire before the host next lists them.
 func (h *handler) restoreScheduled() error {
+	prompts := h.event.Scheduled
 	if !h.event.Resumed {
-		return nil
+		return h.session.AddScheduled(prompts)
 	}
-	var prompts []string
 	_, _, err := h.session.Scan(0, func(step session.Step) {
 		if step.Op == session.Schedule && step.Outcome == session.Succeeded {
 			prompts = append(prompts, step.Detail)

@@ -142,6 +142,15 @@ func TestWordsTypedWithAYesAreLoggedOnce(t *testing.T) {
 	simtest.Equal(t, typed, []string{"never npm", "written late"})
 }
 
+func TestAPromptScheduledByAnEarlierSessionIsNotThePersons(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(h.Project, ".claude", "scheduled_tasks.json"), `{"tasks": [{"prompt": "No, check again"}]}`)
+	s := h.Start("s")
+	s.Prompt("No, check again")
+	s.Prompt("Thanks")
+	simtest.Equal(t, outline(t, h, "s"), "prompt")
+}
+
 func TestAnUnattendedSessionIsWorkOnlyWithCalls(t *testing.T) {
 	h := simtest.Host(t)
 	h.Vars["CLAUDE_CODE_SESSION_ATTENDED"] = "0"

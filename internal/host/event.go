@@ -94,7 +94,7 @@ type Event struct {
 	Task      string   // the host's id for work in the background
 	Typed     []string // of CallEnded: the person's own words, in answer to the call
 	// Scheduled is the prompts that the host will put to the agent by itself: all
-	// of them at TurnEnded, and any new one at CallEnded. They come as Messaged.
+	// of them at TurnEnded, and some at SessionStarted and CallEnded. They come as Messaged.
 	Scheduled []string
 }
 

@@ -56,6 +56,9 @@ func (s Session) StartCall(call Running, at time.Time) error {
 // several processes that end the same call, one is told so.
 func (s Session) EndCall(callID string) (bool, error) { return s.store.remove(s.runningPath(callID)) }
 
+// IsAnnounced reports whether a call was announced and has not ended.
+func (s Session) IsAnnounced(callID string) bool { return exists(s.runningPath(callID)) }
+
 // EndRunning is EndCall for one of RunningCalls, which may be in the background.
 func (s Session) EndRunning(call Running) (bool, error) { return s.EndCall(call.name()) }
 

@@ -6,6 +6,7 @@ package claude
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"retro/internal/host"
@@ -57,6 +58,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	switch p.event {
 	case SessionStart:
 		e.Kind, e.Resumed, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "compact"
+		e.Scheduled = savedPrompts(e.Dir)
 	case UserPromptSubmit:
 		return messaged(e, p.prompt.Text()), nil
 	case PermissionRequest:
@@ -91,6 +93,16 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 		e.Kind = host.VersionAsked
 	}
 	return []host.Event{e}, nil
+}
+
+// savedPrompts returns the scheduled prompts that a project keeps from one session to the next.
+func savedPrompts(dir string) (prompts []string) {
+	const name = "scheduled_tasks.json"
+	saved := rawjson.Value(readSaved(filepath.Join(dir, ".claude", name), name))
+	for task := range saved.Get("tasks").Items() {
+		prompts = append(prompts, task.Get("prompt").Text())
+	}
+	return prompts
 }
 
 // messaged returns the ends of background work that a message reports, and then the message.
