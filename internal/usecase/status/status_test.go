@@ -47,9 +47,9 @@ func TestStatusSaysWhatIsInForceAndWhatWaits(t *testing.T) {
 	simtest.TakeFaults(h)
 }
 
-func captureOf(t *testing.T, h *sim.Host, id string) selfcheck.Capture {
+func captureOf(t *testing.T, h *sim.Host) selfcheck.Capture {
 	t.Helper()
-	got, err := status.Get(t.Context(), simtest.Workspace(t, h), id)
+	got, err := status.Get(t.Context(), simtest.Workspace(t, h), "s")
 	simtest.Must(t, err)
 	return got.Capture
 }
@@ -58,16 +58,16 @@ func TestCaptureIsJudgedByTheTranscript(t *testing.T) {
 	h := simtest.Host(t)
 	past := h.Transcript("s").Shell("ls", "before any hook")
 	simtest.Must(t, past.Save())
-	simtest.Equal(t, captureOf(t, h, "s").Verdict, selfcheck.Broken)
+	simtest.Equal(t, captureOf(t, h).Verdict, selfcheck.Broken)
 
 	h.Now = h.Now.Add(time.Hour)
 	h.Pipe(`{"hook_event_name":"SessionStart","session_id":"s","source":"resume"}`)
-	simtest.Equal(t, captureOf(t, h, "s").Verdict, selfcheck.Unknown)
+	simtest.Equal(t, captureOf(t, h).Verdict, selfcheck.Unknown)
 	simtest.Must(t, past.Shell("ls", "logged").Save())
 	h.Pipe(`{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"Bash","tool_use_id":"toolu_0004"}`)
-	simtest.Equal(t, captureOf(t, h, "s").Verdict, selfcheck.Working)
+	simtest.Equal(t, captureOf(t, h).Verdict, selfcheck.Working)
 	simtest.Must(t, past.Shell("ls", "missed").Shell("ls", "missed").Save())
-	simtest.Equal(t, captureOf(t, h, "s").Verdict, selfcheck.Broken)
+	simtest.Equal(t, captureOf(t, h).Verdict, selfcheck.Broken)
 }
 
 func TestCallsBeforeTheFirstLoggedStepCountUnlessInherited(t *testing.T) {
@@ -102,7 +102,7 @@ func TestCallsBeforeTheFirstLoggedStepCountUnlessInherited(t *testing.T) {
 				h.Pipe(`{"hook_event_name":"SessionStart","session_id":"s","source":"` + tt.source + `"}`)
 			}
 			h.Pipe(`{"hook_event_name":"UserPromptSubmit","session_id":"s","prompt":"Go on."}`)
-			simtest.Equal(t, captureOf(t, h, "s").TranscriptCalls, tt.wantCalls)
+			simtest.Equal(t, captureOf(t, h).TranscriptCalls, tt.wantCalls)
 		})
 	}
 }
