@@ -118,6 +118,18 @@ func TestRefusedRequests(t *testing.T) {
 	}
 }
 
+func TestWritingAboutSecretsIsAccepted(t *testing.T) {
+	for _, body := range []string{
+		"The tests use postgres://postgres:postgres@localhost:5432/app.",
+		"The API key is S3_SECRET_KEY, and CI's token: `GH_TOKEN`.",
+		"The secret is prod/db2, and the password is in 1Password.",
+	} {
+		req := request(ActionNew, "logins")
+		req.Body = body
+		wantText(t, proposeAndApply(t, newFolder(t, nil), req).Diff, "+"+body+"\n")
+	}
+}
+
 func TestWritingOfAnyScriptIsAccepted(t *testing.T) {
 	f := newFolder(t, nil)
 	req := request(ActionNew, "记忆_v1.2")

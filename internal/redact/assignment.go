@@ -20,8 +20,11 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	name := s[key.start:key.end]
-	if among(name, "value") {
-		name = pairedName(s, key.start)
+	if isValueField(name) {
+		if sp := sensitiveValue(s, key, at); !sp.empty() {
+			return sp
+		}
+		name = pairedName(s, key)
 	}
 	level := secrecyOf(name)
 	if level == public && oneOf(byteAt(s, key.start-1), "?&") && isSecretParameter(name) {
@@ -59,7 +62,10 @@ func assignedValue(s string, key span, name string, level secrecy, form syntax, 
 	if credentials, ok := afterScheme(s, v); ok {
 		return credentials
 	}
-	if !v.isLiteral() || !isSecretValue(s, v, name, level, form) {
+	if level != doubtful && (form != inCode || v.quoted()) && v.hasStrayBracket(s) {
+		return v.spanWithBrackets(s)
+	}
+	if !v.isLiteral() || isStoredName(name, v.text) || !isSecretValue(s, v, name, level, form) {
 		return span{}
 	}
 	return v.span(s)

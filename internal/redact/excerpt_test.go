@@ -22,7 +22,7 @@ func TestExcerpt(t *testing.T) {
 		clipped  bool
 	}{
 		{"fits", "abc", math.MaxInt, "abc", false},
-		{"fits once redacted", "TOKEN=" + random, 16, "TOKEN=" + marker, false},
+		{"fits once redacted", "TOKEN=" + random, 16, "TOKEN=" + Marker, false},
 		{"outgrows the limit once redacted", "TOKEN=abc", 9, "TO … D]", true},
 		{"invalid UTF-8", "a\xffb", 9, "a\uFFFDb", false},
 		{"both ends of a long text", "HEAD" + long + "TAIL", 15, "HEADx … xTAIL", true},
@@ -49,7 +49,7 @@ func TestExcerptShowsNoPartOfASecret(t *testing.T) {
 			checkBounds(t, out, limit)
 			const piece = 6
 			for i := 0; i+piece <= len(out); i++ {
-				if part := out[i : i+piece]; all(part, isAlnum) && !strings.Contains(marker, part) && strings.Contains(secret, part) {
+				if part := out[i : i+piece]; all(part, isAlnum) && !strings.Contains(Marker, part) && strings.Contains(secret, part) {
 					t.Fatalf("%q of the secret survives in %q", part, out)
 				}
 			}

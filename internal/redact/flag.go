@@ -19,7 +19,7 @@ func flagValue(s string, at int) span {
 		return userPassword(s, at, flag)
 	case flag == "--cookie" && byteAt(s, end) == ' ':
 		return cookies(s, end+1)
-	case len(flag) > 2 && byteAt(s, end) == ' ' && (flag[1] == '-' || among(flag, "-password", "-token")):
+	case len(flag) > 2 && byteAt(s, end) == ' ' && (flag[1] == '-' || isDashedName(flag)):
 		return longFlagValue(s, flag, end+1)
 	case len(flag) < 2:
 		return span{}
@@ -28,7 +28,7 @@ func flagValue(s string, at int) span {
 	switch flag {
 	case "-u":
 		return userPassword(s, at, flag)
-	case "-p", "-a":
+	case "-p", "-a", "-P", "-w":
 		return shortFlagPassword(s, at, flag)
 	case "-b":
 		if byteAt(s, at+2) == ' ' && program(s, at, flag) == "curl" {
@@ -38,6 +38,11 @@ func flagValue(s string, at int) span {
 	return span{}
 }
 
+// isDashedName reports whether a flag with one dash is a secret's whole name, as Go's and Java's are.
+func isDashedName(flag string) bool {
+	return among(flag, "-password", "-token", "-storepass", "-keypass", "-srcstorepass", "-deststorepass", "-apikey", "-clientsecret")
+}
+
 // longFlagValue matches the value at i of a flag such as --token.
 func longFlagValue(s, flag string, i int) span {
 	level := secrecyOf(flag)
@@ -45,7 +50,7 @@ func longFlagValue(s, flag string, i int) span {
 		return span{}
 	}
 	v := valueAt(s, i, "")
-	if !v.isLiteral() || level == doubtful && !looksGenerated(v.text) {
+	if !v.isLiteral() || level == doubtful && !looksGenerated(v.text) || isStoredName(flag, v.text) {
 		return span{}
 	}
 	// Help texts and prose put a word after a flag too: "--token TOKEN", "--password flag".
@@ -70,7 +75,7 @@ func userPassword(s string, at int, flag string) span {
 	return span{v.start + len(user) + 1, v.end(s)}
 }
 
-// shortFlagPassword matches the value of -p or -a for the programs where that is a password.
+// shortFlagPassword matches the value of a flag such as -p, for the programs where that is a password.
 func shortFlagPassword(s string, at int, flag string) span {
 	i := at + len(flag)
 	attached := byteAt(s, i) != ' '
@@ -78,12 +83,12 @@ func shortFlagPassword(s string, at int, flag string) span {
 		i++
 	}
 	switch program(s, at, flag) + " " + flag {
-	case "mysql -p":
+	case "mysql -p", "7z -p":
 		// In `mysql -p name`, the name is a database, and mysql asks for the password.
 		if !attached || isPortMapping(s[i:skip(s, i, isBare)]) {
 			return span{}
 		}
-	case "sshpass -p", "login -p", "mongo -p", "redis-cli -a":
+	case "sshpass -p", "login -p", "mongo -p", "redis-cli -a", "sqlcmd -P", "ldap -w":
 	default:
 		return span{}
 	}
@@ -132,6 +137,7 @@ func isContinued(line string) bool { return strings.HasSuffix(strings.TrimSuffix
 // knownProgram returns the program that word names, if it is one that takes
 // secrets in flags. Programs with the same flags share a name.
 func knownProgram(word string) string {
+	word = strings.TrimSuffix(word, ".exe")
 	start := skipBack(word, len(word), isWord)
 	if isEscapedSpace(word, start-1) {
 		start++
@@ -145,8 +151,14 @@ func knownProgram(word string) string {
 		}
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mariadb", "mariadb-dump":
 		return "mysql"
-	case "mongo", "mongosh", "mongodump", "mongorestore":
+	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell", "xfreerdp":
 		return "mongo"
+	case "sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli", "mosquitto_pub", "mosquitto_sub", "ipmitool", "zip", "unzip":
+		return "sqlcmd"
+	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd", "add-generic-password", "add-internet-password":
+		return "ldap"
+	case "7z", "7za", "rar", "unrar":
+		return "7z"
 	}
 	return ""
 }

@@ -35,6 +35,29 @@ func grepLine(s string, at int) span {
 	return span{text + variableNameLen(line), end}
 }
 
+// sourcedLine matches what a shell quotes from a secret file that it cannot
+// run, as in ".env: line 3: words: command not found". It keeps the reason.
+func sourcedLine(s string, at int) span {
+	number := at + len(": line ")
+	text := skip(s, number, isDigit)
+	floor := max(0, at-maxPath)
+	path := floor + skipBack(s[floor:at], at-floor, isBare)
+	if text == number || !strings.HasPrefix(s[text:], ": ") || !SecretFile(s[path:at]) {
+		return span{}
+	}
+	text += len(": ")
+	line := s[text:skip(s, text, isInLine)]
+	for _, reason := range [...]string{": command not found", ": No such file or directory", ": unbound variable", ": not a valid identifier"} {
+		line = strings.TrimSuffix(line, reason)
+	}
+	for _, reason := range [...]string{"syntax error near unexpected token ", "unexpected EOF while looking for matching "} {
+		if strings.HasPrefix(line, reason) {
+			return span{text + len(reason), text + len(line)}
+		}
+	}
+	return span{text, text + len(line)}
+}
+
 // variableNameLen returns the length of the NAME= that starts line, if one does.
 func variableNameLen(line string) int {
 	rest := strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export ")

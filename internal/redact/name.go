@@ -16,6 +16,29 @@ const (
 // value is a secret: api_key and dbPassword do, max_tokens and sort_key do not.
 func SecretName(name string) bool { return secrecyOf(name) >= machine }
 
+// SecretVariable is SecretName for a variable whose value cannot be looked at.
+// So it also takes names that leave a doubt, such as MAPS_KEY and GH_PAT.
+func SecretVariable(name string) bool {
+	return secrecyOf(name) != public && !among(name, "pwd", "pass", "auth")
+}
+
+// isVariableName reports whether text is the name of a variable that holds a
+// secret, such as GITHUB_TOKEN, and so not the secret.
+func isVariableName(text string) bool {
+	return !has(text, isLower) && strings.Contains(text, "_") && all(text, isIdent) && !looksGenerated(text) && SecretVariable(text)
+}
+
+// isStoredName reports whether text, which follows the bare word "secret", is
+// what a vault calls that secret: prod/db or db-credentials.
+func isStoredName(name, text string) bool {
+	if !among(strings.TrimLeft(name, "-"), "secret") || has(text, isUpper) || looksGenerated(text) {
+		return false
+	}
+	rest, noun := cutLastWord(text)
+	return all(text, func(c byte) bool { return isWord(c) || c == '/' }) &&
+		(strings.Contains(text, "/") || rest != "" && among(noun, "credentials", "creds", "password", "token", "tls"))
+}
+
 // secrecyOf judges a name by its last word, which is its noun: a token_count is
 // a count, not a token.
 func secrecyOf(name string) secrecy {
@@ -55,7 +78,7 @@ func mayBeSecret(name string) bool {
 func secrecyOfNoun(rest, noun string) secrecy {
 	switch {
 	case hasSuffixFold(noun, "password"), hasSuffixFold(noun, "passwd"), hasSuffixFold(noun, "secret"),
-		among(noun, "passphrase", "passcode", "sshpass", "dbpass", "requirepass"):
+		among(noun, "passphrase", "passcode", "sshpass", "dbpass", "requirepass", "storepass", "keypass", "srcstorepass", "deststorepass"):
 		return human
 	case hasSuffixFold(noun, "token"):
 		return secrecyOfToken(rest)

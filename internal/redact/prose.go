@@ -10,7 +10,7 @@ func statedSecret(s string, at int) span {
 		return span{}
 	}
 	v := valueAt(s, at+len(" is "), "")
-	if !v.isLiteral() || isCode(v.text) || isProse(v.text) {
+	if !v.isLiteral() || isCode(v.text) || isProse(v.text) || isStoredName(subject[skipBack(subject, len(subject), isWord):], v.text) {
 		return span{}
 	}
 	if v.quoted() && v.quote != "`" || isUnlikeWord(v.text) {
@@ -74,5 +74,5 @@ func isProse(word string) bool {
 	return among(word, "and", "are", "the", "for", "from", "with", "when", "was", "will", "can", "must", "not", "but",
 		"flag", "flags", "option", "options", "argument", "parameter", "header", "scheme", "auth", "authentication", "instead",
 		"wrong", "correct", "incorrect", "invalid", "valid", "weak", "strong", "secure", "fine", "set",
-		"base64", "base64-encoded", "sha256", "utf-8", "oauth2")
+		"base64", "base64-encoded", "sha256", "utf-8", "oauth2", "1password")
 }

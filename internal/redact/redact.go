@@ -15,8 +15,8 @@ import (
 	"strings"
 )
 
-// marker stands in the place of a redacted secret.
-const marker = "[REDACTED]"
+// Marker stands in the place of a redacted secret.
+const Marker = "[REDACTED]"
 
 // maxPasses keeps Text's time linear on input in which each redaction reveals
 // one more secret. Ordinary text is settled by the first pass.
@@ -46,7 +46,7 @@ func (sp span) empty() bool { return sp.start >= sp.end }
 func render(s string, visible span, secrets []span) string {
 	slices.SortFunc(secrets, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	out.Grow(visible.end - visible.start + len(marker))
+	out.Grow(visible.end - visible.start + len(Marker))
 	done := visible.start
 	for _, sp := range secrets {
 		if sp.empty() || sp.end <= done || sp.start >= visible.end {
@@ -55,7 +55,7 @@ func render(s string, visible span, secrets []span) string {
 		continuesLast := sp.start <= done && out.Len() > 0
 		if !continuesLast {
 			out.WriteString(s[done:max(done, sp.start)])
-			out.WriteString(marker)
+			out.WriteString(Marker)
 		}
 		done = min(sp.end, visible.end)
 	}

@@ -63,6 +63,8 @@ var secretCases = map[string][]string{
 	"URLs": {
 		"postgres://app:«hunter2»@db:5432/x",
 		"redis://:«pw»@cache",
+		"postgres://postgres:«hunter2»@localhost",
+		"postgres://postgres:«postgres»@db.example.com",
 		"https://me:«p@ss»@host/a@b",
 		"amqp://me:«a/b»@host",
 		"https://«" + random + "»@github.com/a/b",
@@ -138,6 +140,56 @@ var secretCases = map[string][]string{
 		"PASSWORD=«my.pass»",
 		"PASSWORD=«abc123xyz...»",
 		"API_KEY=«1234»",
+	},
+	"flags of one program": {
+		"sqlcmd -S db -U sa -P «mauve» -Q x",
+		"docker exec db /opt/tools/sqlcmd.exe -P '«a b»'",
+		"ldapsearch -D me -w «mauve»",
+		"security add-generic-password -s app -w «mauve»",
+		"unzip -P «mauve» a.zip",
+		"7z x -p«mauve» a.7z",
+		"keytool -list -storepass «mauve»",
+	},
+	"brackets in a value": {
+		"DB_PASSWORD=«Kx(9mQ2vL»",
+		"DB_PASSWORD=«Kx(9…»",
+		"DB_PASSWORD=«Kx(9)»",
+		"DB_PASSWORD=«Kx[ab]cd» make",
+		"DB_PASSWORD=«mauve(horse»",
+		"DB_PASSWORD=«a1{b}»",
+		"DB_PASSWORD=«(9xKq»",
+		"DB_PASSWORD=«[Kx9]mQ»",
+		"DB_PASSWORD=«Kx<9mQ»",
+		"db_password=«Kx(9mQ)z»",
+		"password: «Kx(9mQ»",
+		`"password": "«{9xKq»"`,
+		"(TOKEN=«abc123»)",
+	},
+	"a name apart from its value": {
+		"{\n  \"db_password\": {\n    \"type\": \"string\",\n    \"value\": \"«mauve»\"\n  },\n  \"url\": {\"value\": \"x.io\"}\n}",
+		`{"conn":{"sensitive":true,"type":"string","value":"«mauve»"},"n":{"sensitive":false,"value":"abc"}}`,
+		`{"db":{"sensitive":true,"type":["object",{"a":"string"}],"value":«{"a":"m}auve"}»}}`,
+		`{"Name": "/prod/db", "Type": "SecureString", "Value": "«mauve»"}`,
+		`{"name": "DB_PASSWORD", "slotSetting": false, "value": "«mauve»"}`,
+		`[{"value": "«mauve»", "key": "API_TOKEN"}, {"value": "abc", "key": "HOST"}]`,
+		`{"ParameterKey": "DbPassword", "ParameterValue": "«mauve»"}`,
+		"db_password:\n  value: «mauve»",
+		"variable \"db_password\" {\n  default = \"«mauve»\"\n}",
+		`<add key="DbPassword" value="«mauve»"/>`,
+		"<key>Password</key>\n<string>«mauve»</string>",
+		"define('DB_PASSWORD', '«mauve»');",
+		"define( 'AUTH_KEY',    '«a b|c»' );",
+		`props.put("password","«mauve»")`,
+		"Key         Value\npassword    «mauve»\nusername    admin",
+		"DB_HOST\tdb\nDB_PASSWORD\t«mauve horse»",
+		"| API_KEY | «abc123» |",
+		"│ STRIPE_SECRET │ «mauve» │ prod │",
+		"1|api_token|«abc123»",
+		"DB_PASSWORD,«mauve»",
+	},
+	"a shell's complaint about a secret file": {
+		"./.env: line 3: «words»: command not found",
+		"bash: .env.local: line 1: «`A=b(c'»",
 	},
 	"prose": {
 		"my password is «hunter2»",
@@ -223,6 +275,37 @@ var harmlessCases = map[string][]string{
 		`STORAGE_KEY = "app-v1-state"`,
 		`"key": "0a1b2c3d4e5f"`,
 	},
+	"a secret's name": {
+		"token: GITHUB_TOKEN",
+		"the API key is S3_SECRET_KEY",
+		"the password is `DB_PASSWORD` in the vault",
+		"pass --token GH_TOKEN_2",
+		"the secret is prod/db2",
+		"secret: db-credentials",
+		"gcloud secrets versions access 1 --secret=db-password",
+	},
+	"a local default": {
+		"use postgres://postgres:postgres@localhost.",
+		"amqp://guest:guest@127.0.0.1:5672/",
+		"root:root@tcp(localhost:3306)/x",
+	},
+	"tables and lists": {
+		"\tPassword  string\n\tToken     *oauth2.Token\n\tSecret    []byte",
+		"  --password   the password to use",
+		"API_KEY\t2026-01-02T10:00:00Z",
+		"db-password   Opaque   1   5d",
+		"USER  PASSWORD  HOST",
+		"| API_KEY | Your key for the service |",
+		"| password | varchar(255) |",
+		"password|secret|token",
+		"API_KEY,DB_HOST",
+		`require("API_KEY", "DB_HOST")`,
+		`pick("password", "email")`,
+		`{"name": "HOST", "value": "abc123"}`,
+		"API_KEY=getKey()",
+		`API_KEY=os.environ["K"]`,
+		"f(token=tokens[0], password=hash(pw))",
+	},
 	"placeholders": {
 		"API_KEY=<your key>",
 		"API_KEY=your_key_here",
@@ -230,7 +313,7 @@ var harmlessCases = map[string][]string{
 		"password: ********",
 		"API_KEY=sk-...",
 		"password=%s",
-		"password=" + marker,
+		"password=" + Marker,
 	},
 	"flags": {
 		"mkdir -p a/b",
@@ -291,7 +374,7 @@ func inputAndWant(marked string) (in, want string) {
 		secret, after, _ := strings.Cut(rest, "»")
 		in, want, marked = in+before+secret, want+before, after
 		if found {
-			want += marker
+			want += Marker
 		}
 	}
 	return in, want

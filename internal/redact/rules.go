@@ -15,6 +15,9 @@ type rule struct {
 	match  func(s string, at int) span
 }
 
+// letter, as the first byte of an anchor, stands for any letter.
+const letter = "\x00"
+
 var rules = [...]rule{
 	{"-", dashedToken},
 	{"_", underscoredToken},
@@ -32,8 +35,17 @@ var rules = [...]rule{
 	{"@tcp(", dsnPassword},
 	{"=", assignment},
 	{":", assignment},
-	{`", "`, argumentPair},
-	{`', '`, argumentPair},
+	{letter + `",`, argumentPair},
+	{letter + `',`, argumentPair},
+	{letter + "  ", tableCell},
+	{letter + "\t", tableCell},
+	{letter + " |", tableCell},
+	{letter + " │", tableCell},
+	{letter + "|", tableCell},
+	{"D,", tableCell},
+	{"N,", tableCell},
+	{"T,", tableCell},
+	{"Y,", tableCell},
 	{"</", xmlElement},
 	{"-", flagValue},
 	{"Bearer ", bearerToken},
@@ -48,10 +60,11 @@ var rules = [...]rule{
 	{"by '", sqlPassword},
 	{":", grepLine},
 	{"-", grepLine},
+	{": line ", sourcedLine},
 }
 
 // A ruleSet has one bit for each of the rules.
-type ruleSet uint32
+type ruleSet uint64
 
 // The build fails here when the rules outgrow a ruleSet.
 const _ ruleSet = 1 << (len(rules) - 1)
@@ -79,6 +92,12 @@ func indexAnchors() {
 			allows[c] |= tooShort
 		}
 	}
+	first := &anchors.allows[0]
+	for c := 'a'; c <= 'z'; c++ {
+		first[c] |= first[letter[0]]
+		first[c-'a'+'A'] |= first[letter[0]]
+	}
+	first[letter[0]] = 0
 }
 
 // nextAnchor returns the first offset from i on at which some rules may apply,
@@ -102,13 +121,14 @@ func find(s string) []span {
 	var resume [len(rules)]int // where each rule's last match ended
 	for at, set := nextAnchor(s, 0); set != 0; at, set = nextAnchor(s, at+1) {
 		for ; set != 0; set &= set - 1 { // each rule in the set, from the lowest bit up
-			i := bits.TrailingZeros32(uint32(set))
-			if at < resume[i] || !strings.HasPrefix(s[at:], rules[i].anchor) {
+			i := bits.TrailingZeros64(uint64(set))
+			anchor := rules[i].anchor // nextAnchor has compared its first three bytes
+			if at < resume[i] || len(anchor) > 3 && !strings.HasPrefix(s[at+3:], anchor[3:]) {
 				continue
 			}
 			if sp := rules[i].match(s, at); !sp.empty() {
 				resume[i] = sp.end
-				if s[sp.start:sp.end] != marker {
+				if s[sp.start:sp.end] != Marker {
 					secrets = append(secrets, sp)
 				}
 			}

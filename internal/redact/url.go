@@ -25,13 +25,23 @@ func urlCredentials(s string, at int) span {
 	switch {
 	case atSign < 0: // no credentials
 	case len(user) < atSign: // user:password@host
-		if password := url[len(user)+1 : atSign]; !isPlaceholder(password) {
+		if password := url[len(user)+1 : atSign]; !isPlaceholder(password) && !isLocalDefault(user, password, url[atSign+1:]) {
 			return span{start + len(user) + 1, start + atSign}
 		}
 	case len(longestRun(url[:atSign])) >= 20 && hasLettersAndDigits(url[:atSign]): // token@host
 		return span{start, start + atSign}
 	}
 	return span{}
+}
+
+// isLocalDefault reports whether a login is one that a service on a developer's
+// own machine comes with, as postgres:postgres@localhost is. It protects nothing.
+func isLocalDefault(user, password, address string) bool {
+	host := strings.TrimRight(address[:skip(address, 0, isDotted)], ".")
+	isLocal := strings.HasPrefix(address, "[::1]") ||
+		among(host, "localhost", "127.0.0.1", "0.0.0.0", "host.docker.internal", "db", "postgres", "mysql", "mongo", "redis", "rabbitmq")
+	return isLocal && (password == user && !looksGenerated(password) ||
+		among(password, "postgres", "mysql", "root", "admin", "guest", "password", "pass", "secret", "example", "test", "dev", "changeme"))
 }
 
 // webhook matches the path of a webhook's URL, which lets anyone who knows it
@@ -54,6 +64,10 @@ func webhook(s string, at int) span {
 func dsnPassword(s string, at int) span {
 	start := skipBack(s, at, func(c byte) bool { return isBare(c) && c != ':' && c != '(' })
 	if byteAt(s, start-1) != ':' || isPlaceholder(s[start:at]) {
+		return span{}
+	}
+	user := s[skipBack(s, start-1, isWord) : start-1]
+	if isLocalDefault(user, s[start:at], s[at+len("@tcp("):]) {
 		return span{}
 	}
 	return span{start, at}

@@ -48,14 +48,18 @@ func (v value) end(s string) int {
 		}
 		i++
 	}
-	if strings.HasPrefix(s[v.start:i], marker) {
-		return v.start + len(marker)
+	if strings.HasPrefix(s[v.start:i], Marker) {
+		return v.start + len(Marker)
 	}
 	// An ellipsis marks a placeholder; other punctuation belongs to the sentence or the code.
 	if strings.HasSuffix(s[v.start:i], "...") {
 		return i
 	}
-	return v.start + len(strings.TrimRight(s[v.start:i], `,;.:)]}\`))
+	end := v.start + len(strings.TrimRight(s[v.start:i], `,;.:)]}\`))
+	for end < i && closesBracket(s[v.start:end], s[end]) {
+		end++
+	}
+	return end
 }
 
 // closingQuote returns the index of the quote that ends v, or the end of the
@@ -78,7 +82,7 @@ func (v value) isLiteral() bool {
 	if v.quoted() && oneOf(byteAt(v.text, 0), " ,;).+") && !looksEncoded(v.text[:skip(v.text, 0, isBase64)]) {
 		return false
 	}
-	return len(v.text) >= 3 && !isPlaceholder(v.text) && !isLocation(v.text) && !isKeyword(v.text)
+	return len(v.text) >= 3 && !isPlaceholder(v.text) && !isLocation(v.text) && !isKeyword(v.text) && !isVariableName(v.text)
 }
 
 // isPlaceholder reports whether text only stands for a secret, as xxxx, $TOKEN,
