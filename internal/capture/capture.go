@@ -11,6 +11,7 @@ import (
 	"retro/internal/failure"
 	"retro/internal/rawjson"
 	"retro/internal/redact"
+	"retro/internal/secret"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -41,6 +42,7 @@ func Call(raw session.RawCall, depth Depth) session.Step {
 		}
 	}
 	step := redacted(raw, action, max(depth.MaxOutput, enoughOutput))
+	step.Committed = step.Committed && !commitFailed(step)
 	if len(step.Out) <= depth.MaxOutput {
 		return step
 	}
@@ -54,6 +56,23 @@ func Call(raw session.RawCall, depth Depth) session.Step {
 		return step
 	}
 	return noted
+}
+
+// commitFailed reports whether a call that commits has a hidden failure, and no
+// word from git that the commit was made all the same.
+func commitFailed(step session.Step) bool {
+	if cause, _ := failure.Of(step); !cause.Hidden {
+		return false
+	}
+	for line := range strings.Lines(step.Out) {
+		// git prints "[main 1a2b3c4] Subject".
+		label, _, found := strings.Cut(line, "] ")
+		hash := label[strings.LastIndexByte(label, ' ')+1:]
+		if found && strings.HasPrefix(label, "[") && len(hash) >= 7 && strings.Trim(hash, "0123456789abcdef") == "" {
+			return false
+		}
+	}
+	return true
 }
 
 // redacted makes the step for a call. It notes what the whole command does
@@ -73,7 +92,7 @@ func redacted(raw session.RawCall, action session.Action, maxOutput int) session
 		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
 		withholdFromShell(&raw, &action, script)
 	} else {
-		withholdFromFileTool(&raw, action)
+		withholdFromTool(&raw, action)
 	}
 	if s.ChangedFile() {
 		raw.Output = "" // the output of an edit only repeats its input
@@ -104,7 +123,7 @@ func Text(raw session.RawText) session.Step {
 	s := session.Step{Time: raw.Time.UTC().Truncate(time.Second), Kind: raw.Kind, ID: name(raw.ID), Agent: name(raw.Agent)}
 	room := session.MaxLine - len(s.Line())
 	text, _ := redact.Excerpt(strings.TrimSpace(raw.Text), room)
-	s.Text = clipEncoded(text, room)
+	s.Text = clipEncoded(secret.RedactCommands(text), room)
 	return s
 }
 

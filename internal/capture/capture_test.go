@@ -15,6 +15,7 @@ import (
 
 	"retro/internal/capture"
 	"retro/internal/host/claude"
+	"retro/internal/host/codex"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -153,4 +154,31 @@ func FuzzNewCall(f *testing.F) {
 		}
 		checkLine(t, capture.Call(raw, usualDepth))
 	})
+}
+
+func TestAHiddenFailureIsNoCommit(t *testing.T) {
+	const command = "make lint | tail -5; git commit -m x 2>&1 | tail -5"
+	for name, c := range map[string]struct {
+		output    string
+		committed bool
+	}{
+		"git failed":             {"fatal: not a git repository (or any of the parent directories): .git", false},
+		"only the linter failed": {"make: *** No rule to make target 'lint'.  Stop.\n[main 1a2b3c4] x", true},
+		"nothing failed":         {"", true},
+	} {
+		if step := capture.Call(shellCall(command, c.output, ok), usualDepth); step.Committed != c.committed {
+			t.Errorf("%s: Committed is %t", name, step.Committed)
+		}
+	}
+}
+
+func TestAWithheldPatchKeepsItsPaths(t *testing.T) {
+	const patch = "*** Begin Patch\n*** Update File: a.go\n@@\n-a\n+b\n*** Add File: .env\n+COLOUR=mauve\n*** End Patch\n"
+	for tool, command := range map[string]string{"apply_patch": patch, "Bash": "apply_patch <<'EOF'\n" + patch + "EOF"} {
+		input := new(rawjson.Object).Text("command", command).Value()
+		step := capture.Call(session.RawCall{Dialect: codex.Dialect{}, Tool: tool, Input: input, Outcome: ok}, usualDepth)
+		if !slices.Equal(step.Paths, []string{"a.go", ".env"}) || strings.Contains(step.Line(), "mauve") {
+			t.Errorf("%s has the paths %q in %s", tool, step.Paths, step.Line())
+		}
+	}
 }

@@ -157,7 +157,7 @@ func (f *flattener) literal(s string) {
 func (f *flattener) text(key, text string) {
 	p := piece{isString: true, key: f.key, isCommand: text != "" && text == f.command}
 	if text != "" && redact.SecretName(key) {
-		text = redactedValue
+		text = redact.Marker
 	}
 	p.text, p.clipped = redact.Excerpt(text, session.MaxLine)
 	f.pieces, f.size = append(f.pieces, p), f.size+len(`""`)

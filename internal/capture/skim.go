@@ -1,19 +1,18 @@
 package capture
 
 import (
-	"slices"
 	"strings"
 
 	"retro/internal/clip"
 	"retro/internal/failure"
-	"retro/internal/redact"
+	"retro/internal/secret"
 	"retro/internal/session"
 )
 
 // skim cheaply makes a step of a call that went well, with no output and an
 // input that is not redacted. ok is false if the call needs the full treatment.
-// Step.Describe redacts what it shows, but cannot withhold a secret file's
-// contents, so a skimmed step never keeps an input that names such a file.
+// Step.Describe redacts what it shows, but only by its look, so a skimmed step
+// never keeps an input that writes a secret file or hands a secret to a command.
 func skim(raw session.RawCall, action session.Action, maxOutput int) (step session.Step, ok bool) {
 	if raw.Outcome != session.Succeeded {
 		return step, false
@@ -32,8 +31,8 @@ func skim(raw session.RawCall, action session.Action, maxOutput int) (step sessi
 	case len(raw.Input) > session.MaxLine/2:
 		return step, false
 	case action.Op != session.Shell:
-		return step, !slices.ContainsFunc(action.Paths, redact.SecretFile)
-	case secretFileIn(action.Command) != "":
+		return step, !touchesSecret(raw, action)
+	case secret.InCommand(action.Command):
 		return step, false
 	}
 	step.Out = clip.Middle(strings.TrimSpace(raw.Output), max(maxOutput, enoughOutput))

@@ -6,6 +6,7 @@ import (
 
 	"retro/internal/rawjson"
 	"retro/internal/redact"
+	"retro/internal/secret"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -13,133 +14,130 @@ import (
 // Redaction finds secrets by their look, and a line of .env can look like
 // anything. So what goes into or comes out of such a file is not kept at all.
 
-const redactedValue = "[REDACTED]"
+// withholdFromShell removes the secrets that a command is handed, and output that may show one.
+func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
+	verdict := secret.Judge(action.Command, script)
+	if verdict.Command != action.Command {
+		var input rawjson.Object
+		raw.Input.Each(func(key string, v rawjson.Value) {
+			switch text := v.Text(); {
+			case text == action.Command:
+				input.Text(key, verdict.Command)
+			case verdict.Writes: // a description may repeat what is written
+			case v.IsString():
+				input.Text(key, verdict.Redact(text))
+			default:
+				input.Raw(key, v)
+			}
+		})
+		raw.Output = strings.ReplaceAll(raw.Output, action.Command, verdict.Command) // a refusal quotes the command
+		raw.Input, raw.Said, action.Command = input.Value(), verdict.Redact(raw.Said), verdict.Command
+	}
+	if verdict.Writes {
+		raw.Said = ""
+	}
+	switch raw.Outcome {
+	case session.Rejected, session.Denied, session.Guarded: // the command never started
+		raw.Output = verdict.Redact(raw.Output)
+	default:
+		raw.Output = verdict.Output(raw.Output)
+	}
+}
 
-// withholdFromFileTool removes the contents from a call that reads or writes a secret file.
-func withholdFromFileTool(raw *session.RawCall, action session.Action) {
-	if !slices.ContainsFunc(action.Paths, redact.SecretFile) && !redact.SecretFile(strings.Trim(action.Glob, "*")) {
+// withholdFromTool removes the contents from a call that reads or writes a secret file, or fetches a secret.
+func withholdFromTool(raw *session.RawCall, action session.Action) {
+	if !touchesSecret(*raw, action) {
 		return
 	}
-	var input rawjson.Object
-	raw.Input.Each(func(key string, v rawjson.Value) {
-		text := v.Text()
-		namesFile := text != "" && (text == action.Glob || slices.Contains(action.Paths, text))
-		if !namesFile && (v.IsString() || v.IsArray() || v.IsObject()) {
-			input.Text(key, session.Withheld)
-		} else {
-			input.Raw(key, v)
-		}
-	})
-	raw.Input, raw.Said = input.Value(), ""
-	if raw.Outcome.IsFailure() {
-		// The first line gives the cause; later ones quote the file.
+	raw.Input, raw.Said = onlyPaths(raw.Input, action, 0), ""
+	switch {
+	case raw.Output == "" || raw.Outcome.IsRefusal():
+	case !raw.Outcome.IsFailure():
+		raw.Output = session.Withheld
+	case isUnknownTool(action):
+		raw.Output = secret.Withhold(raw.Output, string(raw.Input))
+	default:
+		// In a host's own errors the first line gives the cause, and later ones quote the file.
 		raw.Output, _, _ = strings.Cut(raw.Output, "\n")
-	} else if raw.Output != "" && !raw.Outcome.IsRefusal() {
-		raw.Output = session.Withheld
 	}
 }
 
-// withholdFromShell removes a command that writes a secret file, and output that may show one.
-func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
-	shows := showsSecretDiff(raw.Output)
-	if file := secretFileIn(action.Command); file != "" {
-		if writer := slices.IndexFunc(script, writesSecretFile); writer >= 0 {
-			replaceCommand(raw, action, strings.TrimSpace(script[writer].Program()+" "+session.Withheld+" > "+file))
-			shows = true
-		}
-		shows = shows || slices.ContainsFunc(script, func(c shell.Command) bool { return mayShowSecretFile(c, script) })
-	}
-	if shows && raw.Output != "" && (raw.Outcome.Ran() || raw.Outcome == session.Unknown) {
-		raw.Output = session.Withheld
-	}
+// isUnknownTool reports whether the host's Dialect cannot say what the arguments of a call mean.
+func isUnknownTool(action session.Action) bool {
+	return action.Op == session.External || action.Op == session.Other
 }
 
-// replaceCommand leaves the call with another command, and no other argument.
-func replaceCommand(raw *session.RawCall, action *session.Action, command string) {
-	var input rawjson.Object
-	raw.Input.Each(func(key string, v rawjson.Value) {
-		if v.Text() == action.Command {
-			input.Text(key, command)
-		}
-	})
-	raw.Input, action.Command = input.Value(), command
-}
-
-// secretFileIn returns the first path in text that names a secret file.
-func secretFileIn(text string) string {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-		return r <= ' ' || strings.ContainsRune("\"'`<>|&;()=,:*", r)
-	}) {
-		if redact.SecretFile(word) {
-			return word
-		}
-	}
-	return ""
-}
-
-func namesSecretFile(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return secretFileIn(word) != "" })
-}
-
-func writesSecretFile(c shell.Command) bool {
-	c = c.Core()
-	switch c.Program() {
-	case "tee", "sed", "perl", "Set-Content", "Add-Content", "Out-File":
-		if slices.ContainsFunc(c.Args(), redact.SecretFile) && (c.Program() != "sed" || !c.Has("-n")) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(c.Writes, redact.SecretFile)
-}
-
-// mayShowSecretFile assumes that a command which is given a secret file
-// prints it, unless the program is known not to.
-func mayShowSecretFile(c shell.Command, script shell.Script) bool {
-	if namesSecretFile(c.Reads) {
+// touchesSecret reports whether a call of any tool but a shell is about a secret file or a secret.
+func touchesSecret(raw session.RawCall, action session.Action) bool {
+	if slices.ContainsFunc(action.Paths, redact.SecretFile) || redact.SecretFile(strings.Trim(action.Glob, "*")) {
 		return true
 	}
-	c = c.Core()
-	switch c.Program() {
-	case "ls", "test", "[", "stat", "rm", "mv", "cp", "ln", "chmod", "touch", "wc", "ssh", "scp", "ssh-add", "gh", "true":
-		return false
-	case "echo", "printf", "find":
-		return namesSecretFile(c.Args()) && (c.Has("-exec") || slices.ContainsFunc(script, isXargs))
-	case "git":
-		if !c.Has("show", "diff", "log", "grep", "blame", "cat-file") {
-			return false
-		}
-	case "source", ".":
-		return namesSecretFile(c.Args()) && slices.ContainsFunc(script, printsVariables)
-	case "cat", "head", "tail", "grep", "python", "python3", "node", "ruby":
-		// The name may come from a loop's variable or a here-document.
-		readsInput := len(c.Operands()) == 0 && !c.Piped || c.Has("-")
-		takesVariable := slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "$") })
-		return readsInput || takesVariable || namesSecretFile(c.Args())
-	}
-	return namesSecretFile(c.Args())
+	return isUnknownTool(action) && (secret.ToolGivesSecret(raw.Tool) || namesSecret(raw.Input, 0))
 }
 
-func isXargs(c shell.Command) bool { return c.Program() == "xargs" }
-
-func printsVariables(c shell.Command) bool {
-	switch c.Core().Program() {
-	case "env", "printenv", "echo", "printf":
-		return true
+// namesSecret reports whether any string or key in v is a secret file's path, or a command that prints a secret.
+func namesSecret(v rawjson.Value, depth int) (found bool) {
+	switch {
+	case depth > 2*maxDepth:
+	case v.IsObject():
+		v.Each(func(key string, member rawjson.Value) {
+			// A key such as "app.key" is more likely a setting than a file.
+			mayBePath := strings.ContainsAny(key, `/\`) || strings.HasPrefix(key, ".")
+			found = found || mayBePath && secret.IsPath(key) || namesSecret(member, depth+1)
+		})
+	case v.IsArray():
+		for item := range v.Items() {
+			found = found || namesSecret(item, depth+1)
+		}
+	case v.IsString() && !v.IsLong():
+		text := v.Text()
+		inner := rawjson.Value(text) // some tools take JSON in a string
+		return secret.IsPath(text) || secret.IsPrintingCommand(text) || (inner.IsObject() || inner.IsArray()) && namesSecret(inner, depth+1)
 	}
-	return false
+	return found
 }
 
-// showsSecretDiff reports whether output holds a patch to a secret file.
-func showsSecretDiff(output string) bool {
-	for {
-		_, after, found := strings.Cut(output, session.PatchHeader)
-		if !found {
-			return false
+// onlyPaths returns v with every text withheld but the paths that it names.
+func onlyPaths(v rawjson.Value, action session.Action, depth int) rawjson.Value {
+	text := v.Text()
+	switch {
+	case v.IsObject() && (depth == 0 || namesSecret(v, depth)):
+		var kept rawjson.Object
+		v.Each(func(key string, member rawjson.Value) { kept.Raw(key, onlyPaths(member, action, depth+1)) })
+		return kept.Value()
+	case v.IsArray() && namesSecret(v, depth):
+		var items []string
+		for item := range v.Items() {
+			items = append(items, string(onlyPaths(item, action, depth+1)))
 		}
-		var header string
-		header, output, _ = strings.Cut(after, "\n")
-		if secretFileIn(header) != "" {
-			return true
+		return rawjson.Value("[" + strings.Join(items, ",") + "]")
+	case !v.IsString() && !v.IsArray() && !v.IsObject() && depth == 1,
+		text != "" && (text == action.Glob || slices.Contains(action.Paths, text)),
+		isUnknownTool(action) && secret.IsPath(text):
+		return v
+	case action.WritesFile() && strings.Contains(text, patchMark+"Begin Patch"):
+		return rawjson.Value(rawjson.AppendString(nil, patchHeaders(text)))
+	}
+	return `"` + session.Withheld + `"`
+}
+
+// patchMark starts each line of a patch that is not a file's content.
+const patchMark = "*** "
+
+// patchHeaders returns a patch with its paths, and none of its content.
+func patchHeaders(patch string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(patch) {
+		isFirst := kept.Len() == 0 && strings.HasPrefix(patch[len(line):], patchMark+"Begin Patch") // the command that applies it
+		if isFirst || strings.HasPrefix(line, patchMark) {
+			kept.WriteString(line)
+		}
+		if strings.HasPrefix(line, patchMark+"Add File") || strings.HasPrefix(line, patchMark+"Update File") {
+			kept.WriteString("+" + session.Withheld + "\n")
 		}
 	}
+	if !strings.Contains(kept.String(), session.Withheld) {
+		return session.Withheld
+	}
+	return kept.String()
 }

@@ -1,0 +1,158 @@
+package hook_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/capture"
+	"retro/internal/failure"
+	"retro/internal/history"
+	"retro/internal/host"
+	"retro/internal/host/claude/transcript"
+	"retro/internal/session"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+)
+
+// plainSecret looks like nothing secret, so only the call around it can keep it off the disk.
+const plainSecret = "mauve" + "horse"
+
+// A secretCall has § for the secret. It failed if its output gives an exit code.
+type secretCall struct {
+	command   string
+	tool      string // for a call that is no command
+	input     map[string]any
+	output    string
+	keeps     string // a part of the step that must stay readable
+	signature string // if it matters
+}
+
+var secretCalls = map[string]secretCall{
+	"a part of a value is run": {
+		command: "source .env", output: "Exit code 127\n.env: line 1: §: command not found", keeps: "command not found",
+	},
+	"a part of a value is run, and the call goes on": {command: "source .env; make", output: "bash: §: command not found\nbuilt", keeps: "built"},
+	"a script loads the file":                        {command: "./run.sh", output: "Exit code 127\n./.env: line 1: §: command not found"},
+
+	"a path in a list":     {tool: "mcp__fs__read", input: map[string]any{"paths": []string{"a.go", ".env"}}, output: "A=§", keeps: ".env"},
+	"a path under any key": {tool: "mcp__fs__read", input: map[string]any{"relative_path": "app/.env"}, output: "A=§", keeps: "app/.env"},
+	"a nested path, written": {
+		tool: "mcp__fs__push", input: map[string]any{"files": []map[string]string{{"at": ".env", "text": "A=§"}}}, keeps: ".env",
+	},
+	"a tool's error quotes the file": {tool: "mcp__fs__edit", input: map[string]any{"at": ".env"}, output: "Exit code 1: no match for A=§"},
+	"a tool that gives a secret":     {tool: "mcp__vault__read_secret", input: map[string]any{"name": "db"}, output: "§"},
+	"a tool that runs a command":     {tool: "mcp__box__run", input: map[string]any{"line": "cat .env"}, output: "A=§"},
+	"prose about the file":           {tool: "mcp__tracker__file", input: map[string]any{"title": "Ignore .env"}, output: "filed", keeps: "filed"},
+
+	"a variable is printed":                {command: "printenv DB_PASSWORD", output: "§", keeps: "printenv DB_PASSWORD"},
+	"a secret is decoded":                  {command: "kubectl get secret db -o jsonpath='{.data.a}' | base64 -d", output: "§"},
+	"a secret is printed before a failure": {command: "op read a && false", output: "Exit code 1\n§", keeps: "Exit code 1"},
+	"a login has expired": {
+		command:   "aws secretsmanager get-secret-value --secret-id db",
+		output:    "Exit code 255\nError when retrieving token from sso: Token has expired and refresh failed",
+		signature: "when retrieving token from sso token has expired and refresh failed",
+	},
+
+	"Terraform's outputs": {
+		command: "terraform output -json", keeps: "eu-west",
+		output: `{"db_password": {"sensitive": true, "type": "string", "value": "§"}, "region": {"value": "eu-west"}}`,
+	},
+	"a table":             {command: "./settings", output: "DB_HOST      alpha\nDB_PASSWORD  §", keeps: "alpha"},
+	"a definition":        {command: "cat wp-config.php", output: "define('DB_PASSWORD', '§');", keeps: "DB_PASSWORD"},
+	"a value's brackets":  {command: "DB_PASSWORD=Kx(9§ make", keeps: "make"},
+	"handed by a pipe":    {command: "echo § | docker login --password-stdin", output: "Login Succeeded", keeps: "docker login"},
+	"handed, and refused": {command: "gh secret set X --body §", output: "Exit code 1\nerror: bad value §", keeps: "bad value"},
+	"handed by a flag":    {command: "sqlcmd -U sa -P § -Q go", keeps: "-Q go"},
+	"written to the file": {command: "echo A=§ >> .env", keeps: ".env"},
+
+	"the file is only named": {
+		command:   "docker compose --env-file .env up",
+		output:    "Exit code 1\nCannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?",
+		signature: "docker: cannot reach the daemon",
+	},
+}
+
+func (c secretCall) filled(t *testing.T) (tool string, input any, output string, failed bool) {
+	t.Helper()
+	fill := strings.NewReplacer("§", plainSecret).Replace
+	tool, input = c.tool, c.input
+	if c.command != "" {
+		tool, input = "Bash", sim.Input{Command: c.command}
+	}
+	encoded, err := json.Marshal(input)
+	simtest.Must(t, err)
+	return tool, json.RawMessage(fill(string(encoded))), fill(c.output), strings.HasPrefix(c.output, session.ExitLead)
+}
+
+func (c secretCall) check(t *testing.T, h *sim.Host) {
+	t.Helper()
+	checkNoSecret(t, h)
+	steps := simtest.Steps(t, h, "s")
+	step := steps[len(steps)-1]
+	simtest.Contains(t, step.Line(), c.keeps)
+	if cause, _ := failure.Of(step); c.signature != "" && cause.Signature != c.signature {
+		t.Errorf("the signature is %q, want %q", cause.Signature, c.signature)
+	}
+}
+
+func checkNoSecret(t *testing.T, h *sim.Host) {
+	t.Helper()
+	for name, text := range simtest.Files(t, h.Store().Dir()) {
+		if strings.Contains(text, plainSecret) {
+			t.Errorf("%s holds the secret:\n%s", name, text)
+		}
+	}
+}
+
+func TestSecretsInLiveCalls(t *testing.T) {
+	for name, c := range secretCalls {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			tool, input, output, failed := c.filled(t)
+			call := h.Start("s").Begin(tool, input)
+			checkNoSecret(t, h) // the running call has a file of its own
+			if failed {
+				call.Fail(output)
+			} else {
+				call.Succeed(output)
+			}
+			c.check(t, h)
+		})
+	}
+}
+
+func TestSecretsInImportedCalls(t *testing.T) {
+	for name, c := range secretCalls {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			stored := h.Transcript("s").Prompt("go").Call(c.filled(t))
+			simtest.Must(t, stored.Save())
+			_, err := h.History().Import(t.Context(), history.Scope{Root: h.Project}, h.Now.Add(24*time.Hour))
+			simtest.Must(t, err)
+			c.check(t, h)
+
+			skimmed := transcript.Archive{}.Read(host.Stored{Files: []string{stored.Path()}}, host.Depth{Depth: capture.Depth{Skim: true}})
+			step := skimmed.Steps[len(skimmed.Steps)-1]
+			cause, _ := failure.Of(step)
+			if shown := step.Describe(500) + step.Message() + cause.Signature; strings.Contains(shown, plainSecret) {
+				t.Errorf("a scan would show %q", shown)
+			}
+		})
+	}
+}
+
+func TestWhatIsSaidOfACallHoldsNoSecret(t *testing.T) {
+	h := simtest.Host(t)
+	stored := h.Transcript("s").Prompt("go")
+	for _, command := range []string{"echo A=" + plainSecret + " > .env", "gh secret set A --body " + plainSecret} {
+		stored.Say("I will store " + plainSecret + ".")
+		stored.Call("Bash", sim.Input{Command: command}, "Permission to use Bash with command "+command+" has been denied.", true)
+	}
+	simtest.Must(t, stored.Save())
+	_, err := h.History().Import(t.Context(), history.Scope{Root: h.Project}, h.Now.Add(24*time.Hour))
+	simtest.Must(t, err)
+	simtest.Equal(t, len(simtest.Steps(t, h, "s")), 3)
+	checkNoSecret(t, h)
+}
