@@ -62,6 +62,14 @@ func (r *record) set(key string, v rawjson.Value) {
 		r.sidechain = v.IsTrue()
 	case "isMeta", "isCompactSummary", "isApiErrorMessage":
 		r.fromHost = r.fromHost || v.IsTrue()
+	default:
+		r.setDetail(key, v)
+	}
+}
+
+// setDetail takes the members that only results, prompts, progress or queue records have.
+func (r *record) setDetail(key string, v rawjson.Value) {
+	switch key {
 	case "toolDenialKind":
 		r.denialKind = v.Text()
 	case "permissionDecision":
