@@ -23,7 +23,7 @@ else
 	go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0 run --allow-parallel-runners ./...
 fi
 
-imports=$(go list -deps ./cmd/retro-hook)
+imports=$(go list -buildvcs=false -deps ./cmd/retro-hook)
 case $imports in *mark3labs/mcp-go*)
 	die "retro-hook links mcp-go, whose start-up cost every tool call would pay"
 	;;

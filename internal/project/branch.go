@@ -10,13 +10,9 @@ import (
 // Branch returns the branch that is checked out around dir: "detached" if
 // there is none, and "" outside git.
 func Branch(dir string) string {
-	top, linked := find(dir)
-	gitDir := filepath.Join(top, ".git")
-	if linked {
-		gitDir, _ = pointer(gitDir, "gitdir:")
-	}
-	head, err := textfile.Read(filepath.Join(gitDir, "HEAD"))
-	if err != nil || gitDir == "" {
+	git := gitDir(Checkout(dir))
+	head, err := textfile.Read(filepath.Join(git, "HEAD"))
+	if err != nil || git == "" {
 		return ""
 	}
 	switch branch, named := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); {

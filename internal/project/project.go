@@ -3,7 +3,9 @@
 package project
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,13 +17,19 @@ import (
 // linked worktrees share it, a submodule is its own root, and a worktree of a
 // bare repository belongs to the bare folder. Otherwise it is [Checkout].
 func Root(dir string) string {
+	root, _ := Around(dir)
+	return root
+}
+
+// Around returns both the [Root] and the [Checkout] of dir.
+func Around(dir string) (root, checkout string) {
 	top, linked := find(dir)
 	if linked {
 		if root, ok := mainRoot(top); ok {
-			return root
+			return root, top
 		}
 	}
-	return top
+	return top, top
 }
 
 // Checkout returns the top of the work tree that holds dir, or dir itself
@@ -48,13 +56,27 @@ func find(dir string) (top string, linked bool) {
 	}
 	dir = resolve(abs)
 	for folder := dir; ; folder = filepath.Dir(folder) {
-		if info, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			return folder, !info.IsDir()
+		if found, linked := isGit(filepath.Join(folder, ".git")); found {
+			return folder, linked
 		}
 		if folder == filepath.Dir(folder) {
 			return dir, false
 		}
 	}
+}
+
+// isGit reports whether a .git marks a repository, and whether it is a file that
+// points elsewhere. An empty one, as a sandbox can leave, does not.
+func isGit(dotGit string) (found, linked bool) {
+	info, err := os.Stat(dotGit)
+	if err != nil {
+		return false, false
+	}
+	if !info.IsDir() {
+		return info.Size() > 0, info.Size() > 0
+	}
+	_, err = os.Lstat(filepath.Join(dotGit, "HEAD"))
+	return !errors.Is(err, fs.ErrNotExist), false
 }
 
 // mainRoot follows a linked worktree to its repository. The repository must
@@ -111,8 +133,8 @@ func resolve(path string) string {
 // Worktrees returns the folders that git lists as root's linked worktrees,
 // among them any that were deleted and not yet pruned.
 func Worktrees(root string) (dirs []string) {
-	admin := filepath.Join(root, ".git", "worktrees")
-	entries, _ := os.ReadDir(admin) // most repositories have none
+	admin := filepath.Join(cmp.Or(gitDir(root), root), "worktrees") // a bare repository is git's folder itself
+	entries, _ := os.ReadDir(admin)                                 // most repositories have none
 	for _, entry := range entries {
 		if dotGit, ok := pointer(filepath.Join(admin, entry.Name(), "gitdir"), ""); ok {
 			dirs = append(dirs, filepath.Dir(dotGit))

@@ -41,7 +41,7 @@ func TestRootAndCheckout(t *testing.T) {
 			t.Fatalf("git %s: %v\n%s", args, err, out)
 		}
 	}
-	for _, dir := range []string{"app/a ü/b", "app/junk", "tree/sub", "plain/sub", "claimant"} {
+	for _, dir := range []string{"app/a ü/b", "app/junk", "tree/sub", "plain/sub", "claimant", "app/empty/.git", "plain/.git"} {
 		must(t, os.MkdirAll(dir, 0o700))
 	}
 	for file, text := range map[string]string{
@@ -67,6 +67,7 @@ func TestRootAndCheckout(t *testing.T) {
 		{"claimant", "claimant", "claimant"},
 		{"app/module", "app/module", "app/module"},
 		{"app/junk", "app/junk", "app/junk"},
+		{"app/empty", "app", "app"},
 		{"bare-tree", "bare.git", "bare-tree"},
 		{"apart", "apart", "apart"},
 		{"plain/sub", "plain/sub", "plain/sub"},

@@ -16,6 +16,7 @@ import (
 	"retro/internal/host"
 	"retro/internal/host/claude"
 	"retro/internal/host/claude/plugin"
+	"retro/internal/project"
 	"retro/internal/store"
 )
 
@@ -37,7 +38,23 @@ func NewHost(dir string, now time.Time) (*Host, error) {
 	}
 	h := &Host{Home: dir, Project: filepath.Join(dir, "shop"), Now: now}
 	h.Vars = map[string]string{"HOME": dir, "CLAUDE_PLUGIN_DATA": filepath.Join(dir, ".claude", "plugins", "data", "retro-retro")}
-	return h, os.MkdirAll(h.Project, 0o700)
+	if err := os.MkdirAll(h.Project, 0o700); err != nil {
+		return nil, err
+	}
+	if project.Root(h.Project) != h.Project { // dir lies in someone's repository, which must not become the project
+		return h, makeRepository(h.Project)
+	}
+	return h, nil
+}
+
+// makeRepository makes the least that git takes for a repository.
+func makeRepository(top string) error {
+	for _, name := range [...]string{"objects", "refs"} {
+		if err := os.MkdirAll(filepath.Join(top, ".git", name), 0o700); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(top, ".git", "HEAD"), []byte("ref: refs/heads/main\n"), 0o600)
 }
 
 // Env is the host's environment.
