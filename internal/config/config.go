@@ -1,12 +1,14 @@
 // Package config resolves retro's settings. A variable beats the project's
 // file, which beats the person's file, which beats the default. A bad file or
-// value is reported and leaves the layers below it in force.
+// value is reported and leaves the layers below it in force, unless the file
+// may be the one that switches retro off.
 package config
 
 import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"retro/internal/host"
@@ -40,7 +42,11 @@ type Settings struct {
 	UserDir string
 	// Problems names each file or value that was ignored, and why.
 	Problems []string
-	set      []Setting // in the order read, so the last of a key is in force
+	// Doubt is the problem for which Enabled is false, if it is not by a setting.
+	Doubt string
+	// File is the project's settings file, if it has one.
+	File string
+	set  []Setting // in the order read, so the last of a key is in force
 }
 
 func (s *Settings) fields() []field {
@@ -82,8 +88,28 @@ func (src Source) DataDir() (string, error) {
 	return dir, nil
 }
 
-// Load returns the settings for the project at root.
-func (src Source) Load(root string) Settings {
+// Load returns a project's settings. Its file is that of the first of the
+// folders that has one, so give a linked worktree before the project's root.
+func (src Source) Load(folders ...string) Settings {
+	return src.layered(func(s *Settings, fields []field) {
+		for i, folder := range folders {
+			if folder == "" || slices.Contains(folders[:i], folder) {
+				continue
+			}
+			if path := filepath.Join(folder, FileName); s.readFile(path, Project, fields) {
+				s.File = path
+				return
+			}
+		}
+	})
+}
+
+// With returns the settings that a project's file would give, if it held raw.
+func (src Source) With(raw []byte) Settings {
+	return src.layered(func(s *Settings, fields []field) { s.parse(raw, FileName, Project, fields) })
+}
+
+func (src Source) layered(applyProject func(*Settings, []field)) Settings {
 	s := Settings{
 		Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000, RetentionDays: 30,
 		HalfLife: 10, ProposeLimit: 10, ExtractLimit: 8, MaxInput: 32_000, Dir: ".retro", Recall: true, Chronicle: true, HeartbeatMS: 60_000,
@@ -93,9 +119,7 @@ func (src Source) Load(root string) Settings {
 	if s.UserDir != "" {
 		s.readFile(filepath.Join(s.UserDir, FileName), User, fields)
 	}
-	if root != "" {
-		s.readFile(filepath.Join(root, FileName), Project, fields)
-	}
+	applyProject(&s, fields)
 	for _, f := range fields {
 		name := "RETRO_" + strings.ToUpper(f.key)
 		if value := src.Env(name); value != "" {
@@ -112,6 +136,9 @@ func (s *Settings) apply(f field, value string, layer Layer, source string) {
 	if err := f.set(value, layer == Project); err != nil {
 		s.report(source, err)
 		return
+	}
+	if f.on == &s.Enabled {
+		s.Doubt = ""
 	}
 	s.set = append(s.set, Setting{f.key, f.String(), layer, source})
 }

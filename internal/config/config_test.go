@@ -34,13 +34,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		`{"maxOutput": " 7", "$schema": "x"}`:    "",
 		`{"MAX_OUTPUT": 7.0, "enabled": null}`:   "",
 
-		`{"max_output": -7}`:               "must be a whole number",
-		`{"enabled": "maybe"}`:             "must be true or false",
-		`{"max_ouptut": 7}`:                `"max_ouptut" is not a setting`,
-		`{"max_output": 7`:                 "cut off",
-		`{max_output: 7}`:                  "not a JSON object",
-		clean + "}":                        "after the closing brace",
-		clean + strings.Repeat(" ", 1<<20): "larger than 1 MiB",
+		`{"max_output": -7}`:   "must be a whole number",
+		`{"enabled": "maybe"}`: "must be true or false",
+		`{"max_ouptut": 7}`:    `"max_ouptut" is not a setting`,
+		`{"max_output": 7`:     "cut off",
+		`{max_output: 7}`:      "not a JSON object",
+		clean + "}":            "after the closing brace",
 	} {
 		h := simtest.Host(t)
 		path := filepath.Join(h.Project, config.FileName)
@@ -53,5 +52,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if problem != "" && (!strings.Contains(got, problem) || !strings.Contains(got, path) || s.MaxOutput != 2000 || !s.Enabled) {
 			t.Errorf("%.40q gave %+v, want the defaults and %q", text, s, problem)
 		}
+	}
+}
+
+func TestABrokenFileThatMaySwitchRetroOff(t *testing.T) {
+	for name, c := range map[string]struct {
+		text    string
+		enabled bool
+	}{
+		"a comma is missing":       {text: `{"enabled": false "max_output": 7}`},
+		"it is cut off":            {text: `{"Enabled": `},
+		"it is YAML":               {text: "enabled: no\n"},
+		"it has single quotes":     {text: `{'enabled': false}`},
+		"it is UTF-16":             {text: string(textfile.UTF16LE.Encode(`{"enabled": false`))},
+		"it is too large to read":  {text: `{}` + strings.Repeat(" ", 1<<20)},
+		"it switches retro on":     {text: `{"enabled": true "max_output": 7}`, enabled: true},
+		"it is about other things": {text: `{"recall": false "max_output": 7}`, enabled: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			path := filepath.Join(h.Project, config.FileName)
+			simtest.Write(t, path, c.text)
+			s := h.Config().Load(h.Project)
+			simtest.Equal(t, s.Enabled, c.enabled)
+			simtest.Equal(t, strings.Contains(s.Doubt, path), !c.enabled)
+			simtest.Contains(t, strings.Join(s.Problems, "\n"), path)
+		})
 	}
 }

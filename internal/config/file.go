@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/tidwall/jsonc"
 
@@ -13,17 +14,41 @@ import (
 	"retro/internal/textfile"
 )
 
-// readFile applies a settings file, which may have comments and trailing commas.
-// Every hook reads it, which is why it is not given to encoding/json.
-func (s *Settings) readFile(path string, layer Layer, fields []field) {
+// readFile applies a settings file, and reports whether there is one.
+func (s *Settings) readFile(path string, layer Layer, fields []field) (found bool) {
 	raw, err := textfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	}
-	if err != nil {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return false
+	case errors.Is(err, textfile.ErrNotRegular), errors.Is(err, syscall.ENOTDIR): // so it says nothing
 		s.Problems = append(s.Problems, err.Error())
-		return
+	case err != nil:
+		s.doubt(err.Error(), path, layer)
+	default:
+		s.parse(raw, path, layer, fields)
 	}
+	return true
+}
+
+// doubt switches retro off for a file that cannot be read and may say so.
+func (s *Settings) doubt(problem, path string, layer Layer) {
+	s.Enabled, s.Doubt = false, problem
+	s.Problems = append(s.Problems, problem)
+	s.set = append(s.set, Setting{"enabled", "false", layer, path})
+}
+
+// mayDisable reports whether a broken file names the enabled setting other than to switch it on.
+func mayDisable(raw []byte) bool {
+	text, _ := textfile.Decode(raw)
+	text = strings.ToLower(strings.ReplaceAll(text, "\x00", "")) // UTF-16 may lack its mark
+	return slices.ContainsFunc(strings.Split(text, "enabled")[1:], func(after string) bool {
+		return !strings.HasPrefix(strings.TrimLeft(after, "\"':= \t"), "true")
+	})
+}
+
+// parse applies a file's text, which may have comments and trailing commas.
+// Every hook reads it, which is why it is not given to encoding/json.
+func (s *Settings) parse(raw []byte, path string, layer Layer, fields []field) {
 	text, _ := textfile.Decode(raw)
 	text = strings.TrimSpace(string(jsonc.ToJSON([]byte(text))))
 	if text == "" {
@@ -32,6 +57,10 @@ func (s *Settings) readFile(path string, layer Layer, fields []field) {
 	rest, err := rawjson.Fields(text, func(string, rawjson.Value) {})
 	if err == nil && rest != "" {
 		err = errors.New("there is text after the closing brace")
+	}
+	if err != nil && mayDisable(raw) {
+		s.doubt(path+": "+err.Error(), path, layer)
+		return
 	}
 	if err != nil {
 		s.report(path, fmt.Errorf("%w, so the file is ignored", err))
