@@ -14,10 +14,24 @@ import (
 	"retro/internal/clip"
 	"retro/internal/project"
 	"retro/internal/rawjson"
+	"retro/internal/textfile"
 )
 
-// Ensure returns path if the session's chronicle is there, and otherwise what Create does.
+// Follow returns where a session's chronicle is, which was at path: in dir, if it went there with its project.
+func Follow(path, dir, sessionID string) string {
+	if path == "" || dir == "" || filepath.Dir(path) == dir || !project.IsGone(path) {
+		return path
+	}
+	moved := filepath.Join(dir, filepath.Base(path))
+	if text, err := textfile.Read(moved); err != nil || !strings.Contains(string(text), "session_id: "+scalar(sessionID)+"\n") {
+		return path
+	}
+	return moved
+}
+
+// Ensure returns the session's chronicle if it is at path or has moved to dir, and otherwise what Create does.
 func Ensure(path, dir, workDir, sessionID string, now time.Time) (string, error) {
+	path = Follow(path, dir, sessionID)
 	if _, err := Read(path, sessionID); !errors.Is(err, fs.ErrNotExist) {
 		return path, err
 	}

@@ -34,7 +34,8 @@ type entry struct {
 // that cannot be read is left out.
 func (h History) Digests(root string) ([]digest.Digest, error) {
 	loaded := make(chan index, 1)
-	project, edition := h.Store.Project(root), version.Version+"/"+digest.RulesVersion
+	project := h.Store.Project(root)
+	edition := version.Version + "/" + digest.RulesVersion + "/" + project.Extent()
 	go func() { loaded <- cache.Load[index](project, indexCache, edition) }()
 	logs, err := h.Store.ListLogs() // before reading any, so that a step added meanwhile is seen next time
 	x := <-loaded

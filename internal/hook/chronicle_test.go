@@ -92,7 +92,8 @@ func TestWithTheChronicleOffNothingIsSaidOrMade(t *testing.T) {
 	s := h.Start("s")
 	simtest.Refused(t, s, "log_chronicle", `{"summary":"x"}`, "switched off")
 	names, _ := chronicleFiles(t, h, h.Project)
-	simtest.Equal(t, []any{s.Opening.Context, len(names)}, []any{"", 0})
+	simtest.Equal(t, s.Opening.Context, "")
+	simtest.Equal(t, len(names), 0)
 }
 
 // race sends n events at once, and returns the replies.
@@ -113,5 +114,6 @@ func TestTwentySessionsAtOnceGetTwentyChronicles(t *testing.T) {
 		return sim.Payload{Event: claude.SessionStart, SessionID: fmt.Sprint("s", i), Cwd: h.Project}
 	})
 	names, files := chronicleFiles(t, h, h.Project)
-	simtest.Equal(t, []int{len(names), len(slices.Compact(slices.Sorted(maps.Values(files))))}, []int{20, 20})
+	simtest.Equal(t, len(names), 20)
+	simtest.Equal(t, len(slices.Compact(slices.Sorted(maps.Values(files)))), 20)
 }

@@ -34,7 +34,7 @@ func (s Session) OpenBatch(at time.Time, sessions []Entry) error {
 	file := batchFile{Opened: stamp(at), Total: len(sessions), IDs: make([]string, len(sessions)), Members: make([]batchMember, len(sessions))}
 	for i := range sessions {
 		e := &sessions[i]
-		file.IDs[i], file.Members[i] = string(e.ID), batchMember{ID: e.ID, IsCurrent: e.ID == s.ID, Project: e.Project, Upto: &e.Upto}
+		file.IDs[i], file.Members[i] = string(e.ID), batchMember{ID: e.ID, IsCurrent: e.ID == s.ID, Project: s.store.nameOf(e.Project), Upto: &e.Upto}
 	}
 	return s.store.replaceJSON(s.batchPath(), file)
 }
@@ -65,7 +65,7 @@ func (s Session) Batch() ([]Entry, error) {
 		if err != nil {
 			continue // it can name no log
 		}
-		e := Entry{ID: id, Project: members[id].Project, Upto: NoUpto}
+		e := Entry{ID: id, Project: s.store.rootOf(members[id].Project), Upto: NoUpto}
 		if upto := members[id].Upto; upto != nil {
 			e.Upto = *upto
 		}

@@ -11,6 +11,7 @@ const digestsFile = "retro-digests.jsonl"
 
 // AppendDigest keeps what is to outlive a log.
 func (s Store) AppendDigest(d digest.Digest) error {
+	d.Project = s.nameOf(d.Project)
 	line, err := json.Marshal(d)
 	if err != nil {
 		return err
@@ -23,9 +24,11 @@ func (s Store) AppendDigest(d digest.Digest) error {
 func (s Store) Digests(offset int64) (digests []digest.Digest, next int64, err error) {
 	text, err := readFrom(s.path(digestsFile), offset)
 	text = text[:strings.LastIndexByte(text, '\n')+1]
+	rootOf := s.translator()
 	for line := range strings.Lines(text) {
 		d := digest.Digest{Swept: true}
 		if json.Unmarshal([]byte(line), &d) == nil {
+			d.Project = rootOf(d.Project)
 			digests = append(digests, d)
 		}
 	}

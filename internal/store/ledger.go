@@ -83,6 +83,7 @@ func parseEntry(line string) (e Entry, ok bool) {
 func (l Ledger) Append(entries ...Entry) error {
 	lines := make([]string, len(entries))
 	for i, e := range entries {
+		e.Project = l.store.nameOf(e.Project)
 		lines[i] = e.line()
 	}
 	return l.store.appendLines(l.path, lines...)
@@ -95,8 +96,10 @@ func (l Ledger) Size() int64 { return size(l.path) }
 func (l Ledger) Entries() ([]Entry, error) {
 	text, err := readFrom(l.path, 0)
 	entries := make([]Entry, 0, strings.Count(text, "\n"))
+	rootOf := l.store.translator()
 	for line := range strings.Lines(text) {
 		if e, ok := parseEntry(line); ok {
+			e.Project = rootOf(e.Project)
 			entries = append(entries, e)
 		}
 	}
@@ -115,6 +118,7 @@ func (l Ledger) EntriesOf(id ID, offset int64) (entries []Entry, next int64, err
 		}
 		line, rest, _ := strings.Cut(text[strings.LastIndexByte(text[:at], '\n')+1:], "\n")
 		if e, ok := parseEntry(line); ok && e.ID == id {
+			e.Project = l.store.rootOf(e.Project)
 			entries = append(entries, e)
 		}
 		text = rest

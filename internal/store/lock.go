@@ -18,6 +18,7 @@ const (
 	ChroniclesLock Lock = "chronicles.lock" // rewriting a chronicle
 	QueueLock      Lock = "retro.lock"      // check-then-append on the ledgers and stamps
 	sessionsLock   Lock = "sessions.lock"   // updating a session's Info
+	registryLock   Lock = "projects.lock"   // updating the Registry
 )
 
 // ErrBusy means that another process holds a lock.

@@ -56,7 +56,7 @@ func (s Store) seedProcessed(worthy []Entry) error {
 	for _, e := range worthy {
 		if !e.Time.IsZero() && !e.Time.After(lastRetro) && !seen[e.ID] {
 			seen[e.ID] = true
-			lines.WriteString(Entry{Time: lastRetro, ID: e.ID, Project: e.Project, Upto: e.Upto}.line() + "\n")
+			lines.WriteString(Entry{Time: lastRetro, ID: e.ID, Project: s.nameOf(e.Project), Upto: e.Upto}.line() + "\n")
 		}
 	}
 	return s.replaceDurably(path, lines.String())

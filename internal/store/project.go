@@ -18,19 +18,32 @@ const (
 // A Project is what this machine keeps about one project, besides its sessions.
 type Project struct {
 	Root  string
+	name  string // under which its files are kept
 	store Store
 }
 
 // Project returns the files of the project at root.
-func (s Store) Project(root string) Project { return Project{root, s} }
+func (s Store) Project(root string) Project { return Project{root, s.nameOf(root), s} }
 
-func (p Project) stampsPath() string { return p.store.path(stampsDir, key(p.Root)+".json") }
+func (p Project) stampsPath() string { return p.store.path(stampsDir, key(p.name)+".json") }
 
-func (p Project) lessonsPath(name string) string { return p.store.path("lessons", key(p.Root), name) }
+func (p Project) lessonsPath(name string) string { return p.store.path("lessons", key(p.name), name) }
 
 func (p Project) cachePath(name, ext string) string {
-	return p.store.path("cache", name+"-"+key(p.Root)+ext)
+	return p.store.path("cache", name+"-"+key(p.name)+ext)
 }
+
+// Extent changes whenever other sessions come to count as the project's, so a cache must depend on it.
+func (p Project) Extent() string {
+	names := p.Root
+	for _, k := range p.store.known().Sharing(p.name) {
+		names += "\n" + p.store.rootOf(k.Name) + "\n" + k.Name
+	}
+	return key(names)
+}
+
+// ApprovedAt is when the project's approvals last changed, or the zero time.
+func (p Project) ApprovedAt() time.Time { return modified(p.lessonsPath(approvalsFile)) }
 
 // Stamps is when a project last had a retro and a nudge.
 type Stamps struct {
@@ -55,7 +68,7 @@ func (p Project) SaveStamps(stamps Stamps) error {
 	err := p.store.replaceJSON(p.stampsPath(), struct {
 		Project string `json:"project"`
 		Stamps
-	}{p.Root, stamps})
+	}{p.name, stamps})
 	switch {
 	case err != nil:
 		return err
@@ -82,7 +95,7 @@ func (p Project) TakeUnanalysed() (bool, error) {
 // WaitingCount returns what SaveWaitingCount kept, if neither ledger has
 // changed since. Otherwise it returns the state to save a new count with.
 func (p Project) WaitingCount() (n int, state string, ok bool) {
-	state = strconv.FormatInt(p.store.Worthy().Size(), 10) + " " + strconv.FormatInt(p.store.Processed().Size(), 10) + " "
+	state = p.Extent() + " " + strconv.FormatInt(p.store.Worthy().Size(), 10) + " " + strconv.FormatInt(p.store.Processed().Size(), 10) + " "
 	saved, current := strings.CutPrefix(readHint(p.cachePath("waiting", ".txt")), state)
 	n, err := strconv.Atoi(saved)
 	return n, state, current && err == nil

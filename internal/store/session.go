@@ -45,11 +45,31 @@ type Info struct {
 	Resumed    bool   // the hooks first saw it when it was resumed
 	Imported   int    // how many of its first steps came from a transcript
 	Swept      int    // how many steps its log had, if retention removed it
+	// Ran is where the hooks last saw it start, if that is not simply the folder that names its project.
+	Ran Place
+}
+
+// Place returns where the hooks last saw the session start. Call it on a StoredInfo.
+func (info Info) Place() Place {
+	if info.Ran.Name != "" {
+		return info.Ran
+	}
+	return Place{Name: info.Project, Root: info.Project, Checkout: info.Project}
 }
 
 // Info returns the session's Info, which is zero if it has none. If the file
 // is not what retro wrote, the error wraps [ErrDamaged].
 func (s Session) Info() (Info, error) {
+	info, err := s.StoredInfo()
+	info.Project = s.store.rootOf(info.Project)
+	return info, err
+}
+
+// InfoWritten is when the session's Info last changed, or the zero time.
+func (s Session) InfoWritten() time.Time { return modified(s.infoPath()) }
+
+// StoredInfo is Info with the project's name in place of its root, which spares reading the Registry.
+func (s Session) StoredInfo() (Info, error) {
 	data, err := os.ReadFile(s.infoPath())
 	if err != nil {
 		return Info{}, unlessMissing(err)
@@ -73,6 +93,8 @@ func (info *Info) set(key string, v rawjson.Value) {
 		info.Chronicle = v.Text()
 	case "dir":
 		info.Dir = v.Text()
+	case "ran":
+		info.Ran = Place{Name: v.Get("project").Text(), Root: v.Get("root").Text(), Checkout: v.Get("checkout").Text()}
 	case "resumed":
 		info.Resumed = v.IsTrue()
 	case "swept":
@@ -92,6 +114,10 @@ func (info *Info) line() string {
 	if info.Imported > 0 {
 		o.Int("imported", info.Imported)
 	}
+	if info.Ran.Name != "" && info.Ran != (Place{info.Project, info.Project, info.Project}) {
+		var ran rawjson.Object
+		o.Raw("ran", ran.Text("project", info.Ran.Name).Text("root", info.Ran.Root).Text("checkout", info.Ran.Checkout).Value())
+	}
 	return string(o.Value()) + "\n"
 }
 
@@ -104,15 +130,25 @@ func (s Session) Update(wait time.Duration, change func(*Info) error) (Info, err
 		return Info{}, err
 	}
 	defer unlock()
-	before, err := s.Info()
+	stored, err := s.StoredInfo()
 	if err != nil {
 		return Info{}, err
 	}
+	before := stored
+	before.Project = s.store.rootOf(stored.Project)
 	after := before
-	if err := change(&after); err != nil || after == before {
+	if err := change(&after); err != nil {
 		return before, err
 	}
-	return after, s.store.replace(s.infoPath(), after.line())
+	next := after
+	next.Project = stored.Project // a session that is only shared with this project stays its own project's
+	if after.Project != before.Project {
+		next.Project = s.store.nameOf(after.Project)
+	}
+	if next.line() == stored.line() {
+		return after, nil
+	}
+	return after, s.store.replace(s.infoPath(), next.line())
 }
 
 // SetAsideInfo renames an Info that is damaged, so that the session can get a new one.

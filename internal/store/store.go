@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 
 	"retro/internal/session"
 )
@@ -27,6 +28,8 @@ type Store struct {
 	dir      string
 	dialects session.Dialects
 	refusal  error // why nothing may be written
+	registry func() (Registry, error)
+	here     Place
 }
 
 // Open returns the store in dir, whose logs are read with the dialects. It looks
@@ -34,6 +37,7 @@ type Store struct {
 func Open(dir string, dialects ...session.Dialect) Store {
 	s := Store{dir: dir, dialects: dialects}
 	s.refusal = s.checkFormat()
+	s.registry = sync.OnceValues(s.ReadRegistry)
 	return s
 }
 

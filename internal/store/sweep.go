@@ -12,7 +12,7 @@ import (
 // it is no longer of the given size. Its Info stays, so that no import brings it back.
 func (s Session) RemoveLog(size int64, steps int, wait time.Duration) error {
 	var grew bool
-	_, err := s.Update(wait, func(info *Info) error {
+	info, err := s.Update(wait, func(info *Info) error {
 		grew = s.LogSize() != size
 		if !grew {
 			info.Swept = max(steps, 1)
@@ -22,8 +22,11 @@ func (s Session) RemoveLog(size int64, steps int, wait time.Duration) error {
 	if err != nil || grew {
 		return err
 	}
-	return errors.Join(os.RemoveAll(s.advisedDir()), s.store.discard(
-		s.flagPath(), s.firedPath(), s.compactedPath(), s.startPath(), s.batchPath(), s.cursorPath(), s.viewedPath(),
+	if !info.Resumed { // whose start tells its own steps from those of its earlier part
+		err = s.store.discard(s.startPath())
+	}
+	return errors.Join(err, os.RemoveAll(s.advisedDir()), s.store.discard(
+		s.flagPath(), s.firedPath(), s.compactedPath(), s.batchPath(), s.cursorPath(), s.viewedPath(),
 		s.segmentPath(), s.turnPath(), s.logPath()))
 }
 

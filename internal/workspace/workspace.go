@@ -12,6 +12,7 @@ import (
 	"retro/internal/digest"
 	"retro/internal/history"
 	"retro/internal/host"
+	"retro/internal/place"
 	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
@@ -47,11 +48,24 @@ func (o Opener) Open() (Workspace, error) {
 	if err != nil {
 		return Workspace{}, err
 	}
-	root := project.Root(o.Dir)
-	return Workspace{
-		Host: o.Host, Config: source, Store: store.Open(dir, o.Host), Settings: source.Load(root),
-		Root: root, WorkDir: o.Dir, Now: o.Now,
-	}, nil
+	w := Workspace{Host: o.Host, Config: source, Store: store.Open(dir, o.Host), WorkDir: o.Dir, Now: o.Now}
+	found, _ := w.Places().Find(o.Dir) // a data folder that cannot be read is reported by whatever needs it
+	if found.Root != project.Root(o.Dir) {
+		w.WorkDir = found.Root // the folder has moved since the session started
+	}
+	w.Store, w.Root, w.Settings = found.Store, found.Root, source.Load(found.Checkout, found.Root)
+	return w, nil
+}
+
+// Places finds the data folder's projects.
+func (w Workspace) Places() place.Finder {
+	return place.Finder{Store: w.Store, Config: w.Config, Now: w.Now()}
+}
+
+// Register notes in the data folder which folder the project is, so that it can be followed if it moves.
+func (w Workspace) Register() error {
+	_, err := w.Places().Register(w.WorkDir, LockWait)
+	return err
 }
 
 // At returns the workspace of the project at root, which may be this one.

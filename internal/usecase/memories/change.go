@@ -10,6 +10,7 @@ import (
 	"retro/internal/approval"
 	"retro/internal/host"
 	"retro/internal/memory"
+	"retro/internal/project"
 	"retro/internal/store"
 	"retro/internal/view"
 	"retro/internal/workspace"
@@ -32,7 +33,26 @@ func findFolder(ws workspace.Workspace) (folder memory.Folder, problems []string
 	if place.Dir == "" {
 		return folder, nil, errors.New("cannot tell where " + ws.Host.Name() + " keeps memory: set HOME")
 	}
-	return memory.Folder{Dir: place.Dir, Journal: ws.Store.JournalDir(place.Dir), Project: ws.Root, Off: place.Off}, place.Problems, nil
+	return memory.Folder{Dir: place.Dir, Journal: journalOf(ws, place.Dir), Project: ws.Root, Off: place.Off}, place.Problems, nil
+}
+
+// journalOf returns the journal of a memory folder. If the person renamed that
+// folder along with the project, it is the one from before.
+func journalOf(ws workspace.Workspace, dir string) string {
+	journal := ws.Store.JournalDir(dir)
+	registry, _ := ws.Store.Registry() // without it no move is known
+	known := registry.At(ws.Root)
+	h, hasMemory := ws.Host.(host.Memory)
+	if known == nil || !hasMemory || !project.IsGone(journal) {
+		return journal
+	}
+	for _, former := range slices.Backward(known.Former) {
+		old := h.Memory(former.Root, former.Root).Dir
+		if project.IsGone(old) && !project.IsGone(ws.Store.JournalDir(old)) {
+			return ws.Store.JournalDir(old)
+		}
+	}
+	return journal
 }
 
 // writableFolder is findFolder for a change, whose journal lies in the data folder.
