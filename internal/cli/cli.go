@@ -39,14 +39,20 @@ type App struct {
 
 // A command declares its flags and returns what runs once they are parsed.
 type command struct {
-	name, summary string
-	setup         func(*pflag.FlagSet) (run func(context.Context) error)
+	usage, summary string // usage is its name, and its one argument if it takes one
+	setup          func(*pflag.FlagSet) (run func(context.Context) error)
+}
+
+func (c command) name() string {
+	name, _, _ := strings.Cut(c.usage, " ")
+	return name
 }
 
 func (a App) commands() []command {
 	return []command{
 		{"scan", "Rank the failures that keep coming back in your sessions", a.scan},
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
+		{"include DIR", "Count another folder's sessions with this project's", a.include},
 		{"report", "Write one HTML page of failures, lessons, sessions and memory", a.report},
 		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
@@ -86,26 +92,46 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 	}
 	a.Env = a.Host.TerminalEnv()
 	commands := a.commands()
-	i := slices.IndexFunc(commands, func(c command) bool { return c.name == args[0] })
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name() == args[0] })
 	if i < 0 {
 		return usageError(fmt.Sprintf("unknown command %q", args[0]))
 	}
 	c := commands[i]
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	flags := pflag.NewFlagSet(c.name(), pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.SortFlags = false
 	run := c.setup(flags)
+	_, operand, _ := strings.Cut(c.usage, " ")
 	help := flags.BoolP("help", "h", false, "show this help")
 	switch err := flags.Parse(args[1:]); {
 	case err != nil:
-		return usageError(c.name + ": " + err.Error())
+		return usageError(c.name() + ": " + err.Error())
 	case *help:
-		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.name, flags.FlagUsagesWrapped(80))
+		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.usage, flagUsages(flags))
 		return err
-	case flags.NArg() > 0:
-		return usageError(fmt.Sprintf("%s takes no arguments, but got %q", c.name, flags.Arg(0)))
+	case operand != "" && flags.NArg() != 1:
+		return usageError(c.name() + " takes one argument, " + operand)
+	case operand == "" && flags.NArg() > 0:
+		return usageError(fmt.Sprintf("%s takes no arguments, but got %q", c.name(), flags.Arg(0)))
 	}
 	return run(ctx)
+}
+
+// A plainSwitch hides from pflag that a value is a switch, for which it would print "[=true|false]".
+type plainSwitch struct{ pflag.Value }
+
+// flagUsages lists the flags, with no value shown for a switch.
+func flagUsages(flags *pflag.FlagSet) string {
+	shown := pflag.NewFlagSet("", pflag.ContinueOnError)
+	shown.SortFlags = false
+	flags.VisitAll(func(f *pflag.Flag) {
+		flag := *f
+		if flag.Value.Type() == "bool" {
+			flag.Value = plainSwitch{flag.Value}
+		}
+		shown.AddFlag(&flag)
+	})
+	return shown.FlagUsagesWrapped(80)
 }
 
 func (a App) usage() string {
@@ -113,7 +139,7 @@ func (a App) usage() string {
 	text.WriteString("Retro finds the mistakes that Claude Code repeats, and helps you end them.\n\n")
 	text.WriteString("Usage: retro-mcp <command> [flags]\n\n")
 	for _, c := range a.commands() {
-		fmt.Fprintf(&text, "  %-8s%s\n", c.name, c.summary)
+		fmt.Fprintf(&text, "  %-9s%s\n", c.name(), c.summary)
 	}
 	text.WriteString("\n'retro-mcp <command> --help' lists a command's flags; --version gives the\n")
 	text.WriteString("version. With no arguments it is the MCP server that Claude Code starts.\n")

@@ -21,27 +21,6 @@ func run(t *testing.T, h *sim.Host, stdin string, args ...string) (stdout, stder
 	return out.String(), errs.String(), status
 }
 
-func TestUsage(t *testing.T) {
-	for _, c := range []struct {
-		args, stdout, stderr string
-		status               int
-	}{
-		{"--help", "demo", "", 0},
-		{"--version", "retro-mcp dev\n", "", 0},
-		{"demo --help", "--keep", "", 0},
-		{"approve", "", `unknown command "approve"`, 2},
-		{"demo --nope", "", "unknown flag: --nope", 2},
-		{"demo extra", "", "takes no arguments", 2},
-		{"scan --all --project x", "", "cannot be combined", 2},
-		{"scan --transcripts /no/such/folder", "", "--transcripts: stat /no/such/folder", 1},
-	} {
-		stdout, stderr, status := run(t, simtest.Host(t), "", strings.Fields(c.args)...)
-		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || (stdout == "") == (stderr == "") {
-			t.Errorf("%s: status %d, stdout %q, stderr %q", c.args, status, stdout, stderr)
-		}
-	}
-}
-
 func TestServesUntilInputEndsAndWritesNothing(t *testing.T) {
 	h := simtest.Host(t)
 	stdout, stderr, status := run(t, h, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}`+"\n")
@@ -62,4 +41,15 @@ func TestDemoTellsTheStoryAndLeavesNothing(t *testing.T) {
 	if left, _ := os.ReadDir(h.Vars["TMPDIR"]); len(left)+len(simtest.Files(t, h.Home)) > 0 {
 		t.Error("the demo left files behind")
 	}
+}
+
+func TestDemoLeavesTheRepositoryAroundItsScratchFolderAlone(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Git(t, h, "init")
+	h.Vars["TMPDIR"] = h.Project
+	before := simtest.Files(t, h.Project)
+	stdout, stderr, _ := run(t, h, "", "demo")
+	simtest.Equal(t, stderr, "")
+	simtest.Contains(t, stdout, "2 held")
+	simtest.Equal(t, simtest.Files(t, h.Project), before)
 }

@@ -58,12 +58,15 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 		page := a.page(a.Stdout)
 		if found.Sessions == 0 {
 			page.NoHistory(scope, found.Coverage)
+			page.LeftOut(found.LeftOut)
 			return page.Err
 		}
 		page.Findings(found)
 		if len(found.Recurring) > 0 && !found.Recurring[0].Noise {
+			page.Blank()
 			page.Text(screen.Plain, "To fix these, type /retro in %s.", a.Host.Name())
 		}
+		page.LeftOut(found.LeftOut)
 		return page.Err
 	}
 }
@@ -80,6 +83,9 @@ func (a App) importHistory(flags *pflag.FlagSet) func(context.Context) error {
 		h, clearProgress := a.withProgress(ws.History())
 		done, err := h.Import(ctx, scope, a.Now())
 		clearProgress()
+		if err == nil && done.Sessions > 0 {
+			err = ws.Register()
+		}
 		if err != nil {
 			return err
 		}
@@ -93,6 +99,7 @@ func (a App) importHistory(flags *pflag.FlagSet) func(context.Context) error {
 		} else {
 			page.Imported(done)
 		}
+		page.LeftOut(done.LeftOut)
 		return page.Err
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"retro/internal/capture"
 	"retro/internal/config"
+	"retro/internal/digest"
 	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
@@ -32,11 +33,14 @@ type Session struct {
 	Dir        string // where it started, if known
 	Transcript string
 	Steps      []session.Step
+	// Earlier is the digest of what it did before a sweep, if it was resumed after one. Only Scan sets it.
+	Earlier digest.Digest
 
-	logged   int  // how many of the steps are in its log
-	running  int  // how many of the last steps may yet get a result
-	captured bool // by hooks, ours or session-retro's
-	swept    bool // it had a log, which is gone
+	home     string // its own project, of which Project may only share the history
+	logged   int    // how many of the steps are in its log
+	running  int    // how many of the last steps may yet get a result
+	captured bool   // by hooks, ours or session-retro's
+	swept    bool   // it had a log, which is gone
 	modified time.Time
 }
 
@@ -45,6 +49,7 @@ type Coverage struct {
 	Looked    []string    `json:"looked_in"`
 	Elsewhere int         `json:"-"` // transcripts of other projects
 	Skipped   []host.Skip `json:"skipped"`
+	LeftOut   []LeftOut   `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's"`
 }
 
 // Walk visits each session in scope once, and writes nothing. Where hooks
@@ -52,14 +57,17 @@ type Coverage struct {
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
 func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Coverage, error) {
-	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}}
-	sources, err := h.sources(scope, &w.coverage)
+	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}, others: others{}}
+	sources, err := h.sources(scope, &w.coverage, w.others)
 	if err != nil {
 		return w.coverage, err
 	}
 	w.coverage.Looked = append(w.coverage.Looked, h.Store.Dir())
 	if err := w.logs(ctx, scope, sources); err != nil {
 		return w.coverage, err
+	}
+	if !scope.All && scope.Transcripts == "" {
+		w.coverage.LeftOut = h.leftOut(scope.Root, w.others)
 	}
 	err = w.transcripts(ctx, sources, host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}})
 	return w.coverage, err
@@ -70,6 +78,7 @@ type walk struct {
 	visit    func(Session) error
 	claims   claims
 	coverage Coverage
+	others   others
 }
 
 // logs claims the steps of every log, and visits the sessions that have no transcript.
@@ -88,6 +97,7 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 			return err
 		}
 		if info, err := w.Store.Session(id).Info(); err == nil && !hasTranscript[id] && !scope.covers(info.Project) {
+			w.others.add(info.Project, string(id))
 			continue
 		}
 		s, err := w.logged(id)
@@ -156,7 +166,7 @@ func (w *walk) merge(r reading) (Session, bool) {
 	if err != nil {
 		return s, false // logs has reported it
 	}
-	s.Project, s.Dir, s.Transcript, s.modified = r.project, r.Dir, r.Files[0], r.Modified
+	s.Project, s.home, s.Dir, s.Transcript, s.modified = r.project, r.home, r.Dir, r.Files[0], r.Modified
 	if !r.before.IsZero() {
 		r.Steps, r.Running = slices.DeleteFunc(r.Steps, func(step session.Step) bool { return !step.Time.Before(r.before) }), 0
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"retro/internal/project"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -48,7 +49,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			done.Swept++
 		case s.captured:
 			done.Captured++
-		case !h.Config.Load(s.Project).Enabled:
+		case !h.isEnabled(s):
 			done.Disabled++
 		case len(fresh) == 0:
 			done.Unchanged++
@@ -85,7 +86,7 @@ func (h History) append(s Session, steps []session.Step) error {
 func (h History) noteImported(s Session, steps int) error {
 	_, err := h.Store.Session(s.ID).Update(lockWait, func(info *store.Info) error {
 		if info.Origin == "" { // and otherwise it stays: the session may just have been resumed
-			info.Project, info.Dir, info.Transcript, info.Origin = s.Project, s.Dir, s.Transcript, store.Imported
+			info.Project, info.Dir, info.Transcript, info.Origin = s.home, s.Dir, s.Transcript, store.Imported
 		}
 		info.Imported = steps
 		return nil
@@ -93,13 +94,10 @@ func (h History) noteImported(s Session, steps int) error {
 	return err
 }
 
-// Importable counts the project's transcripts that the data folder knows nothing of.
-func (h History) Importable(root string) (n int) {
-	sources, _ := h.sources(Scope{Root: root}, new(Coverage)) // only a folder that was asked for can fail
-	for _, s := range sources {
-		if s.Dir != "" && s.info == (store.Info{}) && !h.Store.Session(s.id).HasLog() {
-			n++
-		}
+// isEnabled reports whether retro is on where a session ran.
+func (h History) isEnabled(s Session) bool {
+	if root, checkout := project.Around(s.Dir); root == s.home {
+		return h.Config.Load(checkout, root).Enabled
 	}
-	return n
+	return h.Config.Load(s.home).Enabled
 }

@@ -78,7 +78,8 @@ func TestAForkRepeatsNothing(t *testing.T) {
 	fork.Lines = slices.Clone(parent.Lines)
 	simtest.Must(t, fork.Prompt("Lint it.").Shell("make lint", "OK").Save())
 	found := scan(t, h, history.Scope{Root: h.Project})
-	simtest.Equal(t, []int{found.ToolCalls, len(found.Recurring)}, []int{3, 0})
+	simtest.Equal(t, found.ToolCalls, 3)
+	simtest.Equal(t, len(found.Recurring), 0)
 
 	simtest.Equal(t, importAll(t, h).Steps, 6)
 	simtest.Equal(t, len(simtest.Steps(t, h, "fork")), 2)
@@ -155,7 +156,10 @@ func TestASessionResumedFromBeforeTheInstallKeepsItsPast(t *testing.T) {
 	simtest.Equal(t, scan(t, h, history.Scope{Root: h.Project}).ToolCalls, 2)
 	h.Start("s").Shell("ls").Succeed("a.py")
 	simtest.Must(t, past.Prompt("List.").Shell("ls", "a.py").Save())
-	simtest.Equal(t, open(h).Importable(h.Project), 1)
+	importable, _ := open(h).Survey(h.Project)
+	simtest.Equal(t, importable, 1)
 	simtest.Equal(t, importAll(t, h), history.Imported{Sessions: 1, Steps: 4, ToolCalls: 2, Captured: 1})
-	simtest.Equal(t, []int{len(simtest.Steps(t, h, "s")), len(simtest.Steps(t, h, "s-earlier")), scan(t, h, history.Scope{Root: h.Project}).ToolCalls}, []int{1, 4, 3})
+	simtest.Equal(t, len(simtest.Steps(t, h, "s")), 1)
+	simtest.Equal(t, len(simtest.Steps(t, h, "s-earlier")), 4)
+	simtest.Equal(t, scan(t, h, history.Scope{Root: h.Project}).ToolCalls, 3)
 }

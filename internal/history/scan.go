@@ -18,7 +18,7 @@ type Findings struct {
 	Failures  int                  `json:"failures"`
 	Masked    int                  `json:"masked_failures"`
 	Recurring []friction.Recurring `json:"recurring"`
-	Retired   []digest.Digest      `json:"-"` // the sessions among those of which only a digest is left
+	Retired   []digest.Digest      `json:"-"` // the work among that of which only a digest is left
 	Coverage
 }
 
@@ -34,9 +34,19 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		rankings[root].Add(string(id), incidents)
 		found.count(counts, incidents)
 	}
+	retired, _, retiredErr := h.Store.Digests(0)
+	retired = digest.Join(scope.among(retired), nil)
+	swept := make(map[store.ID]digest.Digest, len(retired))
+	for _, d := range retired {
+		swept[store.ID(d.ID)] = d
+	}
 	h.skim = each == nil
 	found.Coverage, err = h.Walk(ctx, scope, func(s Session) error {
 		work := session.Work(s.Steps, 0)
+		if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
+			s.Earlier = d
+			found.Retired = append(found.Retired, d)
+		}
 		var report friction.Report
 		if each == nil {
 			report.Incidents = friction.Incidents(work)
@@ -45,14 +55,13 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			each(s, report)
 		}
 		transcripts[s.ID] = s.Transcript
-		add(s.ID, s.Project, session.Count(work).Counts, report.Incidents)
+		add(s.ID, s.Project, s.Earlier.Plus(session.Count(work).Counts), slices.Concat(s.Earlier.Incidents, report.Incidents))
 		return nil
 	})
-	retired, _, retiredErr := h.Store.Digests(0)
 	if retiredErr != nil {
 		found.Skipped = append(found.Skipped, host.SkipFile("the digests of swept sessions", retiredErr))
 	}
-	for _, d := range digest.Join(scope.among(retired), nil) {
+	for _, d := range retired {
 		if _, walked := transcripts[store.ID(d.ID)]; !walked {
 			found.Retired = append(found.Retired, d)
 			add(store.ID(d.ID), d.Project, d.Counts, d.Incidents)

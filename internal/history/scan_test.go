@@ -33,7 +33,11 @@ func TestScanJoinsTranscriptsAndLogsAndWritesNothing(t *testing.T) {
 	before := simtest.Files(t, h.Home)
 
 	found := scan(t, h, history.Scope{Root: h.Project})
-	simtest.Equal(t, []int{found.Sessions, found.ToolCalls, found.Failures, found.Masked, len(found.Recurring)}, []int{2, 3, 1, 1, 1})
+	simtest.Equal(t, found.Sessions, 2)
+	simtest.Equal(t, found.ToolCalls, 3)
+	simtest.Equal(t, found.Failures, 1)
+	simtest.Equal(t, found.Masked, 1)
+	simtest.Equal(t, len(found.Recurring), 1)
 	r := found.Recurring[0]
 	simtest.Equal(t, r.Evidence, []friction.Evidence{{Session: "live", Steps: [2]int{1, 1}}, {Session: old.ID, Steps: [2]int{2, 3}}})
 	simtest.Equal(t, r.WorkedNext, "make test")
@@ -72,7 +76,8 @@ func TestRetrosInTranscriptsAreNotWork(t *testing.T) {
 	past.Call(claude.ToolPrefix+"mark_retro_done", nil, "{}", false).Say("Done.").Prompt("Now test.").Shell("make test", "OK")
 	simtest.Must(t, past.Save())
 	found := scan(t, h, history.Scope{Root: h.Project})
-	simtest.Equal(t, []int{found.ToolCalls, found.Failures}, []int{1, 0})
+	simtest.Equal(t, found.ToolCalls, 1)
+	simtest.Equal(t, found.Failures, 0)
 }
 
 func calls(steps []session.Step) (outcomes []string) {

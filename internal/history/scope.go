@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -35,6 +34,7 @@ type source struct {
 	host.Stored
 	id      store.ID
 	project string
+	home    string // its own project, of which project may only share the history
 	info    store.Info
 	before  time.Time // if set, only the steps before it are this session's
 }
@@ -43,8 +43,8 @@ type source struct {
 // it. It cannot go into the session's own log, whose steps are numbered.
 const earlierSuffix = "-earlier"
 
-// sources finds the transcripts in scope.
-func (h History) sources(scope Scope, coverage *Coverage) ([]source, error) {
+// sources finds the transcripts in scope, and adds the rest to elsewhere.
+func (h History) sources(scope Scope, coverage *Coverage, elsewhere others) ([]source, error) {
 	dir := h.Host.ArchiveDir("")
 	if scope.Transcripts != "" {
 		var err error
@@ -69,26 +69,32 @@ func (h History) sources(scope Scope, coverage *Coverage) ([]source, error) {
 	}
 
 	var sources []source
-	projectOf := projectFinder(scope.Root)
+	owners := h.owners(scope.Root)
 	for _, t := range found {
-		root := scope.Root
-		if scope.Transcripts == "" && (t.Dir != "" || filepath.Dir(t.Files[0]) != own) {
-			root = projectOf(t)
+		s, err := h.source(t)
+		switch {
+		case scope.Transcripts != "":
+			s.project, s.home = scope.Root, scope.Root
+		case s.info.Project != "":
+			s.project, s.home = s.info.Project, s.info.Project
+		default:
+			s.home = owners.of(t)
+			s.project = h.Store.Owner(s.home)
 		}
-		if !scope.covers(root) {
+		switch {
+		case !scope.covers(s.project):
 			coverage.Elsewhere++
-			continue
-		}
-		if s, err := h.source(t, root); err != nil {
+			elsewhere.add(s.project, t.ID)
+		case err != nil:
 			coverage.Skipped = append(coverage.Skipped, host.SkipFile(t.Files[0], err))
-		} else {
+		default:
 			sources = append(sources, s)
 		}
 	}
 	for _, s := range sources {
-		if s.info.Resumed {
+		if s.info.Resumed && s.info.Swept == 0 {
 			s.id, s.before, s.info = s.id+earlierSuffix, h.Store.Session(s.id).Started(), store.Info{}
-			if !s.before.IsZero() { // or else it was swept
+			if !s.before.IsZero() {
 				sources = append(sources, s)
 			}
 		}
@@ -97,7 +103,7 @@ func (h History) sources(scope Scope, coverage *Coverage) ([]source, error) {
 }
 
 // source fails for a session whose Info cannot be read, which must not pass for a new one.
-func (h History) source(stored host.Stored, root string) (source, error) {
+func (h History) source(stored host.Stored) (source, error) {
 	id, err := store.ParseID(stored.ID)
 	if err != nil {
 		return source{}, fmt.Errorf("its name: %w", err)
@@ -106,39 +112,9 @@ func (h History) source(stored host.Stored, root string) (source, error) {
 	if err != nil {
 		return source{}, errors.New("retro's own file on it cannot be read: " + err.Error())
 	}
-	return source{Stored: stored, id: id, project: root, info: info}, nil
+	return source{Stored: stored, id: id, info: info}, nil
 }
 
-// projectFinder returns a function from a stored session to its project.
-// A folder that is gone can no longer say whose it was, so it is root's if it
-// lay in one of root's worktrees, or in root when that is gone too.
-func projectFinder(root string) func(host.Stored) string {
-	places := project.Worktrees(root)
-	if isGone(root) {
-		places = append(places, root)
-	}
-	known := map[string]string{"": ""}
-	return func(s host.Stored) string {
-		if found, ok := known[s.Dir]; ok {
-			return found
-		}
-		found := project.Root(s.Dir)
-		if isGone(found) {
-			found = project.Root(cmp.Or(s.Owner, found))
-			if slices.ContainsFunc(places, func(place string) bool { return isWithin(found, place) }) {
-				found = root
-			}
-		}
-		known[s.Dir] = found
-		return found
-	}
-}
+func isGone(dir string) bool { return project.IsGone(dir) }
 
-func isGone(dir string) bool {
-	_, err := os.Stat(dir)
-	return err != nil
-}
-
-func isWithin(dir, place string) bool {
-	return dir == place || strings.HasPrefix(dir, place+string(filepath.Separator))
-}
+func isWithin(dir, place string) bool { return project.IsWithin(dir, place) }

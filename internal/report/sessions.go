@@ -50,7 +50,8 @@ type step struct {
 func newRow(s history.Session, work []session.Step, found friction.Report, zone *time.Location) *row {
 	return &row{
 		ID: string(s.ID), Project: s.Project, Began: work[0].Time.In(zone), ended: work[len(work)-1].Time, Total: len(s.Steps), Task: session.Task(work),
-		Calls: session.Count(work).Calls, Failures: len(found.Incidents), Friction: len(found.Signals),
+		Calls: s.Earlier.Calls + session.Count(work).Calls, Failures: max(s.Earlier.Failures, len(s.Earlier.Incidents)) + len(found.Incidents),
+		Friction: s.Earlier.Signals + len(found.Signals),
 		Timeline: timeline(work, found), Signals: friction.Strongest(found.Signals, maxSignals), Steps: []step{},
 	}
 }

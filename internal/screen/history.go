@@ -19,27 +19,28 @@ func (p *Page) Findings(f history.Findings) {
 		total += fmt.Sprintf(", and %d more that passed for a success", f.Masked)
 	}
 	p.Text(Plain, "%s.", total)
-	p.Blank()
 	noiseAt := slices.IndexFunc(f.Recurring, func(r friction.Recurring) bool { return r.Noise })
 	if noiseAt < 0 {
 		noiseAt = len(f.Recurring)
 	}
 	fixable, noise := f.Recurring[:noiseAt], f.Recurring[noiseAt:]
 	if len(fixable) == 0 {
-		p.Text(Plain, "No failure with a cause to fix came back in a second session.")
 		p.Blank()
+		p.Text(Plain, "No failure with a cause to fix came back in a second session.")
 	}
 	for i, r := range fixable[:min(len(fixable), maxFull)] {
+		p.Blank()
 		p.recurring(i+1, r)
 	}
 	if len(noise) > 0 {
+		p.Blank()
 		p.Text(Dim, "The ordinary noise of work:")
 		for _, r := range noise[:min(len(noise), maxNoise)] {
 			p.Field(Dim, "   ", fmt.Sprintf("%s (%s)", r.Signature, english.Count(r.Sessions, "session")))
 		}
-		p.Blank()
 	}
 	if more := max(len(fixable)-maxFull, 0) + max(len(noise)-maxNoise, 0); more > 0 {
+		p.Blank()
 		p.Text(Plain, "%d more are listed by --json.", more)
 	}
 }
@@ -62,7 +63,6 @@ func (p *Page) recurring(rank int, r friction.Recurring) {
 		steps = fmt.Sprintf("steps %d-%d", latest.Steps[0], latest.Steps[1])
 	}
 	p.Field(Dim, "   see     ", "session "+latest.Session+", "+steps)
-	p.Blank()
 }
 
 // NoHistory says where a search for a project's sessions looked.
@@ -82,9 +82,22 @@ func (p *Page) NoHistory(scope history.Scope, coverage history.Coverage) {
 	}
 }
 
+// LeftOut names the projects whose sessions may be this one's, and how to count them.
+func (p *Page) LeftOut(projects []history.LeftOut) {
+	for _, other := range projects {
+		p.Blank()
+		p.Text(Plain, "Left out: %s of %s, which may be this project: %s. To count them too, run this here:", english.Count(other.Sessions, "session"), other.Project, other.Why)
+		p.write("   " + p.safe(other.Include)) // whole, so that it can be copied
+	}
+}
+
 // Imported prints what an import did.
 func (p *Page) Imported(done history.Imported) {
-	p.Text(Plain, "Imported %s (%s) from %s.", english.Count(done.Steps, "step"), english.Count(done.ToolCalls, "tool call"), english.Count(done.Sessions, "session"))
+	if done.Sessions == 0 {
+		p.Text(Plain, "There is nothing new to import.")
+	} else {
+		p.Text(Plain, "Imported %s (%s) from %s.", english.Count(done.Steps, "step"), english.Count(done.ToolCalls, "tool call"), english.Count(done.Sessions, "session"))
+	}
 	for _, left := range [...]struct {
 		n   int
 		why string

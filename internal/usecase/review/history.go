@@ -24,7 +24,9 @@ func History(ws workspace.Workspace) history.History {
 // addHistory adds what a snapshot says of the whole project, and not just of its batch.
 func (snap *Snapshot) addHistory(ws workspace.Workspace, progress queue.Table, digests []digest.Digest, members []member) error {
 	if len(digests) < fewLogs {
-		snap.Importable = ws.History().Importable(ws.Root)
+		snap.Importable, snap.LeftOut = ws.History().Survey(ws.Root)
+	} else {
+		snap.LeftOut = ws.History().LeftOut(ws.Root)
 	}
 	var unowned []*digest.Digest
 	for _, m := range members {

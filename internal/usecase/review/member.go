@@ -84,6 +84,7 @@ func report(ws workspace.Workspace, m member, current store.ID) SessionReport {
 	// These were read a moment ago, and the counts stand without them.
 	files := ws.Store.Session(store.ID(m.ID))
 	info, _ := files.Info()
+	info.Chronicle = chronicle.Follow(info.Chronicle, ws.Host.ChronicleDir(ws.Root), m.ID)
 	steps, _ := files.Steps()
 	work := session.Work(steps[:min(len(steps), m.Steps)], m.after)
 	tally := session.Count(work)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"retro/internal/digest"
+	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/session"
 	"retro/internal/store"
@@ -38,6 +39,7 @@ type Snapshot struct {
 	Others     *Others             `json:"others,omitempty"`
 	Recurring  []lessons.Recurring `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
 	Importable int                 `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	LeftOut    []history.LeftOut   `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's and are not counted; tell the person in one sentence"`
 	Outcomes   string              `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
 	analysis.Backlog
 	Git      Git      `json:"git"`
