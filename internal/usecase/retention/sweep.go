@@ -1,15 +1,17 @@
-// Package retention removes the logs that nothing needs any more.
+// Package retention removes the logs that nothing needs any more. It removes
+// only those that it knows to be unprotected: what it cannot see, it keeps.
 package retention
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
+	"sync"
 	"time"
 
-	"retro/internal/config"
 	"retro/internal/digest"
-	"retro/internal/lesson"
 	"retro/internal/queue"
 	"retro/internal/store"
 	"retro/internal/workspace"
@@ -23,12 +25,15 @@ const (
 )
 
 // Sweep removes the logs that retention no longer covers, in every project by
-// that project's settings, and keeps a digest of each.
+// that project's settings, and keeps a digest of each. It also notes what
+// protects each project's logs, for a time when its folder cannot be seen.
 func Sweep(ctx context.Context, ws workspace.Workspace) error {
 	logs, err := ws.Store.ListLogs()
-	old := slices.DeleteFunc(logs, func(log store.Log) bool { return ws.Now().Sub(log.Written) <= day }) // the shortest retention
-	if err != nil || len(old) == 0 {
+	if err != nil || len(logs) == 0 {
 		return err
+	}
+	if ws.Store.Writable() != nil && !slices.ContainsFunc(logs, func(log store.Log) bool { return ws.Now().Sub(log.Written) > day }) {
+		return nil // no log is due, so there is no fault to report
 	}
 	unlock, err := ws.Store.Lock(store.HistoryLock, 0)
 	if errors.Is(err, store.ErrBusy) {
@@ -38,70 +43,115 @@ func Sweep(ctx context.Context, ws workspace.Workspace) error {
 		return err
 	}
 	defer unlock()
-	progress, err := ws.Progress("")
-	if err != nil {
+	sw, err := newSweep(ctx, ws, logs)
+	if sw == nil {
 		return err
 	}
-	sw := sweep{ws: ws, progress: progress, policies: map[string]policy{}}
-	for _, log := range old {
-		if ctx.Err() != nil {
-			break
+	for _, root := range slices.Sorted(maps.Keys(sw.logs)) {
+		for _, log := range sw.logs[root] {
+			if ctx.Err() != nil {
+				return err
+			}
+			err = errors.Join(err, sw.consider(ctx, root, log))
 		}
-		err = errors.Join(err, sw.consider(log))
 	}
 	return errors.Join(err, ws.Store.DropLeftovers(ws.Now().Add(-proposalLife)))
 }
 
 type sweep struct {
 	ws       workspace.Workspace
-	progress queue.Table
-	policies map[string]policy // by project
+	registry store.Registry
+	progress func() (queue.Table, error)
+	logs     map[string][]store.Log // by project; "" has those of none
+	policies map[string]*policy
+	reported []string
 }
 
-// A policy is what protects one project's logs.
-type policy struct {
-	config.Settings
-	lessons *lesson.Dir
-}
-
-// policy of a session with no project is the person's own settings, and the lessons here.
-func (sw sweep) policy(root string) policy {
-	p, known := sw.policies[root]
-	if known {
-		return p
+// newSweep sorts the logs by project, and learns what protects them. It
+// returns a sweep together with an error if only some must be left alone.
+func newSweep(ctx context.Context, ws workspace.Workspace, logs []store.Log) (sw *sweep, err error) {
+	found, err := ws.Places().Find(ws.WorkDir)
+	if err != nil {
+		return nil, err
 	}
-	p.Settings = sw.ws.Config.Load(root)
-	if root == "" {
-		p.lessons = lesson.Open(sw.ws.Root, sw.ws.Settings.Dir)
-	} else {
-		p.lessons = lesson.Open(root, p.Dir)
+	sw = &sweep{ws: ws, logs: map[string][]store.Log{}, policies: map[string]*policy{}}
+	sw.ws.Store = found.Store.At(store.Place{}) // a log is under its own project's policy, whoever shares it
+	sw.registry, _ = found.Store.Registry()     // Find has read it
+	sw.progress = sync.OnceValues(func() (queue.Table, error) { return ws.Progress("") })
+	for _, log := range logs {
+		info, infoErr := sw.ws.Store.Session(log.ID).Info()
+		if infoErr == nil {
+			sw.logs[info.Project] = append(sw.logs[info.Project], log)
+		} else if ws.Now().Sub(log.Written) > day {
+			err = errors.Join(err, infoErr) // so whose log it is, and what protects it, is unknown
+		}
 	}
-	sw.policies[root] = p
-	return p
+	if len(sw.logs[ws.Root]) > 0 {
+		if err := ws.Register(); err != nil {
+			return nil, err
+		}
+	}
+	for root := range sw.logs {
+		if ctx.Err() == nil {
+			err = errors.Join(err, sw.policy(ctx, root).err)
+		}
+	}
+	return sw, err
 }
 
-func (sw sweep) consider(log store.Log) error {
-	progress := sw.progress.Of(log.ID)
-	if progress.Waits {
+func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error {
+	days := sw.ws.Now().Sub(log.Written).Hours() / 24
+	p := sw.policy(ctx, root)
+	if p.keeps(log.ID, days) {
 		return nil
+	}
+	table, err := sw.progress()
+	progress := table.Of(log.ID)
+	if err != nil || progress.Waits {
+		return sw.once(err)
+	}
+	if wanted, err := sw.isWantedElsewhere(ctx, root, log.ID, days); wanted || err != nil {
+		return sw.once(err)
 	}
 	files := sw.ws.Store.Session(log.ID)
-	info, err := files.Info()
-	if err != nil {
-		return err // so whose log it is, and what protects it, is unknown
-	}
-	p := sw.policy(info.Project)
-	days := sw.ws.Now().Sub(log.Written).Hours() / 24
-	// A settings file that cannot be read may be the one that says to keep them.
-	if p.KeepSessions || len(p.Problems) > 0 || days <= float64(p.RetentionDays) || p.lessons.Cites(string(log.ID)) {
-		return nil
-	}
+	info, infoErr := files.Info()
 	steps, err := files.Steps()
-	if err != nil {
+	if err := errors.Join(infoErr, err); err != nil {
 		return err
 	}
-	if days <= float64(unanalysedGrace*p.RetentionDays) && digest.Of(string(log.ID), steps, progress.Analysed).Signals > 0 {
+	if days <= float64(unanalysedGrace*p.Days) && digest.Of(string(log.ID), steps, progress.Analysed).Signals > 0 {
 		return nil
 	}
 	return sw.ws.History().Retire(log, info, steps)
+}
+
+// once returns a fault that many logs have in common only for the first of them.
+func (sw *sweep) once(err error) error {
+	if err == nil || slices.Contains(sw.reported, err.Error()) {
+		return nil
+	}
+	sw.reported = append(sw.reported, err.Error())
+	return err
+}
+
+// isWantedElsewhere reports whether a log is protected on a branch that is not
+// checked out, by evidence that is in no lesson's file, or by a lesson of a
+// project that counts it as its own.
+func (sw *sweep) isWantedElsewhere(ctx context.Context, root string, id store.ID, days float64) (bool, error) {
+	citers := []string{cmp.Or(root, sw.ws.Root)}
+	for _, other := range sw.registry.Sharing(sw.registry.NameOf(root)) {
+		citers = append(citers, other.Root)
+	}
+	for _, citer := range citers {
+		p := sw.policy(ctx, citer)
+		branches, err := p.branches()
+		if err != nil || p.cites(id) || branches.cite(id) || citer == root && branches.keep(days) {
+			return true, err
+		}
+		cites, err := p.lessons()
+		if err != nil || cites(string(id)) {
+			return true, err
+		}
+	}
+	return false, nil
 }

@@ -1,0 +1,36 @@
+package store
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Protection is what kept a project's logs from the sweep when it was last seen.
+type Protection struct {
+	Keep  bool `json:"keep_sessions,omitempty"`
+	Days  int  `json:"retention_days"`
+	Filed bool `json:"from_file,omitempty"` // the project had a settings file
+	Cited []ID `json:"cited,omitempty"`     // by open lessons
+	// Branches is set if it had unmerged branches, which may protect more.
+	Branches bool `json:"branches,omitempty"`
+}
+
+func (p Project) protectionPath() string { return p.lessonsPath("protection.json") }
+
+// Protection returns what SaveProtection kept and when, or the zero time.
+func (p Project) Protection() (saved Protection, at time.Time, err error) {
+	found, err := readJSON(p.protectionPath(), &saved)
+	if !found || err != nil {
+		return Protection{}, time.Time{}, err
+	}
+	return saved, modified(p.protectionPath()), nil
+}
+
+// SaveProtection replaces the project's Protection. Hold the HistoryLock.
+func (p Project) SaveProtection(protection Protection) error {
+	data, err := json.Marshal(protection)
+	if err != nil {
+		return err
+	}
+	return p.store.replaceDurably(p.protectionPath(), string(data)+"\n")
+}
