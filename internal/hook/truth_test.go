@@ -131,6 +131,8 @@ func TestWordsTypedWithAYesAreLoggedOnce(t *testing.T) {
 	simtest.Write(t, path, yes("before the dialog"))
 	s.Send(sim.Payload{Event: claude.PermissionRequest, Transcript: path})
 	simtest.Write(t, path, yes("before the dialog")+yes("never npm"))
+	s.Send(sim.Payload{Event: claude.PermissionRequest, Transcript: path})
+	simtest.Equal(t, outline(t, h, "s"), "prompt")
 	s.Send(sim.Payload{Event: claude.Stop, Transcript: path})
 	simtest.Write(t, path, yes("before the dialog")+yes("never npm")+yes("written late"))
 	s.Send(sim.Payload{Event: claude.SessionEnd, Transcript: path})

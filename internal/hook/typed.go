@@ -10,17 +10,19 @@ import (
 )
 
 // callAsking notes where in the transcript the person's answer to a dialog will
-// be, so that no other turn has to read it.
+// be, so that no other turn has to read it. Earlier answers are logged first, or
+// they would seem to follow a refusal of this call.
 func (h *handler) callAsking() error {
+	err := h.overhear()
 	var offset int64
 	if info, err := os.Stat(h.event.Transcript); err == nil { // the host may not have written it yet
 		offset = info.Size()
 	}
-	return h.session.MarkAsked(offset)
+	return errors.Join(err, h.session.MarkAsked(offset))
 }
 
 // overhear logs what the person has typed with a yes since the last look. The
-// host writes its transcript late, so the end of a turn leaves a mark for one more.
+// host writes its transcript late, so it keeps its mark until the next turn starts.
 func (h *handler) overhear() error {
 	hooks, ok := h.hooks.(host.Overhearer)
 	if !ok {
@@ -31,7 +33,8 @@ func (h *handler) overhear() error {
 		return err
 	}
 	typed, next, err := hooks.TypedSince(h.event.Transcript, offset)
-	if h.event.Kind == host.TurnEnded || h.event.Kind == host.Messaged && h.session.HasOpenTurn() {
+	turnIsOver := h.event.Kind == host.SessionEnded || h.event.Kind == host.Messaged && !h.session.HasOpenTurn()
+	if !turnIsOver {
 		err = errors.Join(err, h.session.MarkAsked(next))
 	}
 	return errors.Join(err, h.logTyped(typed))
