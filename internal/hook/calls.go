@@ -114,7 +114,10 @@ func (h *handler) callClosed() (string, error) {
 	if reported {
 		return "", nil
 	}
-	return h.logCall()
+	// Words typed with an earlier yes go first, or they would pass for the reason of a refusal.
+	overhearErr := h.overhear()
+	context, err := h.logCall()
+	return context, errors.Join(overhearErr, err)
 }
 
 // loggedSince reports whether an announced call is in the log all the same, as

@@ -131,15 +131,18 @@ func TestWordsTypedWithAYesAreLoggedOnce(t *testing.T) {
 	simtest.Write(t, path, yes("before the dialog"))
 	s.Send(sim.Payload{Event: claude.PermissionRequest, Transcript: path})
 	simtest.Write(t, path, yes("before the dialog")+yes("never npm"))
-	s.Send(sim.Payload{Event: claude.PermissionRequest, Transcript: path})
-	simtest.Equal(t, outline(t, h, "s"), "prompt")
+	denied := sim.Payload{Tool: "Bash", ToolID: "toolu_1", Input: sim.Input{Command: "rm x"}, Response: "Not that."}
+	s.Send(sim.Payload{Event: claude.PostToolBatch, Transcript: path, Calls: []sim.Payload{denied}})
+	simtest.Equal(t, outline(t, h, "s"), "prompt Bash:denied")
 	s.Send(sim.Payload{Event: claude.Stop, Transcript: path})
 	simtest.Write(t, path, yes("before the dialog")+yes("never npm")+yes("written late"))
 	s.Send(sim.Payload{Event: claude.SessionEnd, Transcript: path})
 
 	var typed []string
 	for _, step := range simtest.Steps(t, h, "s") {
-		typed = append(typed, step.Text)
+		if step.Kind == session.Prompt {
+			typed = append(typed, step.Text)
+		}
 	}
 	simtest.Equal(t, typed, []string{"never npm", "written late"})
 }

@@ -10,15 +10,13 @@ import (
 )
 
 // callAsking notes where in the transcript the person's answer to a dialog will
-// be, so that no other turn has to read it. Earlier answers are logged first, or
-// they would seem to follow a refusal of this call.
+// be, so that no other turn has to read it.
 func (h *handler) callAsking() error {
-	err := h.overhear()
 	var offset int64
 	if info, err := os.Stat(h.event.Transcript); err == nil { // the host may not have written it yet
 		offset = info.Size()
 	}
-	return errors.Join(err, h.session.MarkAsked(offset))
+	return h.session.MarkAsked(offset)
 }
 
 // overhear logs what the person has typed with a yes since the last look. The
