@@ -57,8 +57,8 @@ type Coverage struct {
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
 func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Coverage, error) {
-	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}, others: others{}}
-	sources, err := h.sources(scope, &w.coverage, w.others)
+	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	sources, err := h.sources(scope, &w.coverage, w.census)
 	if err != nil {
 		return w.coverage, err
 	}
@@ -67,7 +67,7 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 		return w.coverage, err
 	}
 	if !scope.All && scope.Transcripts == "" {
-		w.coverage.LeftOut = h.leftOut(scope.Root, w.others)
+		w.coverage.LeftOut = h.leftOut(scope.Root, w.census)
 	}
 	err = w.transcripts(ctx, sources, host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}})
 	return w.coverage, err
@@ -78,7 +78,7 @@ type walk struct {
 	visit    func(Session) error
 	claims   claims
 	coverage Coverage
-	others   others
+	census   census
 }
 
 // logs claims the steps of every log, and visits the sessions that have no transcript.
@@ -96,9 +96,11 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if info, err := w.Store.Session(id).Info(); err == nil && !hasTranscript[id] && !scope.covers(info.Project) {
-			w.others.add(info.Project, string(id))
-			continue
+		if info, err := w.Store.Session(id).Info(); err == nil && !hasTranscript[id] {
+			w.census.add(info.Project, string(id), time.Time{})
+			if !scope.covers(info.Project) {
+				continue
+			}
 		}
 		s, err := w.logged(id)
 		if err != nil {

@@ -43,8 +43,8 @@ type source struct {
 // it. It cannot go into the session's own log, whose steps are numbered.
 const earlierSuffix = "-earlier"
 
-// sources finds the transcripts in scope, and adds the rest to elsewhere.
-func (h History) sources(scope Scope, coverage *Coverage, elsewhere others) ([]source, error) {
+// sources finds the transcripts in scope, and adds every one that it meets to a census.
+func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source, error) {
 	dir := h.Host.ArchiveDir("")
 	if scope.Transcripts != "" {
 		var err error
@@ -81,10 +81,10 @@ func (h History) sources(scope Scope, coverage *Coverage, elsewhere others) ([]s
 			s.home = owners.of(t)
 			s.project = h.Store.Owner(s.home)
 		}
+		all.add(s.project, t.ID, t.Modified)
 		switch {
 		case !scope.covers(s.project):
 			coverage.Elsewhere++
-			elsewhere.add(s.project, t.ID)
 		case err != nil:
 			coverage.Skipped = append(coverage.Skipped, host.SkipFile(t.Files[0], err))
 		default:
