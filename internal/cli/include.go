@@ -7,15 +7,16 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"retro/internal/project"
 	"retro/internal/screen"
 	"retro/internal/workspace"
 )
 
 func (a App) include(flags *pflag.FlagSet) func(context.Context) error {
-	project := flags.String("project", "", "the project around `DIR` (default: here)")
+	dir := flags.String("project", "", "the project around `DIR` (default: here)")
 	undo := flags.Bool("undo", false, "count the other project's sessions apart again")
 	return func(context.Context) error {
-		ws, err := a.workspace(*project)
+		ws, err := a.workspace(*dir)
 		if err != nil {
 			return err
 		}
@@ -26,7 +27,7 @@ func (a App) include(flags *pflag.FlagSet) func(context.Context) error {
 		if err := ws.Register(); err != nil {
 			return err
 		}
-		if err := ws.Places().Share(ws.Root, other, !*undo, workspace.LockWait); err != nil {
+		if err := ws.Places().Share(ws.Root, other, !*undo); err != nil {
 			return err
 		}
 		page := a.page(a.Stdout)
@@ -46,7 +47,7 @@ func otherProject(ws workspace.Workspace, given string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	found, err := ws.Places().Find(abs)
+	found, err := ws.Places().Find(project.Around(abs))
 	if err != nil {
 		return "", err
 	}

@@ -51,14 +51,14 @@ func (h *handler) findPlace(last store.Place) (store.Place, error) {
 	}
 	root, checkout := project.Around(dir)
 	h.settings = h.config.Load(checkout, root)
-	finder := place.Finder{Store: h.store, Config: h.config, Now: h.now}
+	finder := place.Finder{Store: h.store, Config: h.config, Now: h.now, Wait: lockWait}
 	var found place.Found
 	var err error
 	switch {
 	case h.records():
-		found, err = finder.Register(dir, lockWait)
+		found, err = finder.Register(root, checkout)
 	case h.event.Kind == host.CallStarting && h.event.Call.Action().Op == session.Retro: // retro's own tools still work
-		found, err = finder.Find(dir)
+		found, err = finder.Find(root, checkout)
 	default:
 		return store.Place{Name: root, Root: root, Checkout: checkout}, nil
 	}

@@ -21,6 +21,7 @@ type Finder struct {
 	Store  store.Store
 	Config config.Source
 	Now    time.Time
+	Wait   time.Duration // the longest that a change waits for another process
 }
 
 // Found is a folder's project.
@@ -30,21 +31,22 @@ type Found struct {
 	IsNew bool        // the saved registry does not say so yet
 }
 
-// Find returns the project around dir, and writes nothing. After an error it is the one that the path names.
-func (f Finder) Find(dir string) (Found, error) {
+// Find returns the project of what [project.Around] gave, and writes nothing.
+// After an error it is the one that the path names.
+func (f Finder) Find(root, checkout string) (Found, error) {
 	registry, err := f.Store.ReadRegistry()
-	here, changed := f.locate(&registry, dir)
+	here, changed := f.locate(&registry, root, checkout)
 	return Found{here, f.Store.Assuming(registry).At(here), changed}, err
 }
 
 // Register is Find, and saves what it learned. The result is good after an error too.
-func (f Finder) Register(dir string, wait time.Duration) (Found, error) {
-	found, err := f.Find(dir)
+func (f Finder) Register(root, checkout string) (Found, error) {
+	found, err := f.Find(root, checkout)
 	if err != nil || !found.IsNew {
 		return found, err
 	}
 	var here store.Place
-	registry, err := f.Store.UpdateRegistry(wait, func(r *store.Registry) { here, _ = f.locate(r, dir) })
+	registry, err := f.Store.UpdateRegistry(f.Wait, func(r *store.Registry) { here, _ = f.locate(r, root, checkout) })
 	if err != nil {
 		return found, err
 	}
@@ -53,8 +55,8 @@ func (f Finder) Register(dir string, wait time.Duration) (Found, error) {
 
 // Share makes the projects at two roots share their history, or with on false
 // takes the second out of any sharing.
-func (f Finder) Share(root, other string, on bool, wait time.Duration) error {
-	_, err := f.Store.UpdateRegistry(wait, func(r *store.Registry) {
+func (f Finder) Share(root, other string, on bool) error {
+	_, err := f.Store.UpdateRegistry(f.Wait, func(r *store.Registry) {
 		if on {
 			share(*r, listed(r, root), listed(r, other))
 		} else {
@@ -64,9 +66,8 @@ func (f Finder) Share(root, other string, on bool, wait time.Duration) error {
 	return err
 }
 
-// locate brings the registry up to date with the folder around dir.
-func (f Finder) locate(r *store.Registry, dir string) (here store.Place, changed bool) {
-	root, checkout := project.Around(dir)
+// locate brings the registry up to date with the folder at root.
+func (f Finder) locate(r *store.Registry, root, checkout string) (here store.Place, changed bool) {
 	if project.IsGone(root) {
 		if moved := lastToLeave(*r, root); moved != nil && r.At(root) == nil {
 			root, checkout = moved.Root, moved.Root

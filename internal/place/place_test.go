@@ -4,7 +4,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -35,19 +37,14 @@ func used(t *testing.T, git bool) *sim.Host {
 		simtest.Git(t, h, "add", "--all")
 		simtest.Git(t, h, "commit", "-m", "Learn")
 	}
-	letTheFileClockTick(t, h)
+	letTheFileClockTick(t)
 	return h
 }
 
 // letTheFileClockTick returns once a new folder is younger than all that exists. File times move in steps of milliseconds.
-func letTheFileClockTick(t *testing.T, h *sim.Host) {
+func letTheFileClockTick(t *testing.T) {
 	t.Helper()
-	now := func() time.Time {
-		dir, err := os.MkdirTemp(h.Home, "tick")
-		simtest.Must(t, err)
-		defer os.Remove(dir)
-		return project.Born(dir)
-	}
+	now := func() time.Time { return project.Born(t.TempDir()) }
 	for start := now(); !now().After(start); {
 		time.Sleep(time.Millisecond)
 	}
@@ -104,19 +101,23 @@ func isGuarded(h *sim.Host, id string) bool {
 func TestAProjectOutlivesItsPath(t *testing.T) {
 	moves := map[string]func(*testing.T, *sim.Host){
 		"renamed": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			move(t, h, "work/app", "work/app2")
 			enter(t, h, "work/app2")
 		},
 		"its parent moved": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			move(t, h, "work", "code")
 			enter(t, h, "code/app")
 		},
 		"renamed with its transcripts": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			move(t, h, "work/app", "work/app2")
 			enter(t, h, "work/app2")
 			moveTranscripts(t, h, "work/app")
 		},
 		"renamed, and another project has worked at its path": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			move(t, h, "work/app", "work/app2")
 			enter(t, h, "work/app")
 			simtest.Equal(t, isGuarded(h, "stranger"), false)
@@ -134,7 +135,7 @@ func TestAProjectOutlivesItsPath(t *testing.T) {
 					sessions := scan(t, h).Sessions
 					nudged := h.Start("nudged")
 					simtest.Contains(t, nudged.Prompt("Go."), "3 sessions")
-					letTheFileClockTick(t, h)
+					letTheFileClockTick(t)
 					if isOld {
 						asRelease01(t, h)
 					}
@@ -174,6 +175,7 @@ func TestTheFirstEventInTheNewPlaceNeedNotBeAStart(t *testing.T) {
 
 func TestAnotherRepositoryGetsNoApprovals(t *testing.T) {
 	copyTo := func(t *testing.T, h *sim.Host, dir string) {
+		t.Helper()
 		out, err := exec.Command("cp", "-Rp", h.Project, filepath.Join(h.Home, dir)).CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v: %s", err, out)
@@ -185,19 +187,26 @@ func TestAnotherRepositoryGetsNoApprovals(t *testing.T) {
 		why     string // that the first one is named as left out
 	}{
 		"one of the same name": {arrange: func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			enter(t, h, "play/app")
 			simtest.Git(t, h, "init")
 		}},
-		"a copy": {why: "a clone or a copy", arrange: func(t *testing.T, h *sim.Host) { copyTo(t, h, "copy") }},
+		"a copy": {why: "a clone or a copy", arrange: func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			copyTo(t, h, "copy")
+		}},
 		"a second clone": {why: "a clone or a copy", arrange: func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Git(t, h, "clone", ".", "../second")
 			enter(t, h, "work/second")
 		}},
 		"a copy whose original is gone": {why: "cite its sessions", arrange: func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			copyTo(t, h, "copy")
 			simtest.Must(t, os.RemoveAll(filepath.Join(h.Home, "work")))
 		}},
 		"a new one at the same path": {why: "had this path", arrange: func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Must(t, os.RemoveAll(h.Project))
 			enter(t, h, "work/app")
 			simtest.Git(t, h, "init")
@@ -222,7 +231,7 @@ func TestAnotherRepositoryGetsNoApprovals(t *testing.T) {
 				}
 				simtest.Contains(t, found.LeftOut[0].Why, c.why)
 
-				simtest.Must(t, simtest.Workspace(t, h).Places().Share(h.Project, found.LeftOut[0].Project, true, time.Second))
+				simtest.Must(t, simtest.Workspace(t, h).Places().Share(h.Project, found.LeftOut[0].Project, true))
 				simtest.Equal(t, waiting(t, h), 3)
 				simtest.Equal(t, scan(t, h).LeftOut, nil)
 				simtest.Equal(t, isGuarded(h, "later"), false)
@@ -235,7 +244,7 @@ func TestARepositoryIsKnownByItsGitFolder(t *testing.T) {
 	h := used(t, false)
 	simtest.Git(t, h, "init")
 	simtest.Equal(t, isGuarded(h, "first-repository"), true)
-	letTheFileClockTick(t, h)
+	letTheFileClockTick(t)
 	simtest.Must(t, os.RemoveAll(filepath.Join(h.Project, ".git")))
 	simtest.Equal(t, isGuarded(h, "none"), true)
 	simtest.Git(t, h, "init")
@@ -254,6 +263,41 @@ func TestTwoProjectsSwapTheirPaths(t *testing.T) {
 	enter(t, h, "work/app")
 	simtest.Equal(t, isGuarded(h, "two"), false)
 	simtest.Equal(t, waiting(t, h), 1)
+}
+
+func TestProjectsThatRegisterAtOnceAreAllKept(t *testing.T) {
+	h := used(t, false)
+	var all sync.WaitGroup
+	for i := range 8 {
+		enter(t, h, "new/"+strconv.Itoa(i/2))
+		ws := simtest.Workspace(t, h)
+		all.Go(func() { simtest.Equal(t, ws.Register(), nil) })
+	}
+	all.Wait()
+	registry, err := h.Store().Registry()
+	simtest.Must(t, err)
+	simtest.Equal(t, len(registry), 5)
+}
+
+func TestAGoneNeighbourIsNamedOnlyIfItMayHaveBeenRenamed(t *testing.T) {
+	h := simtest.Host(t)
+	enter(t, h, "work/busy")
+	if project.Born(h.Project).IsZero() {
+		t.Skip("this file system keeps no time of birth")
+	}
+	simtest.Stumble(h, "long-before")
+	letTheFileClockTick(t)
+	enter(t, h, "work/app")
+	simtest.Stumble(h, "a", "b")
+	letTheFileClockTick(t)
+	asRelease01(t, h)
+	move(t, h, "work/app", "work/app2")
+	for dir, want := range map[string]int{"work/app2": 1, "work/busy": 0, "work/younger": 0} {
+		enter(t, h, dir)
+		if got := scan(t, h).LeftOut; len(got) != want {
+			t.Errorf("%s leaves out %+v, want %d", dir, got, want)
+		}
+	}
 }
 
 func TestWhatLayInTheHostsFolderFollowsIt(t *testing.T) {

@@ -137,12 +137,20 @@ func (s Store) UpdateRegistry(wait time.Duration, change func(*Registry)) (Regis
 	if err != nil {
 		return nil, err
 	}
+	before := r.text()
 	change(&r)
+	if r.text() == before { // another process was faster
+		return r, nil
+	}
+	return r, s.replaceDurably(s.path(registryFile), r.text())
+}
+
+func (r Registry) text() string {
 	var text strings.Builder
 	for _, k := range r {
 		text.WriteString(k.line())
 	}
-	return r, s.replaceDurably(s.path(registryFile), text.String())
+	return text.String()
 }
 
 func (k *Known) set(key string, v rawjson.Value) {

@@ -49,8 +49,9 @@ func (o Opener) Open() (Workspace, error) {
 		return Workspace{}, err
 	}
 	w := Workspace{Host: o.Host, Config: source, Store: store.Open(dir, o.Host), WorkDir: o.Dir, Now: o.Now}
-	found, _ := w.Places().Find(o.Dir) // a data folder that cannot be read is reported by whatever needs it
-	if found.Root != project.Root(o.Dir) {
+	root, checkout := project.Around(o.Dir)
+	found, _ := w.Places().Find(root, checkout) // a data folder that cannot be read is reported by whatever needs it
+	if found.Root != root {
 		w.WorkDir = found.Root // the folder has moved since the session started
 	}
 	w.Store, w.Root, w.Settings = found.Store, found.Root, source.Load(found.Checkout, found.Root)
@@ -59,12 +60,12 @@ func (o Opener) Open() (Workspace, error) {
 
 // Places finds the data folder's projects.
 func (w Workspace) Places() place.Finder {
-	return place.Finder{Store: w.Store, Config: w.Config, Now: w.Now()}
+	return place.Finder{Store: w.Store, Config: w.Config, Now: w.Now(), Wait: LockWait}
 }
 
 // Register notes in the data folder which folder the project is, so that it can be followed if it moves.
 func (w Workspace) Register() error {
-	_, err := w.Places().Register(w.WorkDir, LockWait)
+	_, err := w.Places().Register(project.Around(w.WorkDir))
 	return err
 }
 

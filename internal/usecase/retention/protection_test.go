@@ -17,12 +17,15 @@ import (
 // A protection keeps the log "old" of the host's project.
 var protections = map[string]func(*testing.T, *sim.Host){
 	"keep_sessions": func(t *testing.T, h *sim.Host) {
+		t.Helper()
 		simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"keep_sessions":true}`)
 	},
 	"retention_days": func(t *testing.T, h *sim.Host) {
+		t.Helper()
 		simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"retention_days":900}`)
 	},
 	"an open lesson": func(t *testing.T, h *sim.Host) {
+		t.Helper()
 		simtest.Use[lessons.Recorded](t, h.Start("retro"), "record_lessons", simtest.Report("old", "check", ""))
 	},
 }
@@ -44,43 +47,56 @@ func repository(t *testing.T) *sim.Host {
 	return h
 }
 
-func moveTo(t *testing.T, h *sim.Host, name string) {
+func rename(t *testing.T, h *sim.Host) {
 	t.Helper()
-	simtest.Must(t, os.Rename(h.Project, filepath.Join(h.Home, name)))
-	h.Project = filepath.Join(h.Home, name)
+	simtest.Must(t, os.Rename(h.Project, h.Project+"2"))
+	h.Project += "2"
 }
 
 func TestProtectionHoldsWhileItIsOutOfSight(t *testing.T) {
 	changes := map[string]func(*testing.T, *sim.Host){
-		"moved, and a server starts there": func(t *testing.T, h *sim.Host) { moveTo(t, h, "shop2") },
+		"moved, and a server starts there": func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			rename(t, h)
+		},
 		"moved, and a server starts elsewhere": func(t *testing.T, h *sim.Host) {
-			moveTo(t, h, "shop2")
+			t.Helper()
+			rename(t, h)
 			h.Project = t.TempDir()
 		},
 		"unmounted, with an empty folder in its place": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Must(t, os.Rename(h.Project, h.Project+".disk"))
 			simtest.Must(t, os.Mkdir(h.Project, 0o700))
 		},
-		"on an older branch": func(t *testing.T, h *sim.Host) { simtest.Git(t, h, "checkout", "before") },
+		"on an older branch": func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			simtest.Git(t, h, "checkout", "before")
+		},
 		"on an older branch with other settings": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Git(t, h, "checkout", "before")
 			simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"retention_days":2}`)
 		},
 		"last seen on an older branch, and then moved": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Git(t, h, "checkout", "before")
 			sweepAfter(t, h, 1)
-			moveTo(t, h, "shop2")
+			rename(t, h)
 			h.Project = t.TempDir()
 		},
 		"only in a worktree": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Git(t, h, "worktree", "add", "--detach", "../tree")
 			simtest.Git(t, h, "reset", "--hard", "before")
 		},
 		"in files that are broken": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"keep_ses`)
 			simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "check.md"), "---\nid: [")
 		},
 		"in a folder that cannot be read": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			for _, name := range []string{".retro", "retro.config.json"} {
 				path := filepath.Join(h.Project, name)
 				if _, err := os.Stat(path); err == nil {
@@ -112,13 +128,18 @@ func TestProtectionHoldsWhileItIsOutOfSight(t *testing.T) {
 
 func TestWhatIsKnownToBeUnprotectedIsSwept(t *testing.T) {
 	for name, change := range map[string]func(*testing.T, *sim.Host){
-		"moved": func(t *testing.T, h *sim.Host) { moveTo(t, h, "shop2") },
+		"moved": func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			rename(t, h)
+		},
 		"deleted after it was seen": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			sweepAfter(t, h, 1)
 			simtest.Must(t, os.RemoveAll(h.Project))
 			h.Project = t.TempDir()
 		},
 		"keep_sessions is switched off again": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			protections["keep_sessions"](t, h)
 			commit(t, h)
 			simtest.Git(t, h, "branch", "merged")
@@ -126,6 +147,7 @@ func TestWhatIsKnownToBeUnprotectedIsSwept(t *testing.T) {
 			simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{}`)
 		},
 		"the lesson is rejected, and still open on another branch": func(t *testing.T, h *sim.Host) {
+			t.Helper()
 			protections["an open lesson"](t, h)
 			commit(t, h)
 			simtest.Git(t, h, "checkout", "-b", "side")

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"retro/internal/digest"
+	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
 	"retro/internal/workspace"
@@ -70,7 +71,7 @@ type sweep struct {
 // newSweep sorts the logs by project, and learns what protects them. It
 // returns a sweep together with an error if only some must be left alone.
 func newSweep(ctx context.Context, ws workspace.Workspace, logs []store.Log) (sw *sweep, err error) {
-	found, err := ws.Places().Find(ws.WorkDir)
+	found, err := ws.Places().Find(project.Around(ws.WorkDir))
 	if err != nil {
 		return nil, err
 	}
