@@ -11,17 +11,17 @@ import (
 	"retro/internal/session"
 )
 
-func shellCall(command, output string, outcome session.Outcome) session.RawCall {
+func shellCall(command, output string) session.RawCall {
 	input := new(rawjson.Object).Text("command", command).Value()
-	return session.RawCall{Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", Input: input, Outcome: outcome, Output: output}
+	return session.RawCall{Dialect: claude.Dialect{}, Time: noon, Tool: "Bash", Input: input, Outcome: ok, Output: output}
 }
 
 func BenchmarkCall(b *testing.B) {
 	output := strings.Repeat("ok  \texample.com/app/internal/store\t0.012s\n", 20)
 	calls := []session.RawCall{
-		shellCall("cd /home/me/app && go test ./internal/... -run TestStore 2>&1 | tail -20", output, ok),
-		shellCall(`git status --short; echo "---"; git diff --stat`, output, ok),
-		shellCall(`grep -rn "func Open" internal/store/store.go | head -5`, output, ok),
+		shellCall("cd /home/me/app && go test ./internal/... -run TestStore 2>&1 | tail -20", output),
+		shellCall(`git status --short; echo "---"; git diff --stat`, output),
+		shellCall(`grep -rn "func Open" internal/store/store.go | head -5`, output),
 	}
 	for name, depth := range map[string]capture.Depth{"whole": usualDepth, "skimmed": {MaxOutput: 2000, Skim: true}} {
 		b.Run(name, func(b *testing.B) {
@@ -41,7 +41,7 @@ func BenchmarkManySecretFiles(b *testing.B) {
 		for i := range lines {
 			fmt.Fprintf(&command, "source .env.%d\n", i)
 		}
-		call := shellCall(command.String(), "done", ok)
+		call := shellCall(command.String(), "done")
 		b.Run(fmt.Sprint(lines), func(b *testing.B) {
 			for b.Loop() {
 				capture.Call(call, usualDepth)

@@ -166,7 +166,7 @@ func TestAHiddenFailureIsNoCommit(t *testing.T) {
 		"only the linter failed": {"make: *** No rule to make target 'lint'.  Stop.\n[main 1a2b3c4] x", true},
 		"nothing failed":         {"", true},
 	} {
-		if step := capture.Call(shellCall(command, c.output, ok), usualDepth); step.Committed != c.committed {
+		if step := capture.Call(shellCall(command, c.output), usualDepth); step.Committed != c.committed {
 			t.Errorf("%s: Committed is %t", name, step.Committed)
 		}
 	}

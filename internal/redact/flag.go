@@ -153,7 +153,9 @@ func knownProgram(word string) string {
 		return "mysql"
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell", "xfreerdp":
 		return "mongo"
-	case "sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli", "mosquitto_pub", "mosquitto_sub", "ipmitool", "zip", "unzip":
+	case "sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli", "ipmitool", "zip", "unzip":
+		return "sqlcmd"
+	case "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the program's name
 		return "sqlcmd"
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd", "add-generic-password", "add-internet-password":
 		return "ldap"

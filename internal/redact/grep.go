@@ -58,6 +58,18 @@ func sourcedLine(s string, at int) span {
 	return span{text, text + len(line)}
 }
 
+// sourcedWord is sourcedLine for dash, which says "./.env: words: not found".
+func sourcedWord(s string, at int) span {
+	floor := max(0, at-maxPath)
+	before := s[floor:at]
+	word := skipBack(before, len(before), func(c byte) bool { return !isSpace(c) })
+	file, ok := strings.CutSuffix(before[:word], ": ")
+	if !ok || !SecretFile(file[skipBack(file, len(file), isBare):]) {
+		return span{}
+	}
+	return span{floor + word, at}
+}
+
 // variableNameLen returns the length of the NAME= that starts line, if one does.
 func variableNameLen(line string) int {
 	rest := strings.TrimPrefix(strings.TrimLeft(line, "# \t"), "export ")

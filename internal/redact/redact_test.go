@@ -189,6 +189,7 @@ var secretCases = map[string][]string{
 	},
 	"a shell's complaint about a secret file": {
 		"./.env: line 3: «words»: command not found",
+		"run.sh: 2: ./.env: «words»: not found",
 		"bash: .env.local: line 1: «`A=b(c'»",
 	},
 	"prose": {

@@ -61,6 +61,7 @@ var rules = [...]rule{
 	{":", grepLine},
 	{"-", grepLine},
 	{": line ", sourcedLine},
+	{": not found", sourcedWord},
 }
 
 // A ruleSet has one bit for each of the rules.

@@ -115,11 +115,17 @@ func (j *judge) prints(i int, c shell.Command) bool {
 		return true
 	case program == "printenv":
 		names := c.Operands()
-		return len(names) == 0 || j.loaded || slices.ContainsFunc(names, j.holdsSecret)
+		return len(names) == 0 || j.loaded || slices.ContainsFunc(names, j.holdsSecret) || strings.HasPrefix(names[0], "$")
+	case strings.HasPrefix(program, "$") && len(c.Words) > 2 && c.Words[1] == "=": // PowerShell assigns a command's output
+		if j.prints(i, shell.Command{Words: c.Words[2:min(len(c.Words), maxNeighbours)]}) {
+			j.hold(program[1:])
+			j.expose(Quoted)
+		}
+		return false
 	case strings.HasPrefix(program, "$") && len(c.Words) == 1: // in PowerShell, a variable alone is printed
 		return j.expandsSecret(program)
 	}
-	return isPrinter(c) || j.file != "" && mayPrintFile(c)
+	return isPrinter(c) || slices.ContainsFunc(c.Reads, isSecretMount) && !consumes(c) || j.file != "" && mayPrintFile(c)
 }
 
 func (j *judge) holdsSecret(variable string) bool {

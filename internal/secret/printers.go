@@ -97,7 +97,7 @@ func printsWhen(program string) string { //nolint:gocyclo // a table
 	// Variables.
 	case "env", "set":
 		return "!*"
-	case "Get-ChildItem", "gci", "dir", "Get-Item", "gi":
+	case "Get-ChildItem", "gci", "dir", "ls", "Get-Item", "gi":
 		return "env:*|Env:*|ENV:* !*PATH|*Path"
 	case "Get-Secret", "Get-AzKeyVaultSecret", "Get-AzAccessToken", "Get-SECSecretValue", "Get-StoredCredential", "ConvertFrom-SecureString":
 		return "!-?"

@@ -24,6 +24,7 @@ var printing = map[string][]string{
 	},
 	"PowerShell": {
 		"Get-ChildItem Env:", "$env:API_KEY", "Write-Host $env:DB_PASSWORD", "Get-Secret db -AsPlainText", "Get-Content .env",
+		"ls env:", "$a = Get-Secret db; $a",
 		`[Environment]::GetEnvironmentVariable("API_KEY")`, `pwsh -Command "gci env:"`,
 	},
 	"clouds": {
@@ -43,7 +44,7 @@ var printing = map[string][]string{
 	"files": {
 		"cat .env", "grep A .env", "sed 's/a/b/' .env", "cat < .env", "unknown .env", "cat /run/secrets/db", "cp .env /tmp/a && cat /tmp/a",
 		"while read l; do echo $l; done < .env", "find . -name .env -exec cat {} +", "python3 - <<EOF\nprint(open('.env').read())\nEOF",
-		"grep -r A --include=.env .", "openssl rsa -in a.key",
+		"xargs -0 -n1 < /proc/1/environ", "grep -r A --include=.env .", "openssl rsa -in a.key",
 	},
 	"wrappers": {
 		"timeout 5 op read a", "bash -c 'printenv TOKEN'", `sh -c "echo $TOKEN"`, "ssh host 'cat .env'", "ssh host printenv",
@@ -76,7 +77,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"TOKEN=$(gh auth token) make", `curl -H "Authorization: Bearer $(gcloud auth print-access-token)" x`,
 			"A=$(cd x && op read a | tr -d ' '); make", "A=`op read a`; make", "sops -d a > b", "aws ecr get-login-password >/dev/null 2>&1",
 			"aws ecr get-login-password | docker login --password-stdin x", "echo $TOKEN | gh auth login --with-token", "gh auth token | wc -c",
-			"env | cut -d= -f1", "op read a > .env", "export $(grep -v '^#' .env | xargs) && make", `eval "$(direnv export bash)" && make`,
+			"$a = gh auth token; make", "env | cut -d= -f1", "op read a > .env", "export $(grep -v '^#' .env | xargs) && make", `eval "$(direnv export bash)" && make`,
 		},
 		"only names a secret file": {
 			"docker compose --env-file .env up", "docker run -v $PWD/.env:/app/.env app", "bun test --env-file=.env", "node --env-file .env a.js",
@@ -112,6 +113,7 @@ var handing = []string{
 	"echo § | npx wrangler secret put A", "echo § | gcloud secrets create a --data-file=-", "heroku config:set A=§ -a app",
 	"aws configure set aws_secret_access_key §", "git config --global github.token §", "setx API_KEY §", "htpasswd -bc file me §",
 	"dotnet user-secrets set Db §", "ConvertTo-SecureString '§' -AsPlainText", "openssl enc -k § -in a", "ssh-keygen -N §",
+	"A=§; echo $A | docker login --password-stdin", `gh secret set A -b "$(echo §)"`, "docker login --password-stdin < <(printf %s §)",
 	"ssh host 'echo § | docker login --password-stdin'", "echo § | ssh host sudo -S make", `bash -c "cd $A; gh secret set A -b §"`,
 }
 

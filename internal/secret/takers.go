@@ -130,7 +130,7 @@ func readsSecretInput(written, c shell.Command) bool {
 
 // noteHanded notes the secrets that are written out for command i. c is the core of written.
 func (j *judge) noteHanded(i int, written, c shell.Command) {
-	if (written.Piped || j.hasInput) && (readsSecretInput(written, c) || runsCommands(c) && mentionsInput(c)) {
+	if (written.Piped || j.hasInput || len(c.Reads) > 0) && (readsSecretInput(written, c) || runsCommands(c) && mentionsInput(c)) {
 		j.handInput(i)
 	}
 	for _, where := range places(c) {
@@ -192,6 +192,9 @@ func (j *judge) handInput(i int) {
 		if input := j.input(n); input != "" {
 			j.hand(input)
 		}
+		for _, file := range c.Reads {
+			j.handSource(file)
+		}
 		switch place, placed := c.Place(0); {
 		case isEcho(c.Program()):
 			for arg := 1; arg < len(c.Words); arg++ {
@@ -245,10 +248,37 @@ func (j *judge) hand(text string) {
 		text = text[1 : len(text)-1]
 	}
 	text = strings.TrimSuffix(text, `\n`)
-	if len(text) < 2 || text == redact.Marker || !isLiteral && isReference(text) || len(j.handed) > maxHanded {
+	switch {
+	case len(text) < 2 || text == redact.Marker || len(j.handed) > maxHanded:
+	case !isLiteral && isReference(text):
+		j.handSource(text)
+	default:
+		j.handed = append(j.handed, text)
+	}
+}
+
+// handSource notes the text that a reference stands for, if the line itself has
+// it: in $(echo text), or in an assignment to the variable.
+func (j *judge) handSource(reference string) {
+	var source string
+	if hasAnyPrefix(reference, "$(echo ", "<(echo ", "$(printf ", "<(printf ") {
+		_, source, _ = strings.Cut(reference, " ")
+		source = strings.TrimPrefix(source, "-n ")
+	} else if name := identifier(strings.TrimLeft(reference, "${")); name != "" && reference[0] == '$' {
+		_, source, _ = strings.Cut(j.line[:min(len(j.line), maxCommand)], name+"=")
+	}
+	if source == "" || source[0] == ' ' {
 		return
 	}
-	j.handed = append(j.handed, text)
+	for _, word := range shell.Parse(": " + source[:min(len(source), reach)])[0].Args() {
+		if isFormat(word) {
+			continue
+		}
+		if !isReference(word) {
+			j.hand(word)
+		}
+		return
+	}
 }
 
 // isReference reports whether text is a variable, a substitution or a file.
