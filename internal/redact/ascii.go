@@ -95,17 +95,18 @@ func endsLine(s string, i int) bool {
 }
 
 func hasPrefixFold(s, prefix string) bool {
-	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
+	return len(s) >= len(prefix) && lower(s[0]) == lower(prefix[0]) && strings.EqualFold(s[:len(prefix)], prefix)
 }
 
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	start := len(s) - len(suffix)
+	return start >= 0 && lower(s[start]) == lower(suffix[0]) && strings.EqualFold(s[start:], suffix)
 }
 
-// among reports whether word is in list, in any letter case.
+// among reports whether word is in list, in any letter case. No item may be empty.
 func among(word string, list ...string) bool {
 	for _, item := range list {
-		if len(item) == len(word) && strings.EqualFold(item, word) {
+		if len(item) == len(word) && lower(item[0]) == lower(word[0]) && strings.EqualFold(item, word) {
 			return true
 		}
 	}

@@ -20,7 +20,7 @@ func assignment(s string, at int) span {
 		return span{}
 	}
 	name := s[key.start:key.end]
-	if isValueField(name) {
+	if isValueField(name) && !strings.HasPrefix(s[at:], ":=") && s[at-1] != ':' {
 		if sp := sensitiveValue(s, key, at); !sp.empty() {
 			return sp
 		}
@@ -61,6 +61,9 @@ func assignedValue(s string, key span, name string, level secrecy, form syntax, 
 	v := valueAt(s, start, form.stops(name))
 	if credentials, ok := afterScheme(s, v); ok {
 		return credentials
+	}
+	if !v.quoted() && form != inShell && strings.HasSuffix(v.text, "()") { // a short cut for the commonest code
+		return span{}
 	}
 	if level != doubtful && (form != inCode || v.quoted()) && v.hasStrayBracket(s) {
 		return v.spanWithBrackets(s)

@@ -7,9 +7,9 @@ import "strings"
 // letter case and with either kind of slash. Templates, public keys and code
 // that merely looks like a file name (process.env) are not secret files.
 func SecretFile(path string) bool {
-	if !strings.ContainsAny(path, `./\_`) {
+	if all(path, func(c byte) bool { return c != '.' && c != '/' && c != '\\' && c != '_' }) {
 		// A short cut for most words of a command: only one secret file has so plain a name.
-		return among(strings.TrimRight(path, "~*"), "kubeconfig")
+		return hasPrefixFold(path, "kubeconfig") && among(strings.TrimRight(path, "~*"), "kubeconfig")
 	}
 	dir, name := splitPath(path)
 	_, parent := splitPath(strings.TrimRight(dir, `/\`))

@@ -12,7 +12,7 @@ func namesFile(word string) bool { return fileIn(word) != "" }
 
 // noteFiles notes that a command loads, copies or writes a secret file. c is the
 // core of written, and prints says that its output is a secret.
-func (j *judge) noteFiles(written, c shell.Command, prints bool) {
+func (j *judge) noteFiles(written, c command, prints bool) {
 	if writesSecretFile(c) && (!prints || !isPrinter(c) || c.Piped) && j.writer == "" {
 		j.writer = c.Program() + " "
 	}
@@ -29,13 +29,13 @@ func (j *judge) noteFiles(written, c shell.Command, prints bool) {
 }
 
 // isLoader reports whether c puts what it is given into variables.
-func isLoader(c shell.Command) bool {
+func isLoader(c command) bool {
 	return listed(" source . eval env dotenv dotenvx env-cmd read ", c.Program())
 }
 
 func isEnvFileFlag(arg string) bool { return hasAnyPrefix(arg, "--env-file", "--envfile", "--dotenv") }
 
-func writesSecretFile(c shell.Command) bool {
+func writesSecretFile(c command) bool {
 	switch c.Program() {
 	case "tee", "Set-Content", "Add-Content", "Out-File":
 	case "sed", "gsed", "perl":
@@ -49,7 +49,7 @@ func writesSecretFile(c shell.Command) bool {
 }
 
 // readsSecretFile reports whether c, which is command i and prints what it reads, is given a secret file.
-func (j *judge) readsSecretFile(i int, c shell.Command) bool {
+func (j *judge) readsSecretFile(i int, c command) bool {
 	isSecret := func(path string) bool {
 		return j.holders[path] || j.file != "" && namesFile(path) || isSecretMount(path)
 	}
@@ -80,7 +80,7 @@ func isSecretMount(path string) bool {
 
 // mayPrintFile assumes that a program which is given a secret file prints it,
 // unless it is known not to, or takes the file as a setting.
-func mayPrintFile(c shell.Command) bool {
+func mayPrintFile(c command) bool {
 	switch program := c.Program(); {
 	case program == "git" && !c.Has("show", "diff", "log", "grep", "blame", "cat-file"),
 		program == "git" && c.Has("--stat", "--name-only", "--oneline") && !c.Has("-p"),

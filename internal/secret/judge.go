@@ -28,14 +28,27 @@ type judge struct {
 	writer   string // the program that writes a secret file, and a space
 }
 
+// A command is a shell.Command whose program is looked up once, since every rule asks for it.
+type command struct {
+	shell.Command
+	program string
+}
+
+func named(c shell.Command) command { return command{c, c.Program()} }
+
+func (c command) Program() string { return c.program }
+
+// core returns command i without its wrappers.
+func (j *judge) core(i int) command { return named(j.script[i].Core()) }
+
 func (j *judge) run() {
 	j.hasInput = strings.Contains(j.line, "<<")
 	if j.file != "" && (strings.Contains(j.line, "export ") || strings.Contains(j.line, "eval ")) {
 		j.loaded = true
 	}
 	traces := false
-	for i, written := range j.script {
-		c := written.Core()
+	for i := range j.script {
+		written, c := named(j.script[i]), j.core(i)
 		j.loaded = j.loaded || injectsSecrets(written)
 		j.noteHanded(i, written, c)
 		prints := j.prints(i, c)
@@ -80,7 +93,7 @@ func (j *judge) follow(i int) {
 			return
 		}
 		if next := j.nextInPipe(i); next >= 0 {
-			if consumes(j.script[next]) {
+			if consumes(named(j.script[next])) {
 				j.loaded = j.loaded || j.script[next].Program() == "read"
 				return
 			}
@@ -90,13 +103,13 @@ func (j *judge) follow(i int) {
 		variable, captured := j.substitution(i)
 		outer := j.enclosing(i)
 		switch {
-		case outer >= 0 && passesOn(j.script[outer].Core()):
+		case outer >= 0 && passesOn(j.core(outer)):
 			i = outer
 			continue
 		case variable != "":
 			j.hold(variable)
 		case outer >= 0 || captured:
-			j.loaded = j.loaded || outer < 0 || isLoader(j.script[outer])
+			j.loaded = j.loaded || outer < 0 || isLoader(named(j.script[outer]))
 		default:
 			j.expose(Printed)
 		}
@@ -105,7 +118,7 @@ func (j *judge) follow(i int) {
 }
 
 // prints reports whether the output of c, which is command i, may hold a secret.
-func (j *judge) prints(i int, c shell.Command) bool {
+func (j *judge) prints(i int, c command) bool {
 	switch program := c.Program(); {
 	case isEcho(program):
 		return slices.ContainsFunc(c.Args(), j.expandsSecret)
@@ -117,7 +130,7 @@ func (j *judge) prints(i int, c shell.Command) bool {
 		names := c.Operands()
 		return len(names) == 0 || j.loaded || slices.ContainsFunc(names, j.holdsSecret) || strings.HasPrefix(names[0], "$")
 	case strings.HasPrefix(program, "$") && len(c.Words) > 2 && c.Words[1] == "=": // PowerShell assigns a command's output
-		if j.prints(i, shell.Command{Words: c.Words[2:min(len(c.Words), maxNeighbours)]}) {
+		if j.prints(i, named(shell.Command{Words: c.Words[2:min(len(c.Words), maxNeighbours)]})) {
 			j.hold(program[1:])
 			j.expose(Quoted)
 		}
@@ -155,7 +168,7 @@ func (j *judge) expandsSecret(text string) bool {
 }
 
 // runsPrinter reports whether c has another shell, machine or container print a secret.
-func (j *judge) runsPrinter(i int, c shell.Command) bool {
+func (j *judge) runsPrinter(i int, c command) bool {
 	if j.depth == maxDepth || !runsCommands(c) {
 		return false
 	}
@@ -176,11 +189,11 @@ func (j *judge) runsPrinter(i int, c shell.Command) bool {
 	// Which argument starts the command depends on the program's flags, so each is tried.
 	args := c.Args()
 	for n, arg := range args[:min(len(args), 2*maxNeighbours)] {
-		switch rest := (shell.Command{Words: args[n:]}); {
+		switch rest := named(shell.Command{Words: args[n:]}); {
 		case strings.Contains(arg, " ") && !strings.HasPrefix(arg, "$(") && !strings.Contains(arg[:strings.IndexByte(arg, ' ')], "="):
 			judgeInner(arg, shell.Parse(arg))
 		case isKnown(rest.Program()) && !runsCommands(rest):
-			judgeInner(strings.Join(rest.Words, " "), shell.Script{rest})
+			judgeInner(strings.Join(rest.Words, " "), shell.Script{rest.Command})
 			return prints
 		}
 	}
@@ -208,7 +221,7 @@ func (j *judge) dumpsVariables() bool {
 }
 
 // codePrints reports whether the code that an interpreter is given inline may print a secret.
-func (j *judge) codePrints(i int, c shell.Command) bool {
+func (j *judge) codePrints(i int, c command) bool {
 	code := j.input(i)
 	if flag := slices.IndexFunc(c.Args(), isCodeFlag); flag >= 0 && !c.Has("test", "run") {
 		code += strings.Join(c.Args()[flag:], " ")

@@ -46,12 +46,12 @@ func isKnown(program string) bool {
 }
 
 // passesOn reports whether c prints what a substitution in its words gives it.
-func passesOn(c shell.Command) bool {
+func passesOn(c command) bool {
 	return isEcho(c.Program()) || isReader(c.Program()) && !hidesText(c)
 }
 
 // runsCommands reports whether c's arguments or input may be a command, which it runs elsewhere.
-func runsCommands(c shell.Command) bool {
+func runsCommands(c command) bool {
 	switch c.Program() {
 	case "ssh", "su", "eval", "watch", "wsl", "cmd", "pwsh", "powershell", "bash", "sh", "zsh", "fish", "chroot", "nsenter":
 		return true
@@ -63,7 +63,7 @@ func runsCommands(c shell.Command) bool {
 }
 
 // injectsSecrets reports whether c runs a command with secrets in its variables.
-func injectsSecrets(c shell.Command) bool {
+func injectsSecrets(c command) bool {
 	switch c.Program() {
 	case "dotenv", "dotenvx", "op", "doppler", "infisical", "chamber", "direnv", "sops":
 		return c.Has("--", "run", "exec", "exec-env", "-e")
@@ -72,8 +72,8 @@ func injectsSecrets(c shell.Command) bool {
 }
 
 // consumes reports whether c, in a pipe, prints nothing of what it reads.
-func consumes(written shell.Command) bool {
-	c := written.Core()
+func consumes(written command) bool {
+	c := named(written.Core())
 	switch c.Program() {
 	case "wc", "shasum", "sha256sum", "md5sum", "md5", "pbcopy", "xclip", "xsel", "wl-copy", "clip", "read", "ssh-add",
 		"Set-Clipboard", "Out-Null", "Measure-Object":
@@ -85,7 +85,7 @@ func consumes(written shell.Command) bool {
 }
 
 // hidesText reports whether a reader prints only a count, file names or the names of variables.
-func hidesText(c shell.Command) bool {
+func hidesText(c command) bool {
 	switch program := c.Program(); {
 	case isSearch(program):
 		return slices.ContainsFunc(c.Args(), func(arg string) bool {
@@ -102,7 +102,7 @@ func hidesText(c shell.Command) bool {
 }
 
 // selectsSecret reports whether c picks a secret's field out of a document, as `jq -r .access_token` does.
-func selectsSecret(c shell.Command) bool {
+func selectsSecret(c command) bool {
 	if c.Program() != "jq" && c.Program() != "yq" {
 		return false
 	}

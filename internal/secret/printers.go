@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"retro/internal/redact"
-	"retro/internal/shell"
 )
 
 // printsWhen returns the patterns, parted by ";", of the arguments with which a
@@ -106,7 +105,7 @@ func printsWhen(program string) string { //nolint:gocyclo // a table
 }
 
 // isPrinter reports whether it is the job of c to print a secret.
-func isPrinter(c shell.Command) bool {
+func isPrinter(c command) bool {
 	program, args := c.Program(), c.Args()
 	if patterns := printsWhen(program); patterns != "" {
 		for pattern := range strings.SplitSeq(patterns, ";") {

@@ -108,7 +108,7 @@ func isInputFlag(arg string) bool {
 }
 
 // places returns where c takes a secret, as [takes] writes that.
-func places(c shell.Command) (found []string) {
+func places(c command) (found []string) {
 	ways := takes(c.Program())
 	if ways == "" {
 		return nil
@@ -122,14 +122,14 @@ func places(c shell.Command) (found []string) {
 }
 
 // readsSecretInput reports whether a command takes a secret on its input. c is the core of written.
-func readsSecretInput(written, c shell.Command) bool {
+func readsSecretInput(written, c command) bool {
 	wrappers := written.Words[:len(written.Words)-len(c.Words)]
 	return written.Program() == "sudo" && (slices.Contains(wrappers, "-S") || len(wrappers) == 0 && c.Has("-S")) ||
 		slices.ContainsFunc(c.Args(), isInputFlag) || slices.Contains(places(c), "stdin")
 }
 
 // noteHanded notes the secrets that are written out for command i. c is the core of written.
-func (j *judge) noteHanded(i int, written, c shell.Command) {
+func (j *judge) noteHanded(i int, written, c command) {
 	if (written.Piped || j.hasInput || len(c.Reads) > 0) && (readsSecretInput(written, c) || runsCommands(c) && mentionsInput(c)) {
 		j.handInput(i)
 	}
@@ -165,15 +165,15 @@ func literal(flag, value string) string {
 }
 
 // mentionsInput reports whether c runs a command elsewhere that takes a secret on its input.
-func mentionsInput(c shell.Command) bool {
+func mentionsInput(c command) bool {
 	line := strings.Join(c.Args(), " ")
 	return containsAny(line, "sudo -S", "chpasswd") || slices.ContainsFunc(strings.Fields(line), isInputFlag)
 }
 
 // handSetting notes the value in `… set NAME value`, if the name is a secret's.
-func (j *judge) handSetting(c shell.Command) {
+func (j *judge) handSetting(c command) {
 	for n := 1; n+1 < len(c.Words); n++ {
-		if name := c.Words[n]; shell.IsFlag(name) || name == "secret" || !redact.SecretName(name) || shell.IsFlag(c.Words[n+1]) {
+		if name := c.Words[n]; shell.IsFlag(name) || shell.IsFlag(c.Words[n+1]) || name == "secret" || !redact.SecretName(name) {
 			continue
 		}
 		before := c.Words[max(0, n-2):n]
@@ -188,7 +188,7 @@ func (j *judge) handSetting(c shell.Command) {
 // handInput notes what is written out as the input of command i, or of the pipe before it.
 func (j *judge) handInput(i int) {
 	for n := i; n >= max(0, i-maxNeighbours); n-- {
-		c := j.script[n].Core()
+		c := j.core(n)
 		if input := j.input(n); input != "" {
 			j.hand(input)
 		}
@@ -219,7 +219,7 @@ func isFormat(word string) bool {
 }
 
 // handWord notes a word of c from an offset on, both as the program gets it and as it is written.
-func (j *judge) handWord(c shell.Command, n, offset int) {
+func (j *judge) handWord(c command, n, offset int) {
 	word := c.Words[n]
 	place, placed := c.Place(n)
 	if !placed {
