@@ -51,14 +51,16 @@ func fit(s *session.Step, input rawjson.Value, command string) {
 		}
 	}
 	before := slices.Clone(pieces)
+	commandSize := 0
 	if commandText != nil {
-		if rest := room - rawjson.EncodedLen(*commandText); fairShare(values, rest) >= minValue {
-			room = rest
-		} else { // the command cannot stay whole, so it is clipped like the other values
-			values = append(values, commandText)
-		}
+		commandSize = rawjson.EncodedLen(*commandText)
 	}
-	if share := fairShare(values, room); share < session.MaxLine {
+	share := fairShare(values, room-commandSize)
+	if commandText != nil && share < minValue { // the command cannot stay whole, so it is clipped like the other values
+		values = append(values, commandText)
+		share = fairShare(values, room)
+	}
+	if share < session.MaxLine {
 		for _, text := range values {
 			*text = clipEncoded(*text, share)
 		}
