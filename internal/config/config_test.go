@@ -34,12 +34,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		`{"maxOutput": " 7", "$schema": "x"}`:    "",
 		`{"MAX_OUTPUT": 7.0, "enabled": null}`:   "",
 
-		`{"max_output": -7}`:   "must be a whole number",
-		`{"enabled": "maybe"}`: "must be true or false",
-		`{"max_ouptut": 7}`:    `"max_ouptut" is not a setting`,
-		`{"max_output": 7`:     "cut off",
-		`{max_output: 7}`:      "not a JSON object",
-		clean + "}":            "after the closing brace",
+		`{"max_output": -7}`:               "must be a whole number",
+		`{"enabled": "maybe"}`:             "must be true or false",
+		`{"max_ouptut": 7}`:                `"max_ouptut" is not a setting`,
+		`{"max_output": 7`:                 "cut off",
+		`{max_output: 7}`:                  "not a JSON object",
+		clean + "}":                        "after the closing brace",
+		clean + strings.Repeat(" ", 1<<20): "larger than 1 MiB",
 	} {
 		h := simtest.Host(t)
 		path := filepath.Join(h.Project, config.FileName)
@@ -65,7 +66,7 @@ func TestABrokenFileThatMaySwitchRetroOff(t *testing.T) {
 		"it is YAML":               {text: "enabled: no\n"},
 		"it has single quotes":     {text: `{'enabled': false}`},
 		"it is UTF-16":             {text: string(textfile.UTF16LE.Encode(`{"enabled": false`))},
-		"it is too large to read":  {text: `{}` + strings.Repeat(" ", 1<<20)},
+		"it is too large to read":  {text: `{"enabled": false}` + strings.Repeat(" ", 1<<20)},
 		"it switches retro on":     {text: `{"enabled": true "max_output": 7}`, enabled: true},
 		"it is about other things": {text: `{"recall": false "max_output": 7}`, enabled: true},
 	} {

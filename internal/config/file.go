@@ -3,7 +3,9 @@ package config
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -21,6 +23,8 @@ func (s *Settings) readFile(path string, layer Layer, fields []field) (found boo
 	case errors.Is(err, fs.ErrNotExist):
 		return false
 	case errors.Is(err, textfile.ErrNotRegular), errors.Is(err, syscall.ENOTDIR): // so it says nothing
+		s.Problems = append(s.Problems, err.Error())
+	case errors.Is(err, textfile.ErrTooLarge) && !startMayDisable(path):
 		s.Problems = append(s.Problems, err.Error())
 	case err != nil:
 		s.doubt(err.Error(), path, layer)
@@ -44,6 +48,17 @@ func mayDisable(raw []byte) bool {
 	return slices.ContainsFunc(strings.Split(text, "enabled")[1:], func(after string) bool {
 		return !strings.HasPrefix(strings.TrimLeft(after, "\"':= \t"), "true")
 	})
+}
+
+// startMayDisable is mayDisable for as much of a large file as any other may have.
+func startMayDisable(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	start, err := io.ReadAll(io.LimitReader(f, textfile.MaxSize))
+	return err != nil || mayDisable(start)
 }
 
 // parse applies a file's text, which may have comments and trailing commas.
