@@ -89,7 +89,7 @@ func redacted(raw session.RawCall, action session.Action, maxOutput int) session
 	}
 	if action.Op == session.Shell {
 		script := shell.Parse(action.Command)
-		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
+		s.RanTests, s.Committed = script.RunsTests(), script.Commits() && !failure.StoppedByHook(action.Command, raw.Output)
 		withholdFromShell(&raw, &action, script)
 	} else {
 		withholdFromTool(&raw, action)

@@ -135,7 +135,11 @@ func isRetry(failed, next *step) bool {
 		matters := changesEnvironment(c) || !c.IsGlue() && !c.OnlyLooks()
 		return matters && !includes(failed.script, c)
 	}
-	return includes(next.script, failed.cause.Command) &&
+	tried := shell.Script{failed.cause.Command}
+	if len(failed.cause.Command.Words) == 0 {
+		tried = failed.work
+	}
+	return !slices.ContainsFunc(tried, func(c shell.Command) bool { return !includes(next.script, c) }) &&
 		!slices.ContainsFunc(failed.script, wasDropped) &&
 		!slices.ContainsFunc(next.script, wasAdded)
 }
