@@ -7,6 +7,7 @@ import (
 
 	"retro/internal/checkin"
 	"retro/internal/host"
+	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/session"
 )
@@ -53,7 +54,7 @@ func (h *handler) checkIn() (string, error) {
 		return "", h.session.DropSegment()
 	}
 	steps, err := h.session.CloseSegment(segment, lockWait)
-	prompt := prompts.For(h.project.Root, h.settings).Load(prompts.CheckIn)
+	prompt := prompts.For(project.Checkout(h.workDir()), h.settings).Load(prompts.CheckIn)
 	return checkin.Text(segment.Start.In(h.now.Location()), h.now, interval, session.Work(steps, -1), prompt.Text), err
 }
 

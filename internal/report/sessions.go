@@ -70,7 +70,7 @@ func timeline(work []session.Step, found friction.Report) string {
 	for i, s := range work {
 		mark := marks[s.N]
 		switch {
-		case s.Outcome.IsRefusal():
+		case s.RefusedByPerson():
 			mark = 'r'
 		case s.Kind == session.Prompt:
 			mark = cmp.Or(mark, 'p')

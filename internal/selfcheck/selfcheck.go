@@ -16,6 +16,7 @@ import (
 	"retro/internal/english"
 	"retro/internal/host"
 	"retro/internal/memory"
+	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/session"
 	"retro/internal/store"
@@ -173,7 +174,7 @@ func (st *Status) checkFiles(s Subject) {
 	for _, problem := range s.HostFaults {
 		st.add("bad_settings", problem+".", "Correct that file of "+s.Host.Name()+"'s.")
 	}
-	layers := prompts.For(s.Root, s.Settings)
+	layers := prompts.For(project.Checkout(s.WorkDir), s.Settings)
 	bad := slices.Clone(s.BadFiles)
 	if slices.ContainsFunc(st.Problems, func(p host.Problem) bool { return p.Kind == "data_unwritable" }) {
 		bad = slices.DeleteFunc(bad, func(problem string) bool { return strings.Contains(problem, s.Store.Dir()) }) // one cause, one problem

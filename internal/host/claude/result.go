@@ -47,7 +47,11 @@ func personsWords(refusal string) string {
 	for _, lead := range [...]string{"the user said:", "The user said:", "reason for the rejection:"} {
 		if _, words, found := strings.Cut(refusal, lead); found {
 			words, _, _ = strings.Cut(words, "Note: The user's next message")
-			return strings.TrimSpace(words)
+			words = strings.TrimSpace(words)
+			if hasAnyPrefix(words, "The user wants to ", "The user has ") {
+				return "" // the host words some of the dialog's choices for them
+			}
+			return words
 		}
 	}
 	return ""

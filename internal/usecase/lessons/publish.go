@@ -87,7 +87,7 @@ func publishCommands(ws workspace.Workspace, set *lesson.Set) error {
 		if len(set.Lessons) == 0 || len(latest) == guardTrials {
 			break
 		}
-		if d.Swept || d.ShellCalls+d.Refusals == 0 {
+		if d.Swept || d.Calls == 0 {
 			continue
 		}
 		log := ws.Store.Session(store.ID(d.ID))

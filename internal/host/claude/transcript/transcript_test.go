@@ -104,6 +104,13 @@ func TestRecordsBecomeSteps(t *testing.T) {
 			},
 			want: []string{"call npm i denied use pnpm"},
 		},
+		"a denial in the host's words": {
+			lines: []string{
+				call("a", "npm i"),
+				result("a", refusal+" To tell you how to proceed, the user said:\nThe user wants to clarify these questions.", true),
+			},
+			want: []string{"call npm i denied"},
+		},
 		"an escape": {
 			lines: []string{call("a", "rm x"), result("a", refusal, true),
 				user(`[{"type":"text","text":"[Request interrupted by user for tool use]"}]`), user(`"Keep it."`)},
