@@ -12,7 +12,7 @@ import (
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "3"
+const RulesVersion = "4"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {
