@@ -39,7 +39,7 @@ type App struct {
 
 // A command declares its flags and returns what runs once they are parsed.
 type command struct {
-	usage, summary string // usage is its name, and its one argument if it takes one
+	usage, summary string // usage is its name, and its one argument if it takes one, in brackets if optional
 	setup          func(*pflag.FlagSet) (run func(context.Context) error)
 }
 
@@ -53,6 +53,7 @@ func (a App) commands() []command {
 		{"scan", "Rank the failures that keep coming back in your sessions", a.scan},
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
 		{"include DIR", "Count another folder's sessions with this project's", a.include},
+		{"forget [SESSION]", "Erase all that retro keeps of a session or a project, for good", a.forget},
 		{"report", "Write one HTML page of failures, lessons, sessions and memory", a.report},
 		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
@@ -109,8 +110,8 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 	case *help:
 		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.usage, flagUsages(flags))
 		return err
-	case operand != "" && flags.NArg() != 1:
-		return usageError(c.name() + " takes one argument, " + operand)
+	case operand != "" && flags.NArg() > 1, operand != "" && flags.NArg() == 0 && !strings.HasPrefix(operand, "["):
+		return usageError(c.name() + " takes one argument, " + strings.Trim(operand, "[]"))
 	case operand == "" && flags.NArg() > 0:
 		return usageError(fmt.Sprintf("%s takes no arguments, but got %q", c.name(), flags.Arg(0)))
 	}

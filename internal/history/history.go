@@ -4,6 +4,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"time"
@@ -56,8 +57,12 @@ type Coverage struct {
 // captured a session its log is the record. Otherwise its steps are those of
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
+// A forgotten session is not visited, and its steps go to no other.
 func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Coverage, error) {
-	w := walk{History: h, visit: visit, claims: newClaims(), coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	w := walk{History: h, visit: visit, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	if err := w.claimForgotten(); err != nil {
+		return w.coverage, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
+	}
 	sources, err := h.sources(scope, &w.coverage, w.census)
 	if err != nil {
 		return w.coverage, err
@@ -75,10 +80,21 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 
 type walk struct {
 	History
-	visit    func(Session) error
-	claims   claims
-	coverage Coverage
-	census   census
+	visit     func(Session) error
+	claims    claims
+	coverage  Coverage
+	census    census
+	forgotten store.Forgotten
+}
+
+func (w *walk) claimForgotten() (err error) {
+	w.forgotten, err = w.Store.Forgotten()
+	if err != nil {
+		return err
+	}
+	fingerprints, err := w.forgotten.Fingerprints()
+	w.claims = newClaims(fingerprints)
+	return err
 }
 
 // logs claims the steps of every log, and visits the sessions that have no transcript.
@@ -87,6 +103,7 @@ func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
 	if err != nil {
 		w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile(w.Store.Dir(), err))
 	}
+	ids = slices.DeleteFunc(ids, w.forgotten.Has)
 	slices.Sort(ids)
 	hasTranscript := map[store.ID]bool{}
 	for _, s := range sources {
@@ -148,7 +165,9 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Dep
 	defer cancel()
 	for next := range w.readAhead(ctx, append(live, others...), depth) {
 		r := <-next
-		w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
+		if !r.forgotten {
+			w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
+		}
 		if s, ok := w.merge(r); ok {
 			if err := w.visit(s); err != nil {
 				return err
@@ -164,13 +183,17 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Dep
 
 // merge joins a transcript to the session's log, and reports whether there are any steps.
 func (w *walk) merge(r reading) (Session, bool) {
+	if r.forgotten {
+		w.claims.take(r.own(r.Steps)) // it may have gone on since it was erased
+		return Session{}, false
+	}
 	s, err := w.logged(r.id)
 	if err != nil {
 		return s, false // logs has reported it
 	}
 	s.Project, s.home, s.Dir, s.Transcript, s.modified = r.project, r.home, r.Dir, r.Files[0], r.Modified
 	if !r.before.IsZero() {
-		r.Steps, r.Running = slices.DeleteFunc(r.Steps, func(step session.Step) bool { return !step.Time.Before(r.before) }), 0
+		r.Steps, r.Running = r.own(r.Steps), 0
 	}
 	if s.captured && s.logged == 0 && r.info.Resumed && !s.swept {
 		return s, false

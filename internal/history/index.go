@@ -48,13 +48,20 @@ func (h History) Digests(root string) ([]digest.Digest, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The cache may have been saved by a process that read it before an erasure.
+	forgotten, err := h.Store.Forgotten()
+	if err != nil {
+		return nil, err
+	}
+	retired := len(x.Retired)
+	x.Retired = slices.DeleteFunc(x.Retired, func(d digest.Digest) bool { return forgotten.Has(store.ID(d.ID)) })
 	for id, size := range stale {
 		reread += size + openCost
 		h.addLog(&x, root, id, size)
 	}
 	slices.SortFunc(x.Entries, func(a, b entry) int { return digest.ByStart(&a.Digest, &b.Digest) })
 	// The current session changes with every call, and must not cost a large project a rewrite each time.
-	if reread > int64(len(logs))*entryCost || len(logs) < cached {
+	if reread > int64(len(logs))*entryCost || len(logs) < cached || len(x.Retired) < retired {
 		_ = cache.Save(project, indexCache, edition, x) // it can be worked out again
 	}
 	digests := make([]digest.Digest, 0, len(x.Entries))

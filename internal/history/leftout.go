@@ -38,7 +38,7 @@ func (h History) Survey(root string) (importable int, leftOut []LeftOut) {
 	all := census{}
 	sources, _ := h.sources(Scope{Root: root}, new(Coverage), all) // only a folder that was asked for can fail
 	for _, s := range sources {
-		if s.Dir != "" && s.info == (store.Info{}) && !h.Store.Session(s.id).HasLog() {
+		if !s.forgotten && s.Dir != "" && s.info == (store.Info{}) && !h.Store.Session(s.id).HasLog() {
 			importable++
 		}
 	}
@@ -156,5 +156,5 @@ func (h History) Knows(root string) bool {
 	sources, _ := h.sources(Scope{Root: root}, new(Coverage), all)
 	h.addLogged(all)
 	registry, _ := h.Store.Registry()
-	return len(sources) > 0 || len(all[root]) > 0 || registry.At(root) != nil
+	return slices.ContainsFunc(sources, func(s source) bool { return !s.forgotten }) || len(all[root]) > 0 || registry.At(root) != nil
 }

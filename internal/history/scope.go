@@ -12,6 +12,7 @@ import (
 	"retro/internal/digest"
 	"retro/internal/host"
 	"retro/internal/project"
+	"retro/internal/session"
 	"retro/internal/store"
 )
 
@@ -37,6 +38,13 @@ type source struct {
 	home    string // its own project, of which project may only share the history
 	info    store.Info
 	before  time.Time // if set, only the steps before it are this session's
+	// forgotten is set if it is read only to keep its steps from its forks.
+	forgotten bool
+}
+
+// own returns those of the transcript's steps that are this session's.
+func (s source) own(steps []session.Step) []session.Step {
+	return slices.DeleteFunc(steps, func(step session.Step) bool { return !s.before.IsZero() && !step.Time.Before(s.before) })
 }
 
 // earlierSuffix makes an id for the part of a session from before the hooks saw
@@ -68,6 +76,10 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 		}
 	}
 
+	forgotten, err := h.Store.Forgotten()
+	if err != nil {
+		return nil, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
+	}
 	var sources []source
 	owners := h.owners(scope.Root)
 	for _, t := range found {
@@ -81,6 +93,12 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 			s.home = owners.of(t)
 			s.project = h.Store.Owner(s.home)
 		}
+		if forgotten.Has(store.ID(t.ID)) {
+			if scope.covers(s.project) {
+				sources = append(sources, source{Stored: t, forgotten: true})
+			}
+			continue
+		}
 		all.add(s.project, t.ID, t.Modified)
 		switch {
 		case !scope.covers(s.project):
@@ -91,15 +109,24 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 			sources = append(sources, s)
 		}
 	}
+	for _, s := range h.earlierParts(sources) {
+		s.forgotten = forgotten.Has(s.id)
+		sources = append(sources, s)
+	}
+	return sources, nil
+}
+
+// earlierParts returns what the resumed sessions did before the hooks saw them.
+func (h History) earlierParts(sources []source) (parts []source) {
 	for _, s := range sources {
 		if s.info.Resumed && s.info.Swept == 0 {
 			s.id, s.before, s.info = s.id+earlierSuffix, h.Store.Session(s.id).Started(), store.Info{}
 			if !s.before.IsZero() {
-				sources = append(sources, s)
+				parts = append(parts, s)
 			}
 		}
 	}
-	return sources, nil
+	return parts
 }
 
 // source fails for a session whose Info cannot be read, which must not pass for a new one.

@@ -16,6 +16,8 @@ import (
 // is new: any event can be a session's first. After an error the steps are still logged.
 func (h *handler) enter() error {
 	info, readErr := h.session.StoredInfo()
+	// An erasure takes the session's file away, so one that has its file need not ask.
+	h.forgotten = !isRegistered(info) && h.session.IsForgotten()
 	here := info.Place()
 	var placeErr error
 	if h.mayHaveMoved(info) {
@@ -25,6 +27,9 @@ func (h *handler) enter() error {
 	}
 	h.store = h.store.At(here)
 	h.info, h.session, h.project = info, h.store.Session(h.session.ID), h.store.Project(here.Root)
+	if h.forgotten && h.store.Writable() == nil {
+		return h.session.EraseStrays()
+	}
 	if !h.records() {
 		return nil
 	}
@@ -97,6 +102,10 @@ func (h *handler) updateInfo(here store.Place, readErr error) error {
 	if err == nil {
 		h.info = info
 	}
+	if errors.Is(err, store.ErrForgotten) { // since this event began
+		h.forgotten = true
+		return nil
+	}
 	return errors.Join(readErr, err)
 }
 
@@ -105,7 +114,9 @@ func (h *handler) transcriptMoved() bool {
 }
 
 // records reports whether the hook may write anything for this session.
-func (h *handler) records() bool { return h.settings.Enabled && h.store.Writable() == nil }
+func (h *handler) records() bool {
+	return h.settings.Enabled && !h.forgotten && h.store.Writable() == nil
+}
 
 // explainSilence tells the person, as a session starts, why nothing is recorded though they expect it.
 func (h *handler) explainSilence() host.Reply {
@@ -113,6 +124,8 @@ func (h *handler) explainSilence() host.Reply {
 	switch {
 	case h.isStart() && h.settings.Doubt != "":
 		return host.Reply{Message: "retro records nothing until this file is corrected, since it may switch retro off: " + h.settings.Doubt + "."}
+	case h.isStart() && h.settings.Enabled && h.forgotten:
+		return host.Reply{Message: "retro is off in this session, which was erased with retro-mcp forget. It is on in new sessions."}
 	case h.isStart() && h.settings.Enabled && err != nil:
 		return host.Reply{Message: "retro records nothing: " + err.Error() + "."}
 	}
@@ -132,6 +145,7 @@ func (h *handler) register(info *store.Info) error {
 		}
 	}
 	info.Resumed = info.Resumed || info.Origin == "" && h.event.Resumed && !h.session.HasLog()
+	info.Forked = info.Forked || h.event.Forked
 	info.Project, info.Transcript, info.Origin, info.Swept = cmp.Or(info.Project, h.project.Root), h.event.Transcript, store.Live, 0
 	if dir := h.workDir(); dir != h.project.Root {
 		info.Dir = dir

@@ -56,6 +56,8 @@ type handler struct {
 	project  store.Project
 	settings config.Settings
 	tail     *store.Tail // of the session's log, read at most once
+	// forgotten is set if the session was erased for good.
+	forgotten bool
 }
 
 // answer may return an answer together with an error: what could not be stored

@@ -79,6 +79,7 @@ type Event struct {
 	AgentID    string
 
 	Resumed   bool // of SessionStarted
+	Forked    bool // of SessionStarted: it is a new session that begins as a copy of another
 	Compacted bool // of SessionStarted: it only goes on after a compaction
 	Continued bool // of TurnEnded: the turn only went on because a hook asked
 

@@ -66,6 +66,17 @@ func (f Finder) Share(root, other string, on bool) error {
 	return err
 }
 
+// Remove takes the project with a name out of the registry.
+func (f Finder) Remove(name string) error {
+	_, err := f.Store.UpdateRegistry(f.Wait, func(r *store.Registry) {
+		if k := r.Named(name); k != nil {
+			unshare(*r, k)
+			*r = slices.DeleteFunc(*r, func(other *store.Known) bool { return other == k })
+		}
+	})
+	return err
+}
+
 // locate brings the registry up to date with the folder at root.
 func (f Finder) locate(r *store.Registry, root, checkout string) (here store.Place, changed bool) {
 	if project.IsGone(root) {

@@ -55,7 +55,7 @@ func (s Subject) Capture() Capture {
 	candidates := s.candidates()
 	for _, stored := range candidates[:min(len(candidates), maxTried)] {
 		id, err := store.ParseID(stored.ID)
-		if err != nil || stored.Modified.Before(s.Setup.Since) {
+		if err != nil || stored.Modified.Before(s.Setup.Since) || s.Store.Session(id).IsForgotten() {
 			continue
 		}
 		t := s.Host.Read(stored, host.Depth{Depth: capture.Depth{Skim: true}, Tail: tailBytes})
@@ -92,7 +92,7 @@ func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) 
 	for _, step := range steps[min(info.Imported, len(steps)):] {
 		logged[step.ID] = true
 	}
-	since := s.watchedSince(files, info, steps, shown)
+	since := s.watchedSince(files, info, steps)
 	lastLogged := false
 	for _, call := range shown {
 		if call.Kind == session.Call && call.Outcome.Ran() && !call.Time.Before(since) && info.Swept == 0 {
@@ -113,7 +113,7 @@ func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) 
 }
 
 // watchedSince returns the time from which a session's calls should be in its log.
-func (s Subject) watchedSince(files store.Session, info store.Info, logged, shown []session.Step) time.Time {
+func (s Subject) watchedSince(files store.Session, info store.Info, logged []session.Step) time.Time {
 	if info.Origin != store.Live {
 		return time.Time{}
 	}
@@ -126,30 +126,13 @@ func (s Subject) watchedSince(files store.Session, info store.Info, logged, show
 	case at < 0 && files.HasLog():
 		return seen
 	}
-	if info.Resumed || s.isFork(files.ID, shown, seen) {
+	if info.Resumed || info.Forked {
 		return seen
 	}
 	if s.Setup.Since.Before(seen) { // retro may have been installed while the session ran
 		return s.Setup.Since
 	}
 	return seen
-}
-
-// isFork reports whether the calls from before the hooks saw a session can be
-// another's. The host does not mark a fork, so it is enough that another
-// session of the project was under way during all of them.
-func (s Subject) isFork(id store.ID, shown []session.Step, seen time.Time) bool {
-	earlier := slices.DeleteFunc(slices.Clone(shown), func(step session.Step) bool {
-		return step.Kind != session.Call || !step.Time.Before(seen)
-	})
-	if len(earlier) == 0 {
-		return false
-	}
-	first, last := earlier[0].Time, earlier[len(earlier)-1].Time
-	return slices.ContainsFunc(s.Host.Latest(s.Root, s.WorkDir), func(other host.Stored) bool {
-		return other.ID != string(id) && !other.Modified.Before(last.Add(-time.Second)) &&
-			!s.Host.Open(other.Files[0]).Began.After(first.Add(time.Second))
-	})
 }
 
 func (st *Status) checkCapture(s Subject) {

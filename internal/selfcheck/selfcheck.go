@@ -165,11 +165,17 @@ func canWrite(dir string) error {
 }
 
 func (st *Status) checkFiles(s Subject) {
-	if origin := s.Settings.Origin("enabled"); !s.Settings.Enabled {
+	doubt := s.Settings.Doubt
+	if doubt != "" {
+		st.add("bad_settings", "Nothing is recorded here, because a settings file that may switch retro off cannot be read. "+doubt+".",
+			"Correct or remove the file. Until then retro stays off, and no log is swept.")
+	} else if origin := s.Settings.Origin("enabled"); !s.Settings.Enabled {
 		st.add("disabled", "Retro is disabled here by "+origin.Source+", so nothing is recorded.", "If that is not what you want, remove the enabled setting there.")
 	}
 	for _, problem := range s.Settings.Problems {
-		st.add("bad_settings", "A setting is ignored. "+problem+".", "Correct or remove it. Until then the default holds, and no log is swept.")
+		if problem != doubt {
+			st.add("bad_settings", "A setting is ignored. "+problem+".", "Correct or remove it. Until then the default holds, and no log is swept.")
+		}
 	}
 	for _, problem := range s.HostFaults {
 		st.add("bad_settings", problem+".", "Correct that file of "+s.Host.Name()+"'s.")

@@ -31,6 +31,9 @@ func (s Session) batchPath() string { return s.path("retro-batch-", ".json") }
 // OpenBatch freezes the sessions, and their last steps, that the retro in this
 // session covers. It replaces an earlier snapshot.
 func (s Session) OpenBatch(at time.Time, sessions []Entry) error {
+	if s.IsForgotten() {
+		return ErrForgotten
+	}
 	file := batchFile{Opened: stamp(at), Total: len(sessions), IDs: make([]string, len(sessions)), Members: make([]batchMember, len(sessions))}
 	for i := range sessions {
 		e := &sessions[i]

@@ -142,6 +142,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 func size(path string) int64 {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -79,12 +79,14 @@ func parseEntry(line string) (e Entry, ok bool) {
 	return e, err == nil && e.ID != ""
 }
 
-// Append adds entries, all in one write.
+// Append adds entries, all in one write, but for those of forgotten sessions.
 func (l Ledger) Append(entries ...Entry) error {
-	lines := make([]string, len(entries))
-	for i, e := range entries {
-		e.Project = l.store.nameOf(e.Project)
-		lines[i] = e.line()
+	lines := make([]string, 0, len(entries))
+	for _, e := range entries {
+		if !l.store.Session(e.ID).IsForgotten() {
+			e.Project = l.store.nameOf(e.Project)
+			lines = append(lines, e.line())
+		}
 	}
 	return l.store.appendLines(l.path, lines...)
 }

@@ -79,3 +79,42 @@ func readRange(path string, from func(size int64) int64) (text string, start int
 	// Nothing else refers to data, and copying it would double the memory that a hook touches.
 	return unsafe.String(unsafe.SliceData(data), n), start, err
 }
+
+// blankLine stands where a line of JSON was erased. Every reader passes over it.
+const blankLine = "{}"
+
+// overwriteLines puts what edit returns in place of each line of a shared log,
+// padded with spaces. No byte moves, so offsets stay true, and a line that
+// another process appends meanwhile is not lost. edit must not lengthen a line.
+func (s Store) overwriteLines(path string, edit func(line string) string) error {
+	if s.refusal != nil {
+		return s.refusal
+	}
+	f, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return unlessMissing(err)
+	}
+	defer f.Close()
+	data, err := io.ReadAll(f)
+	if err != nil {
+		return err
+	}
+	var offset int64
+	var changed bool
+	for line := range strings.SplitSeq(string(data), "\n") {
+		if edited := edit(line); edited != line && len(edited) <= len(line) {
+			changed = true
+			// The start says whose line it is, so it goes last, in case of a kill between two pages.
+			padded := edited + strings.Repeat(" ", len(line)-len(edited))
+			head := min(len(line), 512)
+			_, restErr := f.WriteAt([]byte(padded[head:]), offset+int64(head))
+			_, headErr := f.WriteAt([]byte(padded[:head]), offset)
+			err = errors.Join(err, restErr, headErr)
+		}
+		offset += int64(len(line)) + 1
+	}
+	if !changed {
+		return nil
+	}
+	return errors.Join(err, f.Sync())
+}

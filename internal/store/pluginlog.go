@@ -2,6 +2,7 @@ package store
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,6 @@ func (s Store) NoteFault(at time.Time, source string, fault error) {
 // Faults returns the last n lines of plugin.log.
 func (s Store) Faults(n int) []string {
 	text, _, _ := readRange(s.path(pluginLog), func(size int64) int64 { return max(size-int64(2*n*maxFault), 0) }) // or there are none
-	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	return append([]string{}, lines[max(len(lines)-n, 0):]...)
 }

@@ -13,24 +13,32 @@ const (
 	lastRetroFile = "last-retro.txt"
 	lastNudgeFile = "last-batch-nudge.txt"
 	stampsDir     = "projects"
+	lessonsDir    = "lessons"
 )
 
 // A Project is what this machine keeps about one project, besides its sessions.
 type Project struct {
 	Root  string
-	name  string // under which its files are kept
+	name  string
+	key   string // under which its files are kept
 	store Store
 }
 
 // Project returns the files of the project at root.
-func (s Store) Project(root string) Project { return Project{root, s.nameOf(root), s} }
+func (s Store) Project(root string) Project {
+	name := s.nameOf(root)
+	return Project{root, name, key(name), s}
+}
 
-func (p Project) stampsPath() string { return p.store.path(stampsDir, key(p.name)+".json") }
+// Name is the project's name in the Registry.
+func (p Project) Name() string { return p.name }
 
-func (p Project) lessonsPath(name string) string { return p.store.path("lessons", key(p.name), name) }
+func (p Project) stampsPath() string { return p.store.path(stampsDir, p.key+".json") }
+
+func (p Project) lessonsPath(name string) string { return p.store.path(lessonsDir, p.key, name) }
 
 func (p Project) cachePath(name, ext string) string {
-	return p.store.path("cache", name+"-"+key(p.name)+ext)
+	return p.store.path("cache", name+"-"+p.key+ext)
 }
 
 // Extent changes whenever other sessions come to count as the project's, so a cache must depend on it.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 )
 
+const journalsDir = "journal"
+
 // Proposals are the proposed changes to memory. Each is a JSON object with a `diff`.
 type Proposals struct{ store Store }
 
@@ -78,4 +80,4 @@ func (p Proposals) MarkApplied(id ID) error {
 }
 
 // JournalDir is the folder in which package memory journals its changes to one memory folder.
-func (s Store) JournalDir(memoryDir string) string { return s.path("journal", key(memoryDir)) }
+func (s Store) JournalDir(memoryDir string) string { return s.path(journalsDir, key(memoryDir)) }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"time"
 
 	"retro/internal/rule"
@@ -22,6 +24,16 @@ type SeenLesson struct {
 	// Cited is the sessions that the lesson cited when its file was last read, if
 	// it was open. The file may be on another branch when logs are swept.
 	Cited []string `json:"cited,omitempty"`
+}
+
+func (l SeenLesson) without(forgotten Forgotten) SeenLesson {
+	isForgotten := func(id string) bool { return forgotten.Has(ID(id)) }
+	l.Evidence = slices.DeleteFunc(slices.Clone(l.Evidence), func(s Sighting) bool { return isForgotten(s.Session) })
+	l.Cited = slices.DeleteFunc(slices.Clone(l.Cited), isForgotten)
+	for _, change := range l.Changes {
+		forgotten.dropFrom(change.Upto)
+	}
+	return l
 }
 
 // A Sighting is a range of a session's steps that shows a lesson's problem.
@@ -49,8 +61,17 @@ func (p Project) Seen() (Seen, error) {
 	return seen, nil
 }
 
-// SaveSeen replaces the project's Seen. Hold the LessonsLock.
+// SaveSeen replaces the project's Seen, less the forgotten sessions, which
+// lesson files may go on citing. Hold the LessonsLock.
 func (p Project) SaveSeen(seen Seen) error {
+	forgotten, err := p.store.Forgotten()
+	if err != nil {
+		return err
+	}
+	seen.Lessons = maps.Clone(seen.Lessons)
+	for id, l := range seen.Lessons {
+		seen.Lessons[id] = l.without(forgotten)
+	}
 	if len(seen.Lessons)+len(seen.Worktrees) == 0 {
 		return p.saveIfChanged(seenFile, "")
 	}

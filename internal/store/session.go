@@ -43,6 +43,7 @@ type Info struct {
 	Origin     Origin
 	Chronicle  string // the path of its chronicle, if it ever had one
 	Resumed    bool   // the hooks first saw it when it was resumed
+	Forked     bool   // it began as a copy of another session
 	Imported   int    // how many of its first steps came from a transcript
 	Swept      int    // how many steps its log had, if retention removed it
 	// Ran is where the hooks last saw it start, if that is not simply the folder that names its project.
@@ -97,6 +98,8 @@ func (info *Info) set(key string, v rawjson.Value) {
 		info.Ran = Place{Name: v.Get("project").Text(), Root: v.Get("root").Text(), Checkout: v.Get("checkout").Text()}
 	case "resumed":
 		info.Resumed = v.IsTrue()
+	case "forked":
+		info.Forked = v.IsTrue()
 	case "swept":
 		info.Swept = v.Int()
 	case "imported":
@@ -107,7 +110,7 @@ func (info *Info) set(key string, v rawjson.Value) {
 func (info *Info) line() string {
 	var o rawjson.Object
 	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin))
-	o.Optional("chronicle", info.Chronicle).Optional("dir", info.Dir).Flag("resumed", info.Resumed)
+	o.Optional("chronicle", info.Chronicle).Optional("dir", info.Dir).Flag("resumed", info.Resumed).Flag("forked", info.Forked)
 	if info.Swept > 0 {
 		o.Int("swept", info.Swept)
 	}
@@ -123,7 +126,7 @@ func (info *Info) line() string {
 
 // Update changes the session's Info under a lock, so that no update is lost to
 // another, and returns the result. Nothing is saved if change fails, or if the
-// file cannot be read. change may use the session's other files.
+// file cannot be read, and a forgotten session gets none. change may use the session's other files.
 func (s Session) Update(wait time.Duration, change func(*Info) error) (Info, error) {
 	unlock, err := s.store.Lock(sessionsLock, wait)
 	if err != nil {
@@ -133,6 +136,9 @@ func (s Session) Update(wait time.Duration, change func(*Info) error) (Info, err
 	stored, err := s.StoredInfo()
 	if err != nil {
 		return Info{}, err
+	}
+	if stored.Origin == "" && s.IsForgotten() {
+		return Info{}, ErrForgotten
 	}
 	before := stored
 	before.Project = s.store.rootOf(stored.Project)

@@ -2,8 +2,9 @@
 // and formats, which docs/files.md describes. It decides nothing.
 //
 // Many processes use one folder at once. Logs and ledgers only grow, by one
-// append a line; other files are replaced atomically; everything under cache/
-// can be deleted at any time. The folder is made on the first write.
+// append a line, and a line that is erased is overwritten where it stands; other
+// files are replaced atomically; everything under cache/ can be deleted at any
+// time. The folder is made on the first write.
 //
 // Files that every hook reads, or that have a line for each session, go through
 // rawjson. The rest go through encoding/json.

@@ -12,6 +12,7 @@ import (
 	"retro/internal/lesson"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/usecase/forget"
 	"retro/internal/usecase/lessons"
 )
 
@@ -349,8 +350,8 @@ func TestForgettingASessionThatOnlyThisMachineCites(t *testing.T) {
 	simtest.Decide(t, listed(t, h), "check", "accept", "")
 	simtest.Equal(t, only(t, listed(t, h), "all").Recurrence, 2)
 
-	simtest.Must(t, os.Remove(filepath.Join(h.Store().Dir(), "events-private.jsonl")))
-	simtest.Must(t, lessons.Forget(simtest.Workspace(t, h), "private"))
+	_, err := forget.Session(t.Context(), simtest.Workspace(t, h), "private")
+	simtest.Must(t, err)
 	simtest.Equal(t, only(t, listed(t, h), "all").Recurrence, 1)
 	for name, text := range simtest.Files(t, filepath.Join(h.Store().Dir(), "lessons")) {
 		if strings.Contains(text, "private") {

@@ -58,6 +58,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	switch p.event {
 	case SessionStart:
 		e.Kind, e.Resumed, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "compact"
+		e.Forked = p.source == "fork"
 		e.Scheduled = savedPrompts(e.Dir)
 	case UserPromptSubmit:
 		return messaged(e, p.prompt.Text()), nil

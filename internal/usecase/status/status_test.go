@@ -77,10 +77,12 @@ func TestCallsBeforeTheFirstLoggedStepCountUnlessInherited(t *testing.T) {
 		swept     int // steps of a log that retention removed
 		wantCalls int
 	}{
-		"the hooks came to life late": {wantCalls: 3},
-		"resumed":                     {source: "resume"},
-		"resumed after a sweep":       {source: "resume", swept: 3},
-		"forked":                      {source: "fork", hasParent: true},
+		"the hooks came to life late":  {wantCalls: 3},
+		"resumed":                      {source: "resume"},
+		"resumed after a sweep":        {source: "resume", swept: 3},
+		"forked":                       {source: "fork", hasParent: true},
+		"forked from one that is gone": {source: "fork"},
+		"late, beside another session": {hasParent: true, wantCalls: 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := simtest.Host(t)

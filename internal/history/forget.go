@@ -1,0 +1,164 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"retro/internal/capture"
+	"retro/internal/host"
+	"retro/internal/project"
+	"retro/internal/session"
+	"retro/internal/store"
+)
+
+// A Catalogue is every session that the data folder or the host knows of.
+type Catalogue struct {
+	// Projects has the root of each session's own project, or "".
+	Projects map[store.ID]string
+
+	history History
+	stored  []source // oldest first, and then the earlier parts
+}
+
+// Catalogue lists the sessions, and writes nothing. Those whose folder is gone are root's if they lay in it.
+func (h History) Catalogue(root string) (Catalogue, error) {
+	h.Store = h.Store.At(store.Place{})
+	projects, err := h.Store.Inventory()
+	c := Catalogue{Projects: projects, history: h}
+	dir := h.Host.ArchiveDir("")
+	if err != nil || dir == "" {
+		return c, err
+	}
+	found, _ := h.Host.List(dir) // what cannot be listed cannot be imported either
+	owners := h.owners(root)
+	for _, stored := range found {
+		if id, err := store.ParseID(stored.ID); err == nil {
+			info, _ := h.Store.Session(id).Info() // Inventory has read what it could of a damaged one
+			c.stored = append(c.stored, source{Stored: stored, id: id, info: info})
+			projects[id] = cmp.Or(projects[id], owners.of(stored))
+		}
+	}
+	for _, s := range h.earlierParts(c.stored) {
+		c.stored, projects[s.id] = append(c.stored, s), projects[store.ID(s.ID)]
+	}
+	return c, nil
+}
+
+// WithEarlier returns a session's id, and that which its earlier part has or would have.
+func WithEarlier(id store.ID) []store.ID { return []store.ID{id, id + earlierSuffix} }
+
+// MarkForgotten bars the sessions from every later import and scan, and their
+// steps from the forks that repeat them. Hold the history lock.
+func (c Catalogue) MarkForgotten(ctx context.Context, ids []store.ID) error {
+	f := forgetter{Catalogue: c, sources: map[store.ID]source{}, going: map[store.ID]bool{}}
+	for _, s := range c.stored {
+		f.sources[s.id] = s
+	}
+	for _, id := range ids {
+		f.going[id] = true
+	}
+	for _, id := range ids {
+		if err := cmp.Or(ctx.Err(), f.mark(id)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type forgetter struct {
+	Catalogue
+	sources map[store.ID]source
+	going   map[store.ID]bool
+}
+
+func (f forgetter) mark(id store.ID) error {
+	files := f.history.Store.Session(id)
+	logged, err := files.Steps()
+	if err != nil {
+		return err
+	}
+	s, hasTranscript := f.sources[id]
+	own := fingerprintsOf(logged)
+	if !hasTranscript {
+		addWords(own, logged)
+		return files.MarkForgotten(slices.Collect(maps.Keys(own)))
+	}
+	maps.Copy(own, fingerprintsOf(f.read(s)))
+	parents, forks := f.relatives(s)
+	for _, parent := range parents {
+		for inherited := range fingerprintsOf(f.read(parent)) {
+			delete(own, inherited)
+		}
+	}
+	err = files.MarkForgotten(slices.Collect(maps.Keys(own)))
+	for _, fork := range forks {
+		var seen fingerprinter
+		err = errors.Join(err, f.history.Store.Session(fork.id).EraseSteps(func(step session.Step) bool {
+			return step.ID != "" && own[seen.next(step)]
+		}))
+	}
+	return err
+}
+
+func (f forgetter) read(s source) []session.Step {
+	return s.own(f.history.Host.Read(s.Stored, host.Depth{Depth: capture.Depth{Skim: true}}).Steps)
+}
+
+// relatives returns the sessions that stay and were under way when s began,
+// which it may have forked from, and those that may be its forks and were imported.
+func (f forgetter) relatives(s source) (parents, forks []source) {
+	for _, other := range f.stored {
+		switch {
+		case f.going[other.id] || other.ID == s.ID:
+		case isOlder(other, s):
+			if !other.Modified.Before(s.Began) {
+				parents = append(parents, other)
+			}
+		case !s.Modified.Before(other.Began) && f.history.wasImported(other.id):
+			forks = append(forks, other)
+		}
+	}
+	return parents, forks
+}
+
+func (h History) wasImported(id store.ID) bool {
+	info, err := h.Store.Session(id).StoredInfo()
+	return err == nil && (info.Origin == store.Imported || info.Imported > 0)
+}
+
+// isOlder reports whether a came first. A fork begins with its parent's first record, but in a younger file.
+func isOlder(a, b source) bool {
+	if order := a.Began.Compare(b.Began); order != 0 {
+		return order < 0
+	}
+	if a.info.Forked != b.info.Forked {
+		return b.info.Forked
+	}
+	return cmp.Or(project.Born(a.Files[0]).Compare(project.Born(b.Files[0])), a.Modified.Compare(b.Modified), cmp.Compare(a.Size, b.Size)) < 0
+}
+
+func fingerprintsOf(steps []session.Step) map[uint64]bool {
+	var seen fingerprinter
+	all := make(map[uint64]bool, len(steps))
+	for _, step := range steps {
+		all[seen.next(step)] = true
+	}
+	return all
+}
+
+// addWords adds the messages that the hooks logged. Those have no id, and a transcript's time for them may differ a little.
+func addWords(to map[uint64]bool, logged []session.Step) {
+	const leeway = int64(2) // seconds
+	for _, step := range logged {
+		for later := -leeway; later <= leeway && step.ID == "" && step.Text != ""; later++ {
+			to[wordsAt(step, later)] = true
+		}
+	}
+}
+
+// IsEarlier reports whether an id is that of a session's earlier part.
+func IsEarlier(id store.ID) bool { return strings.HasSuffix(string(id), earlierSuffix) }

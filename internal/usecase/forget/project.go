@@ -1,0 +1,137 @@
+package forget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"retro/internal/host"
+	"retro/internal/project"
+	"retro/internal/queue"
+	"retro/internal/store"
+	"retro/internal/workspace"
+)
+
+// Project erases the project around a folder, which may be gone, with all its
+// sessions. Those of a project that only shares its history stay.
+func Project(ctx context.Context, ws workspace.Workspace, dir string) (Erased, error) {
+	j, err := findProject(ws, dir)
+	if err != nil {
+		return Erased{}, err
+	}
+	st := j.ws.Store
+	registry, err := st.Registry()
+	if err != nil {
+		return Erased{}, err
+	}
+	erased := Erased{Root: j.root, Sessions: j.countNew(), Citing: j.citing()}
+	erased.Earlier = displaced(registry, j.root)
+	if len(erased.Earlier) > 0 { // they can be asked for only once the saved registry has them
+		if _, err := j.ws.Places().Register(j.root, j.root); err != nil {
+			return Erased{}, err
+		}
+	}
+	var memories []string
+	for _, path := range j.places() {
+		j.paths = append(j.paths, path, ws.Host.ArchiveDir(path))
+		if memory := j.memoryOf(path); j.isMemoryShared(memory, registry) {
+			erased.SharedMemory = memory
+		} else if memory != "" {
+			memories = append(memories, memory)
+		}
+	}
+	return erased, j.run(ctx, func() error {
+		files := st.Project(j.root)
+		err := errors.Join(files.MarkForgotten(), files.Erase(workspace.LockWait))
+		for _, memory := range memories {
+			err = errors.Join(err, st.EraseMemory(memory))
+		}
+		if err != nil {
+			return err // and the registry still says which project to finish
+		}
+		return j.ws.Places().Remove(files.Name())
+	})
+}
+
+// findProject returns the job for the project that dir names. A folder that is
+// gone never stands for the repository around it, since it may be a typing mistake.
+func findProject(ws workspace.Workspace, dir string) (job, error) {
+	abs, err := filepath.Abs(dir)
+	if err != nil {
+		return job{}, err
+	}
+	root, checkout := project.Around(abs)
+	roots := []string{dir, abs} // as it stands first, since it may be a path of another system
+	found, err := ws.Places().Find(root, checkout)
+	if err != nil {
+		return job{}, err
+	}
+	switch {
+	case !project.IsGone(abs):
+		roots = []string{found.Root}
+	case project.IsGone(root):
+		roots = append(roots, found.Root)
+	}
+	ws.Store = found.Store.At(store.Place{})
+	saved, err := ws.Store.ReadRegistry()
+	if err != nil {
+		return job{}, err
+	}
+	current, _ := ws.Store.Registry() // Find has read it
+	for _, root := range slices.Compact(roots) {
+		all, err := ws.History().Catalogue(root)
+		if err != nil {
+			return job{}, err
+		}
+		delete(all.Projects, queue.Prompts)
+		j := job{ws: ws, all: all, root: root}
+		for _, id := range slices.Sorted(maps.Keys(all.Projects)) {
+			if all.Projects[id] == root {
+				j.ids = append(j.ids, id)
+			}
+		}
+		files := ws.Store.Project(root)
+		if len(j.ids) > 0 || saved.Named(files.Name()) != nil || files.HasFiles() || files.WasForgotten() || len(displaced(current, root)) > 0 {
+			return j, nil
+		}
+	}
+	return job{}, fmt.Errorf("retro has nothing of a project at %s, so nothing was erased: give a path as scan --all shows it", abs)
+}
+
+// displaced returns the projects that lost a path to another folder, and have not turned up since.
+func displaced(registry store.Registry, path string) (roots []string) {
+	for _, k := range registry {
+		if project.IsGone(k.Root) && slices.ContainsFunc(k.Former, func(f store.Former) bool { return f.Root == path }) {
+			roots = append(roots, k.Root)
+		}
+	}
+	return roots
+}
+
+// places returns the project's root, and the former ones that no other project has taken.
+func (j job) places() []string {
+	registry, _ := j.ws.Store.Registry() // without it no move is known
+	paths := []string{j.root}
+	if known := registry.At(j.root); known != nil {
+		for _, former := range known.Former {
+			if registry.At(former.Root) == nil {
+				paths = append(paths, former.Root)
+			}
+		}
+	}
+	return paths
+}
+
+func (j job) memoryOf(root string) string {
+	if h, ok := j.ws.Host.(host.Memory); ok {
+		return h.Memory(root, root).Dir
+	}
+	return ""
+}
+
+func (j job) isMemoryShared(memory string, registry store.Registry) bool {
+	return memory != "" && slices.ContainsFunc(registry, func(k *store.Known) bool { return k.Root != j.root && j.memoryOf(k.Root) == memory })
+}
