@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"retro/internal/capture"
 	"retro/internal/host"
@@ -114,7 +115,7 @@ func (f forgetter) relatives(s source) (parents, forks []source) {
 	for _, other := range f.stored {
 		switch {
 		case f.going[other.id] || other.ID == s.ID:
-		case isOlder(other, s):
+		case byAge(other, s) < 0:
 			if !other.Modified.Before(s.Began) {
 				parents = append(parents, other)
 			}
@@ -130,15 +131,37 @@ func (h History) wasImported(id store.ID) bool {
 	return err == nil && (info.Origin == store.Imported || info.Imported > 0)
 }
 
-// isOlder reports whether a came first. A fork begins with its parent's first record, but in a younger file.
-func isOlder(a, b source) bool {
-	if order := a.Began.Compare(b.Began); order != 0 {
-		return order < 0
+// sortAroundForgotten puts each forgotten session after its parent and before its
+// forks, even if either went on later, so that it keeps only its own steps from them.
+func sortAroundForgotten(sources []source) {
+	began := map[time.Time]bool{}
+	for _, s := range sources {
+		if s.forgotten {
+			began[s.Began] = true
+		}
 	}
-	if a.info.Forked != b.info.Forked {
-		return b.info.Forked
+	if len(began) == 0 {
+		return
 	}
-	return cmp.Or(project.Born(a.Files[0]).Compare(project.Born(b.Files[0])), a.Modified.Compare(b.Modified), cmp.Compare(a.Size, b.Size)) < 0
+	slices.SortStableFunc(sources, func(a, b source) int {
+		if began[a.Began] {
+			return byAge(a, b)
+		}
+		return a.Began.Compare(b.Began)
+	})
+}
+
+// byAge puts a session before its forks. A fork begins with its parent's first record, but in a younger file.
+func byAge(a, b source) int {
+	switch order := a.Began.Compare(b.Began); {
+	case order != 0:
+		return order
+	case b.info.Forked && !a.info.Forked:
+		return -1
+	case a.info.Forked && !b.info.Forked:
+		return 1
+	}
+	return cmp.Or(project.Born(a.Files[0]).Compare(project.Born(b.Files[0])), a.Modified.Compare(b.Modified), cmp.Compare(a.Size, b.Size))
 }
 
 func fingerprintsOf(steps []session.Step) map[uint64]bool {

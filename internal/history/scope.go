@@ -113,6 +113,7 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 		s.forgotten = forgotten.Has(s.id)
 		sources = append(sources, s)
 	}
+	sortAroundForgotten(sources)
 	return sources, nil
 }
 

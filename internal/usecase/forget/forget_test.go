@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"retro/internal/history"
+	"retro/internal/project"
 	"retro/internal/selfcheck"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -179,10 +180,12 @@ func TestNothingOfAProjectIsLeft(t *testing.T) {
 	for name, change := range map[string]func(*testing.T, *sim.Host) (dir string){
 		"in place": func(_ *testing.T, h *sim.Host) string { return h.Project },
 		"gone": func(t *testing.T, h *sim.Host) string {
+			t.Helper()
 			simtest.Must(t, os.RemoveAll(h.Project))
 			return h.Project
 		},
 		"moved": func(t *testing.T, h *sim.Host) string {
+			t.Helper()
 			simtest.Must(t, os.Rename(h.Project, h.Project+"-moved"))
 			return h.Project + "-moved"
 		},
@@ -283,6 +286,43 @@ func TestForgettingAForkLeavesItsParentWhole(t *testing.T) {
 	forgetSession(t, h, "fork")
 	simtest.Equal(t, importAll(t, h).ToolCalls, 2)
 	wantGone(t, h, "make lint")
+}
+
+func TestAParentThatGoesOnStaysTheParent(t *testing.T) {
+	for name, tt := range map[string]struct {
+		forget, gone string
+		wantCalls    int
+	}{
+		"the parent is forgotten before the fork is made": {forget: private, gone: marker, wantCalls: 1},
+		"the fork is forgotten":                           {forget: "fork", gone: "make lint", wantCalls: 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			parent := h.Transcript(private).Prompt("Feed it.").Shell("cat "+marker, "OK")
+			simtest.Must(t, parent.Save())
+			if tt.forget == private {
+				forgetSession(t, h, private)
+			}
+			simtest.Must(t, parent.Shell("ls "+marker, "OK").Save())
+			fork := h.Transcript("fork")
+			fork.Lines = slices.Clone(parent.Lines)
+			simtest.Must(t, fork.Shell("make lint", "OK").Save())
+			if project.Born(fork.Path()).IsZero() {
+				t.Skip("this file system does not say when a file was made")
+			}
+			for !project.Born(fork.Path()).After(project.Born(parent.Path())) { // its clock is coarse
+				simtest.Must(t, os.Remove(fork.Path()))
+				simtest.Must(t, fork.Save())
+			}
+			later := h.Now.Add(time.Minute)
+			simtest.Must(t, os.Chtimes(parent.Path(), later, later))
+			if tt.forget == "fork" {
+				forgetSession(t, h, "fork")
+			}
+			simtest.Equal(t, importAll(t, h).ToolCalls, tt.wantCalls)
+			wantGone(t, h, tt.gone)
+		})
+	}
 }
 
 func TestAForkOfALiveSessionWhoseTranscriptIsGone(t *testing.T) {
