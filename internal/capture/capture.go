@@ -4,6 +4,7 @@
 package capture
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -114,7 +115,8 @@ func bare(raw session.RawCall, action session.Action) session.Step {
 	return session.Step{
 		Time: raw.Time.UTC().Truncate(time.Second), Kind: session.Call, Host: raw.Dialect.HostID(),
 		Tool: name(raw.Tool), ID: name(raw.ID), Agent: name(raw.Agent), AgentID: name(raw.AgentID),
-		Input: "{}", Action: action, Outcome: raw.Outcome, StoppedBy: raw.Stopper(),
+		Input: "{}", Action: action, Outcome: raw.Outcome, StoppedBy: raw.Stopper(), Dir: name(raw.Dir),
+		Usage: session.Usage{Took: raw.Took.Truncate(time.Millisecond), Tokens: raw.Tokens, Size: cmp.Or(raw.Size, len(raw.Output))},
 	}
 }
 

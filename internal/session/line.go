@@ -2,6 +2,7 @@ package session
 
 import (
 	"strings"
+	"time"
 
 	"retro/internal/clip"
 	"retro/internal/rawjson"
@@ -42,6 +43,15 @@ func (s Step) Line() string {
 		o.Texts("input_truncated", s.Clipped)
 	}
 	o.Optional("agent", s.Agent).Optional("agent_id", s.AgentID).Optional("said", s.Said).Optional("cause", s.Cause)
+	o.Optional("dir", s.Dir)
+	for _, number := range [...]struct {
+		key string
+		n   int
+	}{{"ms", int(s.Took.Milliseconds())}, {"tokens", s.Tokens}, {"size", s.Size}} {
+		if number.n > 0 {
+			o.Int(number.key, number.n)
+		}
+	}
 	if len(s.Former) > 0 {
 		o.Texts("former", s.Former)
 	}
@@ -137,6 +147,14 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.AgentID = v.Text()
 	case "cause":
 		s.Cause = v.Text()
+	case "dir":
+		s.Dir = v.Text()
+	case "ms":
+		s.Took = time.Duration(v.Int()) * time.Millisecond
+	case "tokens":
+		s.Tokens = v.Int()
+	case "size":
+		s.Size = v.Int()
 	case "former":
 		s.Former = v.Texts()
 	case "host":

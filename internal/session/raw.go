@@ -20,6 +20,8 @@ type RawCall struct {
 	Outcome Outcome
 	Output  string // the error, if it did not succeed
 	Said    string
+	Dir     string
+	Usage
 	// StoppedBy is set if the host says who stopped the call.
 	StoppedBy Stopper
 }
@@ -60,4 +62,13 @@ func OutputText(v rawjson.Value) string {
 		v = v.Abridged()
 	}
 	return v.Text()
+}
+
+// Below returns dir as a path from start, with forward slashes, or "" if it is not below that.
+func Below(start, dir string) string {
+	rest, ok := strings.CutPrefix(dir, strings.TrimRight(start, `/\`))
+	if !ok || start == "" || len(rest) < 2 || rest[0] != '/' && rest[0] != '\\' {
+		return ""
+	}
+	return strings.ReplaceAll(rest[1:], `\`, "/")
 }

@@ -88,6 +88,8 @@ type Step struct {
 	Err       string  // the start of the error
 	Out       string  // the output or the whole error
 	Said      string  // what the agent wrote just before; only transcripts have it
+	Dir       string  // the folder that the agent's shell stood in, if below the one where the session started
+	Usage
 
 	// What the host's Dialect makes of that. It is not stored.
 	Action

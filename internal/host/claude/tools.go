@@ -3,6 +3,7 @@ package claude
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"retro/internal/rawjson"
 	"retro/internal/session"
@@ -58,6 +59,16 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 
 // IsShell reports whether the tool runs a command line.
 func IsShell(tool string) bool { return opOf(tool) == session.Shell }
+
+// RunTime is the most that a call can have run, given the time from its record
+// to its result's. Anything past a command's timeout was a wait for the person.
+func RunTime(tool string, input rawjson.Value, elapsed time.Duration) time.Duration {
+	const defaultTimeout = 2 * time.Minute
+	if IsShell(tool) && elapsed > defaultTimeout {
+		return min(elapsed, max(time.Duration(input.Get("timeout").Int())*time.Millisecond, defaultTimeout))
+	}
+	return max(elapsed, 0)
+}
 
 func opOf(tool string) session.Op {
 	switch tool {

@@ -35,7 +35,7 @@ func resultOf(rec *record, b block, at time.Time) result {
 	return res
 }
 
-func (r *reader) call(rec *record, b block, said string) {
+func (r *reader) call(rec *record, b block, said string, response *response) {
 	if b.name == "" || len(r.calls[b.id]) > 0 && session.IsUniqueID(b.id) {
 		return
 	}
@@ -46,6 +46,7 @@ func (r *reader) call(rec *record, b block, said string) {
 	call := pending{
 		RawCall: session.RawCall{
 			Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said,
+			Dir: strings.Clone(session.Below(r.start, rec.cwd)),
 		},
 		entry: len(r.entries), turn: r.turn,
 	}
@@ -55,6 +56,7 @@ func (r *reader) call(rec *record, b block, said string) {
 			r.filed[callKey(call.AgentID, call.ID)] = true
 		}
 	}
+	response.calls = append(response.calls, call.entry)
 	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
 	r.calls[call.ID] = append(r.calls[call.ID], call)
 	if res, ok := r.early[b.id]; ok {
@@ -75,6 +77,10 @@ func (r *reader) end(id string, res result) {
 	delete(r.calls, id)
 	if len(waiting) > 1 {
 		r.calls[call.ID] = waiting[1:]
+	}
+	call.Took = claude.RunTime(call.Tool, call.Input, res.at.Sub(call.Time))
+	if !claude.IsShell(call.Tool) {
+		call.Size = len(res.output) // as JSON, since a skim never decodes it
 	}
 	if res.isError {
 		readError(&call.RawCall, res)

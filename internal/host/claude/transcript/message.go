@@ -34,16 +34,26 @@ func (b *block) set(key string, v rawjson.Value) {
 	}
 }
 
-func readMessage(message rawjson.Value) (content rawjson.Value, model string) {
-	message.Each(func(key string, v rawjson.Value) {
+// A message is what a user or assistant record holds.
+type message struct {
+	content, id, usage rawjson.Value
+	model              string
+}
+
+func readMessage(raw rawjson.Value) (m message) {
+	raw.Each(func(key string, v rawjson.Value) {
 		switch key {
 		case "content":
-			content = v
+			m.content = v
 		case "model":
-			model = v.Text()
+			m.model = v.Text()
+		case "id":
+			m.id = v
+		case "usage":
+			m.usage = v
 		}
 	})
-	return content, model
+	return m
 }
 
 // blocks yields the blocks of content. A plain string is one block of text.

@@ -40,7 +40,7 @@ func (r *reader) progress(outer *record) {
 		}
 	})
 	inner.agentID, inner.time = cmp.Or(agentID, outer.parentCall), cmp.Or(inner.time, outer.time)
-	content, _ := readMessage(inner.message)
+	content := readMessage(inner.message).content
 	for b := range blocks(content) {
 		if b.id != "" && !r.filed[callKey(inner.agentID, b.id)] {
 			r.relayOf(inner.agentID, outer.parentCall).take(&inner)

@@ -30,11 +30,13 @@ func newShared(depth capture.Depth, transcript string) *shared {
 // A reader makes steps of one file's records.
 type reader struct {
 	*shared
-	agent   string // the subagent's type, if the records are a subagent's
-	version string
-	entries []entry
-	turn    int
-	now     time.Time // of the latest record that has a time
+	agent     string // the subagent's type, if the records are a subagent's
+	version   string
+	entries   []entry
+	responses responses
+	start     string // the folder of the first record
+	turn      int
+	now       time.Time // of the latest record that has a time
 
 	seen  map[uint64]bool      // hashes of the records read so far
 	calls map[string][]pending // calls that wait for their results, by id, oldest first
@@ -56,6 +58,9 @@ func (r *reader) take(rec *record) (more bool) {
 	}
 	if rec.version != "" && rec.version != r.version {
 		r.version = strings.Clone(rec.version)
+	}
+	if r.start == "" {
+		r.start = strings.Clone(rec.cwd)
 	}
 	if r.agent != "" {
 		rec.sidechain = true
@@ -101,11 +106,12 @@ func (r *reader) assistant(rec *record) {
 	if rec.sidechain {
 		words = &r.subagentWords
 	}
-	content, model := readMessage(rec.message)
-	if model == "<synthetic>" { // the host's "No response requested."
+	m := readMessage(rec.message)
+	if m.model == "<synthetic>" { // the host's "No response requested."
 		return
 	}
-	for b := range blocks(content) {
+	response := r.responses.see(rec.agentID, m.id, m.usage)
+	for b := range blocks(m.content) {
 		switch b.kind {
 		case "text":
 			if r.Skim && b.text.IsString() {
@@ -115,14 +121,14 @@ func (r *reader) assistant(rec *record) {
 				*words = r.text(rec, session.Reply, text)
 			}
 		case "tool_use":
-			r.call(rec, b, words.Text)
+			r.call(rec, b, words.Text, response)
 			*words = session.RawText{}
 		}
 	}
 }
 
 func (r *reader) user(rec *record) {
-	content, _ := readMessage(rec.message)
+	content := readMessage(rec.message).content
 	var texts []string
 	hasResult := false
 	for b := range blocks(content) {
@@ -185,8 +191,8 @@ func (r *reader) message(rec *record, m claude.Message) {
 	if kind == "" {
 		return
 	}
-	if r.Skim && rec.uuid != "" {
-		// The start is enough to recognise /retro, and the record's id keeps prompts apart.
+	if r.Skim && rec.uuid != "" && kind != session.Prompt {
+		// The start is enough to recognise /retro, and the record's id keeps messages apart.
 		text = clip.Middle(text, 100)
 	}
 	r.addText(r.text(rec, kind, text))
@@ -224,6 +230,7 @@ func (r *reader) finish() []entry {
 	for _, calls := range r.calls {
 		r.leaveUnanswered(calls)
 	}
+	r.responses.share(r.entries)
 	r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { return e.step.Kind == "" })
 	for i := 1; i < len(r.entries); i++ {
 		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {
