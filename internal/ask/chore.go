@@ -1,0 +1,204 @@
+package ask
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxDetail is how many words of its own a request for a chore may have. With
+// more, it is a task that happens to mention the chore.
+const maxDetail = 5
+
+// reportedChore names the chore of a phrase that reports review comments or a failing check.
+func reportedChore(p phrase) string {
+	switch {
+	case p.details() > 2*maxDetail:
+		return ""
+	case p.has(comment, review|pull|reviewer|address), p.has(reviewer, address), p.has(address, review):
+		return "review comments"
+	case p.details() <= 1 && (p.has(reviewer, review|pull) || p.has(comment, look|fix) || p.has(comment) && !p.has(verbs) && strings.HasSuffix(p.text, ":")):
+		return "review comments"
+	case p.details() > maxDetail, p.has(add):
+		return ""
+	}
+	for i, w := range p.words {
+		near := p.words[max(i-3, 0):min(i+4, len(p.words))]
+		broken := slices.ContainsFunc(near, func(w word) bool { return w.sense&fails != 0 }) ||
+			slices.ContainsFunc(p.words[max(i-2, 0):i], func(w word) bool { return w.sense&fix != 0 }) ||
+			p.has(fix) && p.details() == 0
+		if w.sense&(lint|test|ci|build) != 0 && broken {
+			return failingCheck(p.senses)
+		}
+	}
+	return ""
+}
+
+// failingCheck names the most specific of the checks that are mentioned.
+func failingCheck(s sense) string {
+	switch {
+	case s&lint != 0:
+		return "lint fails"
+	case s&test != 0:
+		return "tests fail"
+	case s&ci != 0:
+		return "ci fails"
+	}
+	return "build fails"
+}
+
+// orderedChore names the chore that a clause orders or forbids. Before is the
+// clause before it, if that ordered one too.
+func orderedChore(p, before phrase) string {
+	if p.has(question, opinion) && p.details() == 0 && p.senses&^(question|opinion) == 0 {
+		return "opinion"
+	}
+	listed := len(p.words) == 1 && before.text != ""
+	if p.has(question|doubt|remove) || p.narrates() && !listed {
+		return ""
+	}
+	// A list says its verb once, or not at all: "update the readme and the changelog", "commit, push and PR".
+	if listed {
+		p.senses |= before.senses & (add | update | negation)
+		if p.has(pull) {
+			p.senses |= add
+		}
+	}
+	chore := writingChore(p)
+	if chore == "" && p.details() <= maxDetail {
+		chore = workflowChore(p)
+	}
+	if chore != "" && p.forbids() {
+		return "do not " + chore
+	}
+	return chore
+}
+
+// writingChore names a chore that adds to a well-known text. What to write may take many words.
+func writingChore(p phrase) string {
+	switch {
+	case p.details() > 2*maxDetail:
+	case p.has(changelog) && (p.has(add|update) || p.details() <= 1):
+		return "update the changelog"
+	case p.has(notes, add|update):
+		return "note it for next time"
+	case p.follows(issue, add):
+		return "file an issue"
+	case p.follows(todo, add):
+		return "add a todo"
+	case p.follows(docs, add|update), p.has(docs, update) && p.details() <= 2:
+		return "update the docs"
+	}
+	return ""
+}
+
+// workflowChore names a chore of version control or testing.
+func workflowChore(p phrase) string {
+	switch {
+	case p.has(pull, summary):
+		return "describe the pull request"
+	case p.has(commit, summary) && p.details() <= 2:
+		return "write the commit message"
+	case p.follows(pull, add):
+		return "open a pull request"
+	case p.leads(commit), p.follows(commit, add):
+		return "commit"
+	case p.leads(push):
+		return "push"
+	case p.leads(rebase) && (p.details() == 0 || p.has(trunk|branch)), p.has(rebase, fix|address|pull|release):
+		return "rebase"
+	case p.follows(branch, add), p.has(branch) && slices.Contains(p.opening(), "new"):
+		return "make a branch"
+	case p.has(trunk, goBack) && p.details() <= 2:
+		return "go back to the main branch"
+	case p.follows(test, add|update):
+		return "add tests"
+	case p.follows(test, run):
+		return "run the tests"
+	case p.follows(lint, run):
+		return "run the linter"
+	case p.follows(change|pull|branch, review):
+		return "review the changes"
+	}
+	return ""
+}
+
+// leads reports whether the clause's first word has the sense, as an order's
+// verb does. Where the verb may come last, any word of a short clause counts.
+func (p phrase) leads(s sense) bool {
+	for _, w := range p.words {
+		if w.sense&s != 0 {
+			return true
+		}
+		if w.sense&(negation|change|run) == 0 {
+			break
+		}
+	}
+	return p.has(s) && (p.details() <= 1 && p.words[len(p.words)-1].sense&s != 0 && !p.has(review|address) || p.details() <= 2 && p.mayEndInVerb())
+}
+
+// follows reports whether the clause opens with a verb and its object. They may
+// come in any order if it says little else.
+func (p phrase) follows(object, verb sense) bool {
+	const reach = 3
+	at := slices.IndexFunc(p.words, func(w word) bool { return w.sense&verb != 0 })
+	if 0 <= at && at < reach {
+		next := p.words[at+1 : min(at+1+reach, len(p.words))]
+		if slices.ContainsFunc(next, func(w word) bool { return w.sense&object != 0 }) {
+			return true
+		}
+	}
+	return p.has(object, verb) && (len(p.terms()) <= 2 || p.details() <= 2 && p.mayEndInVerb())
+}
+
+func (p phrase) mayEndInVerb() bool { return strings.ContainsFunc(p.text, isUnspaced) }
+
+// forbids reports whether the clause says not to do its chore. "Don't forget
+// to commit" and "you didn't commit" ask for it, and so does "commit this, not that".
+func (p phrase) forbids() bool {
+	if p.has(forget) {
+		return false
+	}
+	for _, w := range p.words {
+		if w.sense&negation != 0 {
+			return true
+		}
+		if w.sense&^change != 0 && !p.mayEndInVerb() {
+			break
+		}
+	}
+	return p.has(negation) && p.details() == 0
+}
+
+// pastedChore names the chore that a paste stands for, with the line that shows
+// it: review comments, or the log of a failing linter or test run.
+func pastedChore(lines []string) (chore, line string) {
+	const enough = 12 // lines, at each end
+	if len(lines) > 2*enough {
+		lines = slices.Concat(lines[:enough], lines[len(lines)-enough:])
+	}
+	var seen sense
+	var shown string
+	for _, line := range lines {
+		first, rest := cutSentence(line)
+		second, _ := cutSentence(rest)
+		if isSeverity(first) || isSeverity(second) {
+			return "review comments", line
+		}
+		if strings.HasPrefix(line, "{") { // a server's log
+			continue
+		}
+		if !isOutput(first) && reportedChore(parsePhrase(first+second)) == "review comments" {
+			return "review comments", first + second
+		}
+		p := parsePhrase(line)
+		if p.has(lint) && seen&lint == 0 || p.has(test, fails) && shown == "" {
+			shown = line
+			seen |= p.senses & (lint | test)
+		}
+		seen |= p.senses & fails
+	}
+	if shown == "" || seen&fails == 0 {
+		return "", ""
+	}
+	return failingCheck(seen), shown
+}
