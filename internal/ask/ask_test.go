@@ -50,7 +50,7 @@ func TestWordingsOfOneAskAreOneEntry(t *testing.T) {
 		"changelog":    {"update the changelog", "add it to CHANGELOG.md", "udpate chnagelog", "mets à jour le changelog", "обнови changelog", "補足: 変更履歴を更新して"},
 		"pull request": {"create a PR", "open a pull request", "ok let's raise the MR", "crée une PR", "PRを作成して"},
 		"own words":    {"restart the preview server", "Please restart the preview server again", "restrat the preview server"},
-		"accents":      {"régénère les données de démo", "regenere les donnees de demo stp"},
+		"accents":      {"vérifie les clés du dépôt", "verifie les cles du depot stp"},
 		"Cyrillic":     {"перезапусти локальный сервер", "пожалуйста, перезапустите локальный сервер"},
 		"Chinese":      {"重启本地预览服务器", "请帮我重启本地预览服务器吧"},
 		"Japanese":     {"開発サーバーを再起動して", "開発サーバーを再起動してください"},

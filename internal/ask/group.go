@@ -1,7 +1,6 @@
 package ask
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -21,11 +20,12 @@ type form struct {
 	sessions     int
 	lastSession  *heard
 
-	ids     []int32 // of its terms, sorted
-	mask    uint64  // a bit for each id, to rule a match out quickly
-	weight  float64 // of its terms together
-	typical float64 // of its group: higher is more so
-	group   *group
+	ids      []int32 // of its terms, sorted
+	mask     uint64  // a bit for each id, to rule a match out quickly
+	weight   float64 // of its terms together
+	reversed bool    // it asks for the opposite of what its other terms say
+	typical  float64 // of its group: higher is more so
+	group    *group
 }
 
 // A group is the forms of one ask.
@@ -40,12 +40,7 @@ type group struct {
 // it is most like. It never joins by way of a third form, so a topic cannot
 // chain different asks together.
 func groupForms(forms []*form) []*group {
-	slices.SortFunc(forms, func(a, b *form) int {
-		if order := cmp.Or(b.sessions-a.sessions, len(a.terms)-len(b.terms)); order != 0 {
-			return order
-		}
-		return cmp.Or(strings.Compare(a.terms, b.terms), strings.Compare(a.chore, b.chore))
-	})
+	sortForms(forms)
 	terms := numberTerms(forms)
 	byChore := map[string]*group{}
 	leaders := make([][]leader, len(terms))
@@ -75,18 +70,52 @@ func groupForms(forms []*form) []*group {
 	return groups
 }
 
+// sortForms puts the forms of the most sessions first, and of those the shortest.
+func sortForms(forms []*form) {
+	// With the keys copied out, few comparisons follow a pointer.
+	type keyed struct {
+		sessions int
+		terms    string
+		form     *form
+	}
+	keys := make([]keyed, len(forms))
+	for i, f := range forms {
+		keys[i] = keyed{f.sessions, f.terms, f}
+	}
+	slices.SortFunc(keys, func(a, b keyed) int {
+		switch {
+		case a.sessions != b.sessions:
+			return b.sessions - a.sessions
+		case len(a.terms) != len(b.terms):
+			return len(a.terms) - len(b.terms)
+		case a.terms != b.terms:
+			return strings.Compare(a.terms, b.terms)
+		}
+		return strings.Compare(a.form.chore, b.form.chore)
+	})
+	for i := range keys {
+		forms[i] = keys[i].form
+	}
+}
+
 // A leader is a group's first form, with what it takes to rule it out without reading it.
 type leader struct {
-	mask uint64
-	form *form
+	mask   uint64
+	weight float64
+	form   *form
 }
 
 // lead lists a form under its three rarest terms that another form has too.
 func (t termList) lead(f *form, leaders [][]leader) {
-	ids := slices.DeleteFunc(slices.Clone(f.ids), func(id int32) bool { return t[id].forms < 2 || len(leaders[id]) == maxLeaders })
+	ids := make([]int32, 0, maxTerms)
+	for _, id := range f.ids {
+		if t[id].forms >= 2 && len(leaders[id]) < maxLeaders {
+			ids = append(ids, id)
+		}
+	}
 	slices.SortStableFunc(ids, func(a, b int32) int { return t[a].forms - t[b].forms })
 	for _, id := range ids[:min(len(ids), 3)] {
-		leaders[id] = append(leaders[id], leader{mask: f.mask, form: f})
+		leaders[id] = append(leaders[id], leader{mask: f.mask, weight: f.weight, form: f})
 	}
 }
 
@@ -96,7 +125,7 @@ func (t termList) closest(f *form, leaders [][]leader) *group {
 	bestLikeness := 0.0
 	for _, id := range f.ids {
 		for _, l := range leaders[id] {
-			if 2*bits.OnesCount64(l.mask&f.mask) < bits.OnesCount64(l.mask)+1 {
+			if 2*bits.OnesCount64(l.mask&f.mask) <= bits.OnesCount64(l.mask) || l.weight < f.weight*alike/2 {
 				continue
 			}
 			if likeness := t.likeness(l.form, f); likeness >= alike && likeness > bestLikeness {
@@ -109,18 +138,15 @@ func (t termList) closest(f *form, leaders [][]leader) *group {
 
 // likeness is the share of two forms' weight that they have in common, or 0 if they are opposites.
 func (t termList) likeness(leader, f *form) float64 {
+	if leader.reversed != f.reversed {
+		return 0
+	}
 	count, shared := 0, 0.0
 	for _, id := range leader.ids {
-		switch {
-		case slices.Contains(f.ids, id):
+		if f.mask&(1<<(id%64)) != 0 && slices.Contains(f.ids, id) {
 			count++
 			shared += t[id].weight
-		case t[id].reverses:
-			return 0
 		}
-	}
-	if slices.ContainsFunc(f.ids, func(id int32) bool { return t[id].reverses && !slices.Contains(leader.ids, id) }) {
-		return 0
 	}
 	likeness := shared / (leader.weight + f.weight - shared)
 	// What is said by itself in several sessions is the same ask with some more words around it.
@@ -175,7 +201,10 @@ func joinBoilerplate(groups []*group, mentions []mention) []*group {
 		for _, i := range g.mentions {
 			prompt := mentions[i].prompt
 			for j := prompt; j < len(mentions) && mentions[j].prompt == prompt; j++ {
-				if k, ok := order[mentions[j].form.group]; ok && j != i {
+				if j == i {
+					continue
+				}
+				if k, ok := order[mentions[j].form.group]; ok {
 					together[k]++
 				}
 			}

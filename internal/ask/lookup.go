@@ -23,7 +23,7 @@ func lookup() *index {
 		indexed = index{words: map[string]meaning{}, roots: map[string]meaning{}, unspaced: map[string]meaning{}}
 		for _, e := range vocabulary {
 			for text := range strings.FieldsSeq(e.words) {
-				indexed.words[text] = e.meaning
+				indexed.words[fold(text)] = e.meaning
 			}
 			for text := range strings.FieldsSeq(e.roots) {
 				indexed.roots[text] = e.meaning
@@ -57,7 +57,7 @@ func ofWord(text string) meaning {
 		}
 	}
 	// These are often mistyped, and no common word is one slip away from them.
-	for _, meant := range [...]string{"commit", "changelog", "review", "comments", "failing", "update", "create", "description", "continue", "proceed"} {
+	for _, meant := range [...]string{"commit", "committing", "changelog", "review", "comments", "failing", "update", "create", "description", "continue", "proceed"} {
 		if text != "" && text[0] == meant[0] && oneSlipApart(text, meant) && !strings.HasSuffix(text, "ed") {
 			return known.words[meant]
 		}

@@ -109,7 +109,7 @@ type mention struct {
 // mentions lists all that was said, and the distinct forms of it.
 func (r *Ranking) mentions() ([]mention, []*form) {
 	type key struct{ chore, terms string }
-	byKey := make(map[key]*form, min(r.total, 1024))
+	byKey := make(map[key]*form, r.total/2)
 	mentions := make([]mention, 0, r.total)
 	var forms []*form
 	for i := range r.sessions {
@@ -153,9 +153,10 @@ func (g *group) ask(mentions []mention) (ask Ask, first, last time.Time) {
 		}
 		if previous == nil || m.session != previous.session {
 			ask.Sessions++
-			at, _ := slices.BinarySearchFunc(latest, m, newerFirst)
-			latest = slices.Insert(latest, at, m)
-			latest = latest[:min(len(latest), maxEvidence)]
+			if len(latest) < maxEvidence || newerFirst(m, latest[maxEvidence-1]) < 0 {
+				at, _ := slices.BinarySearchFunc(latest, m, newerFirst)
+				latest = slices.Insert(latest[:min(len(latest), maxEvidence-1)], at, m)
+			}
 		}
 		previous = m
 	}

@@ -1,9 +1,11 @@
 package ask
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // minTypo is the fewest letters in a term that may be taken for a typo. Shorter words differ by a letter on purpose.
@@ -17,7 +19,6 @@ type term struct {
 	forms    int     // that have it
 	sessions int     // of those forms, summed
 	weight   float64 // higher for a rarer term, so that a project's usual nouns count for little
-	reverses bool    // it turns an ask into its opposite
 }
 
 // numberTerms lists the forms' terms, and gives each form their ids, with typos mended.
@@ -36,8 +37,9 @@ func numberTerms(forms []*form) termList {
 			if !known {
 				id = int32(len(terms))
 				byText[text] = id
-				terms = append(terms, term{text: text, reverses: text == "not" || text == "remove"})
+				terms = append(terms, term{text: text})
 			}
+			f.reversed = f.reversed || text == "not" || text == "remove"
 			terms[id].forms++
 			terms[id].sessions += f.sessions
 			ids = append(ids, id)
@@ -67,10 +69,10 @@ func numberTerms(forms []*form) termList {
 // typed once gives way to a repeated one that differs by a slip. Two such terms
 // are the same once a letter is dropped from one or both.
 func (t termList) mendTypos() []int32 {
-	repeated := map[string]int32{}
+	repeated := make(map[short]int32, len(t))
 	for id := len(t) - 1; id >= 0; id-- { // the terms of commoner forms come last, and win
 		if t[id].sessions > 1 {
-			for _, key := range shortenings(t[id].text) {
+			for key := range shortenings(t[id].text) {
 				repeated[key] = int32(id)
 			}
 		}
@@ -81,8 +83,8 @@ func (t termList) mendTypos() []int32 {
 		if t[id].sessions > 1 {
 			continue
 		}
-		for _, key := range shortenings(t[id].text) {
-			if other, ok := repeated[key]; ok && t[other].text[0] == t[id].text[0] {
+		for key := range shortenings(t[id].text) {
+			if other, ok := repeated[key]; ok {
 				meant[id] = other
 				t[other].forms++
 				break
@@ -92,15 +94,25 @@ func (t termList) mendTypos() []int32 {
 	return meant
 }
 
-// shortenings returns a stem and what is left of it without each letter in turn.
-func shortenings(stem string) []string {
-	letters := []rune(stem)
-	if len(letters) < minTypo || len(letters) > maxStem {
-		return nil
+// A short is the letters of a stem, and then zeros.
+type short [maxStem]rune
+
+// shortenings yields a stem, and what is left of it without each letter but the first.
+func shortenings(stem string) iter.Seq[short] {
+	return func(yield func(short) bool) {
+		length := utf8.RuneCountInString(stem)
+		if length < minTypo || length > maxStem {
+			return
+		}
+		var whole short
+		copy(whole[:], []rune(stem))
+		for drop := length; drop > 0; drop-- { // at first, past the end
+			var s short
+			copy(s[:], whole[:drop])
+			copy(s[drop:], whole[min(drop+1, maxStem):])
+			if !yield(s) {
+				return
+			}
+		}
 	}
-	all := append(make([]string, 0, len(letters)), stem)
-	for i := 1; i < len(letters); i++ {
-		all = append(all, string(letters[:i])+string(letters[i+1:]))
-	}
-	return all
 }

@@ -56,13 +56,14 @@ type meaning struct {
 // An entry lists the words that have one meaning, between spaces.
 type entry struct {
 	meaning
-	words    string // whole and folded
+	words    string // whole; accents do not matter
 	roots    string // the starts of words that inflect
 	unspaced string // found anywhere in a script without spaces
 }
 
 // The vocabulary is of software work in general, and of no project. It holds
-// only constants, so it costs nothing until [lookup] first indexes it.
+// only constants, so it costs nothing until [lookup] first indexes it. A word
+// that is listed twice has its later meaning.
 var vocabulary = [...]entry{
 	{meaning{"add", add},
 		"add adding create creating write writing make open raise file log record post submit generate put " +
@@ -100,10 +101,11 @@ var vocabulary = [...]entry{
 		"дума мнени", "觉得 意见呢 思う 思い 생각"},
 
 	{meaning{"commit", commit},
-		"commit commits committing commiting recommit commitea commitear committe committen commite commitar commita",
+		"commit commits committing recommit commitea commitear committen commite commitar commita",
 		"коммит закоммит комит закомит коміт закоміт", "提交 コミット 커밋"},
 	{meaning{"push", push}, "push pushing pushea pousse pushe pushen", "запуш пуш", "推送 プッシュ 푸시"},
-	{meaning{"rebase", rebase}, "rebase conflict conflicts conflicto conflictos conflit conflits konflikt konflikte conflito conflitos", "ребейз конфликт", "冲突 变基 リベース コンフリクト 충돌"},
+	{meaning{"rebase", rebase}, "rebase conflict conflicts conflicto conflictos conflit conflits konflikt konflikte conflito conflitos", //nolint:misspell // Spanish
+		"ребейз конфликт", "冲突 变基 リベース コンフリクト 충돌"},
 	{meaning{"pr", pull}, "pr prs mr pullrequest пр", "пулреквест пуллреквест", "合并请求 拉取请求 プルリクエスト プルリク"},
 	{meaning{"branch", branch}, "branch rama branche", "ветк гілк", "分支 ブランチ 브랜치"},
 	{meaning{"main", trunk}, "main master trunk", "", ""},
@@ -114,16 +116,16 @@ var vocabulary = [...]entry{
 		"comment comments feedback findings remarks nits comentario comentarios commentaire commentaires kommentar kommentare commenti",
 		"коммент замечани комент", "评论 意见 反馈 コメント 指摘 코멘트 댓글 피드백"},
 	{meaning{"reviewer", reviewer}, "reviewer reviewers coderabbit coderabbitai copilot greptile bugbot sourcery qodo", "", ""},
-	{meaning{"summary", summary}, "description desc title body summary message messages descripcion beschreibung descricao", "описани", "描述 説明 メッセージ 설명 메시지"},
+	{meaning{"summary", summary}, "description desc title body summary message messages descripción beschreibung descricao", "описани", "描述 説明 メッセージ 설명 메시지"},
 	{meaning{"changelog", changelog}, "changelog changelogs changeset", "чейнджлог ченджлог", "更新日志 变更日志 変更履歴 チェンジログ 변경로그"},
-	{meaning{"docs", docs}, "docs doc documentation readme documentacion doku dokumentation documentacao", "документац ридми", "文档 文檔 ドキュメント 문서"},
+	{meaning{"docs", docs}, "docs doc documentation readme documentación doku dokumentation documentacao", "документац ридми", "文档 文檔 ドキュメント 문서"},
 	{meaning{"notes", notes}, "learning learnings memories", "", ""},
 	{meaning{"issue", issue}, "issue issues ticket tickets", "тикет ишью", "工单 イシュー 이슈"},
 	{meaning{"todo", todo}, "todo todos backlog", "", "待办"},
 	{meaning{"lint", lint}, "lint lints linter linters linting eslint golangci ruff clippy rubocop biome flake8 pylint prettier typecheck tsc mypy", "линт", "リント 린트"},
 	{meaning{"test", test}, "test tests e2e specs pytest vitest jest prueba pruebas teste testes", "тест", "测试 測試 テスト 테스트"},
 	{meaning{"ci", ci}, "ci checks gha", "пайплайн", "流水线"},
-	{meaning{"build", build}, "build builds compile compilation compilacion", "сборк билд", "构建 编译 ビルド 빌드"},
+	{meaning{"build", build}, "build builds compile compilation compilación", "сборк билд", "构建 编译 ビルド 빌드"},
 	{meaning{"release", release}, "release publish", "релиз", "发布 リリース 릴리스"},
 	{meaning{"deploy", release}, "deploy redeploy despliega", "деплой задеплой", "部署 デプロイ 배포"},
 	{meaning{"merge", release}, "merge", "смерж мерж", "合并 マージ 머지"},
