@@ -1,0 +1,161 @@
+package friction
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/clip"
+	"retro/internal/failure"
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+// A Source is the line of an instruction, skill or script that leads the agent into a failure.
+type Source struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Mended bool   `json:"mended,omitempty" jsonschema_description:"The sessions loaded this line, but the file no longer has it"`
+}
+
+// SourceIn returns the line that led to a failure, and the index of its
+// instruction, or -1. It would rather name none than a line that only speaks of the same things.
+func SourceIn(instructions []Instruction, cause failure.Cause) (Source, int) {
+	if isOrdinary(cause) && cause.Subject == "" {
+		return Source{}, -1 // a prescribed check that finds a fault is doing its job
+	}
+	// From the surest evidence to the weakest.
+	for _, lineOf := range [...]func(Instruction, failure.Cause) int{prescribingLine, wrappingLine, namingLine} {
+		for i, in := range instructions {
+			if n := lineOf(in, cause); n > 0 {
+				return sourceAt(in, n), i
+			}
+		}
+	}
+	return Source{}, -1
+}
+
+func sourceAt(in Instruction, n int) Source {
+	lines := strings.Split(in.Text, "\n")
+	return Source{File: in.Name, Line: n, Text: clip.Chars(session.Brief(lines[n-1], session.MaxLine), 200)}
+}
+
+// prescribingLine finds the command itself, with the part that is wrong.
+func prescribingLine(in Instruction, cause failure.Cause) (line int) {
+	if cause.Kind != failure.Habit && cause.Subject == "" {
+		return 0 // the command is right, and the machine or the code is not
+	}
+	longest := 0
+	for _, p := range prescriptions(in) {
+		hasFault := slices.ContainsFunc(p.words, func(word string) bool { return isAbout(word, cause.Subject) })
+		isWhole := slices.Equal(p.words, cause.Command.Words)
+		if (hasFault || isWhole) && len(p.words) > longest && p.ledTo(cause) {
+			line, longest = p.line, len(p.words)
+		}
+	}
+	return line
+}
+
+// isAbout reports whether a command's word is the name, flag or path at fault.
+func isAbout(word, subject string) bool {
+	word, _, _ = strings.Cut(strings.TrimLeft(word, "-"), "=")
+	return subject != "" && (word == subject || fileName(word) == fileName(subject))
+}
+
+// wrappingLine finds the order to put a wrapper before every command, for a
+// failure that is the wrapper's.
+func wrappingLine(in Instruction, cause failure.Cause) int {
+	wrapper := cause.Command.Program()
+	_, wraps := cause.Command.Unwrap()
+	if !wraps || cause.Subject != wrapper && !strings.HasPrefix(cause.Signature, wrapper+": ") {
+		return 0
+	}
+	return firstLine(in, func(line string) bool {
+		before, after, names := strings.Cut(line, "`"+wrapper)
+		if !names || !startsWith(after, "`", " ") || warnsAgainst(before, "") {
+			return false
+		}
+		lower := strings.ToLower(line)
+		return hasPhrase(lower, "prefix", "prepend", "wrap", "precede") ||
+			hasPhrase(lower, "always", "all", "every") && hasPhrase(lower, "use", "run")
+	})
+}
+
+// namingLine finds where a file, skill or agent is named that does not exist.
+func namingLine(in Instruction, cause failure.Cause) int {
+	subject := strings.ReplaceAll(cause.Subject, `\`, "/")
+	isFile := strings.ContainsAny(subject, "/.")
+	if subject == "" || !isFile && len(cause.Command.Words) > 0 {
+		return 0
+	}
+	return firstLine(in, func(line string) bool {
+		if !strings.Contains(line, fileName(subject)) || hasPhrase(strings.ToLower(line), "if", "create", "optional", "no", "not", "never") {
+			return false // it may say that the thing need not be there
+		}
+		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r`'\"()[]*,;@", r) })
+		return slices.ContainsFunc(words, func(word string) bool {
+			word = strings.TrimRight(word, ".:")
+			if !isFile {
+				return word == "/"+subject || word == subject && strings.Contains(line, "`"+subject+"`") && hasPhrase(strings.ToLower(line), "skill", "agent", "subagent")
+			}
+			// A bare name can be that of a file in some other folder, which exists.
+			word = strings.TrimPrefix(word, "./")
+			return word == subject || strings.Contains(word, "/") && strings.HasSuffix(subject, "/"+word)
+		})
+	})
+}
+
+func firstLine(in Instruction, matches func(line string) bool) int {
+	number := 0
+	for line := range strings.Lines(in.Text) {
+		number++
+		if matches(line) {
+			return number
+		}
+	}
+	return 0
+}
+
+// ScriptsOf returns the project's files, by their paths from its root, whose
+// lines may have run the program that a failure says is missing.
+func ScriptsOf(cause failure.Cause) (paths []string) {
+	if !strings.HasPrefix(cause.Signature, "command not found") || slices.Contains(cause.Command.Words, cause.Subject) {
+		return nil
+	}
+	if speaker, _, _ := strings.Cut(cause.Line, ": "); strings.Contains(speaker, "/") {
+		paths = append(paths, speaker) // as in "./build.sh: line 3: gen: command not found"
+	}
+	switch command := cause.Command.Core(); command.Program() {
+	case "make":
+		paths = append(paths, "Makefile", "makefile", "GNUmakefile")
+	case "just":
+		paths = append(paths, "justfile", "Justfile")
+	case "npm", "pnpm", "yarn", "bun":
+		paths = append(paths, "package.json")
+	case "sh", "bash", "zsh":
+		paths = append(paths, command.Subcommand())
+	case "":
+	default:
+		paths = append(paths, command.Words[0])
+	}
+	return paths
+}
+
+// SourceInScript returns the line of a script that runs the missing program, and whether there is one.
+func SourceInScript(script Instruction, cause failure.Cause) (Source, bool) {
+	n := firstLine(script, func(line string) bool {
+		if !strings.Contains(line, cause.Subject) {
+			return false
+		}
+		if _, value, isMember := strings.Cut(line, `": "`); isMember { // a script in package.json
+			line = strings.TrimRight(value, "\", \r\n")
+		}
+		return slices.ContainsFunc(shell.Parse(strings.TrimLeft(line, " \t@-")), func(c shell.Command) bool {
+			return c.Program() == cause.Subject || c.Core().Program() == cause.Subject
+		})
+	})
+	if n == 0 {
+		return Source{}, false
+	}
+	return sourceAt(script, n), true
+}
