@@ -37,7 +37,7 @@ func TestLineFormat(t *testing.T) {
 		Input: `{"command": "go test && git commit", "timeout": 5}`,
 	}, usualDepth)
 	want := `{"ts":"2026-03-02T12:00:00Z","v":2,"tool":"Bash","input":{"command":"go test && git commit","timeout":5},` +
-		`"ok":false,"id":"t1","why":"denied","by":"person","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore","host":"claude"}`
+		`"ok":false,"id":"t1","why":"denied","by":"person","err":"No.","out":"No.","clf":{"t":true,"c":true},"agent":"Explore","size":4,"host":"claude"}`
 	if got := step.Line(); got != want {
 		t.Errorf("\n got %s\nwant %s", got, want)
 	}

@@ -16,8 +16,8 @@ const (
 	maxDepth     = 6
 	minValue     = 40 // other values are not clipped below this to keep the command whole
 	// lateFields is room for what may be added after fitting: the outcome of a
-	// call that was interrupted, a lesson's id, and the name of input_truncated.
-	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":"","lesson":""`) + 64
+	// call that was interrupted, a lesson's id, its tokens, and the name of input_truncated.
+	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":"","lesson":"","tokens":9999999`) + 64
 )
 
 // A piece is a run of an input's JSON: punctuation, then maybe a string.

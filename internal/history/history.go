@@ -200,6 +200,7 @@ func (w *walk) merge(r reading) (Session, bool) {
 	}
 	if s.captured && s.logged > 0 {
 		// What precedes the capture is in no log, and is left to its earlier part, or the session that it forked from.
+		copyTokens(s.Steps, r.Steps)
 		began := s.Steps[0].Time.Add(-time.Second)
 		w.claims.take(slices.DeleteFunc(r.Steps, func(step session.Step) bool { return step.Time.Before(began) }))
 		return s, true

@@ -22,3 +22,16 @@ func (h History) RecoverSaid(info store.Info, steps []session.Step) {
 		}
 	}
 }
+
+// copyTokens gives the calls of a live log their tokens, which no hook is told.
+func copyTokens(logged, transcribed []session.Step) {
+	tokens := make(map[string]int, len(transcribed))
+	for i := range transcribed {
+		tokens[transcribed[i].ID] = transcribed[i].Tokens
+	}
+	for i := range logged {
+		if logged[i].ID != "" {
+			logged[i].Tokens = tokens[logged[i].ID]
+		}
+	}
+}

@@ -55,6 +55,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	if p.agentID != "" { // a main agent started with --agent has a type too, but no id
 		e.Agent = p.agentType
 	}
+	p.tool.dir = session.Below(e.Dir, p.cwd)
 	switch p.event {
 	case SessionStart:
 		e.Kind, e.Resumed, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "compact"
@@ -75,7 +76,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 		}
 		return p.tool.ended(e), nil
 	case PostToolBatch:
-		return closedCalls(e, p.batch), nil
+		return closedCalls(e, p.batch, p.tool.dir), nil
 	case SubagentStop:
 		e.Kind = host.SubagentEnded
 	case Stop:
@@ -124,10 +125,10 @@ func (end TaskEnd) event(e host.Event) host.Event {
 
 // closedCalls returns an event for each call of a batch. A call that its tool
 // rejected, or that was denied, shows nowhere else.
-func closedCalls(e host.Event, batch rawjson.Value) (events []host.Event) {
+func closedCalls(e host.Event, batch rawjson.Value, dir string) (events []host.Event) {
 	e.Kind = host.CallClosed
 	for item := range batch.Items() {
-		var use toolUse
+		use := toolUse{dir: dir}
 		item.Each(use.set)
 		if use.name == "" {
 			continue
@@ -146,7 +147,10 @@ func closedCalls(e host.Event, batch rawjson.Value) (events []host.Event) {
 }
 
 func (t *toolUse) call(e host.Event) session.RawCall {
-	return session.RawCall{Dialect: Dialect{}, Tool: t.name, ID: t.id, Agent: e.Agent, AgentID: e.AgentID, Input: t.input}
+	return session.RawCall{
+		Dialect: Dialect{}, Tool: t.name, ID: t.id, Agent: e.Agent, AgentID: e.AgentID, Input: t.input,
+		Dir: t.dir, Usage: session.Usage{Took: t.took},
+	}
 }
 
 // ended returns what the end of a tool's work means. Only the event's name says whether it failed.

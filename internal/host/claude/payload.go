@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"retro/internal/rawjson"
 )
@@ -24,6 +25,8 @@ type toolUse struct {
 	name, id             string
 	input, response, err rawjson.Value
 	interrupted          bool
+	took                 time.Duration
+	dir                  string // of the shell, from where the session started
 }
 
 func parsePayload(text string) (payload, error) {
@@ -90,5 +93,7 @@ func (t *toolUse) set(key string, v rawjson.Value) {
 		t.err = v
 	case "is_interrupt":
 		t.interrupted = v.IsTrue()
+	case "duration_ms":
+		t.took = time.Duration(v.Int()) * time.Millisecond
 	}
 }
