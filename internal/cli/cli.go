@@ -50,11 +50,11 @@ func (c command) name() string {
 
 func (a App) commands() []command {
 	return []command{
-		{"scan", "Rank the failures that keep coming back in your sessions", a.scan},
+		{"scan", "Rank the failures, asks and waste that keep coming back", a.scan},
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
 		{"include DIR", "Count another folder's sessions with this project's", a.include},
 		{"forget [SESSION]", "Erase all that retro keeps of a session or a project, for good", a.forget},
-		{"report", "Write one HTML page of failures, lessons, sessions and memory", a.report},
+		{"report", "Write one HTML page of findings, lessons, sessions and memory", a.report},
 		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"retro/internal/history"
-	"retro/internal/screen"
 	"retro/internal/workspace"
 )
 
@@ -39,7 +38,7 @@ func (a App) open(f scopeFlags) (workspace.Workspace, history.Scope, error) {
 func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 	var where scopeFlags
 	where.declare(flags)
-	asJSON := flags.Bool("json", false, "print every recurring failure as JSON")
+	asJSON := flags.Bool("json", false, "print every finding as JSON")
 	return func(ctx context.Context) error {
 		ws, scope, err := a.open(where)
 		if err != nil {
@@ -62,11 +61,8 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 			return page.Err
 		}
 		page.Findings(found)
-		if len(found.Recurring) > 0 && !found.Recurring[0].Noise {
-			page.Blank()
-			page.Text(screen.Plain, "To fix these, type /retro in %s.", a.Host.Name())
-		}
 		page.LeftOut(found.LeftOut)
+		page.Next(found.Lead(), a.Host.Name())
 		return page.Err
 	}
 }

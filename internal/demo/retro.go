@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -27,6 +28,7 @@ func (d *demo) scan(ctx context.Context) error {
 	past := d.host.History()
 	found, err := past.Scan(ctx, history.Scope{Root: d.host.Project}, nil)
 	d.page.Findings(found)
+	d.page.Blank()
 	d.item("You install retro.")
 	return err
 }
@@ -71,6 +73,14 @@ func (d *demo) batch(ctx context.Context) error {
 		for _, signal := range friction.Strongest(s.Signals, 2) {
 			d.page.Hang(screen.Plain, "  - ", signal.Kind+": "+signal.Summary)
 		}
+	}
+	d.page.Blank()
+	d.item("And over all sessions:")
+	for _, a := range snap.Asks {
+		d.page.Hang(screen.Plain, "  - ", fmt.Sprintf("you said, in %d sessions: %s", a.Sessions, a.Text))
+	}
+	for _, w := range snap.Waste {
+		d.page.Hang(screen.Plain, "  - ", fmt.Sprintf("in %d sessions, %s", w.Sessions, w.Summary))
 	}
 	return nil
 }

@@ -6,13 +6,15 @@ import (
 	"slices"
 	"time"
 
+	"retro/internal/ask"
 	"retro/internal/friction"
 	"retro/internal/session"
+	"retro/internal/waste"
 )
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "4"
+const RulesVersion = "5"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {
@@ -27,6 +29,9 @@ type Digest struct {
 	session.Counts
 	Signals   int                 `json:"signals"`
 	Incidents []friction.Incident `json:"incidents,omitempty"`
+	Losses    []waste.Loss        `json:"losses,omitempty"`
+	Said      []ask.Said          `json:"-"` // the person's words do not outlive their log
+	Skills    []string            `json:"skills,omitempty"`
 	Advised   []Advised           `json:"advised,omitempty"`
 	Swept     bool                `json:"-"` // its log is gone
 }
@@ -42,8 +47,17 @@ type Advised struct {
 // Of digests the work that follows step after in a session's log.
 func Of(id string, steps []session.Step, after int) Digest {
 	work := session.Work(steps, after)
-	report := friction.Find(work, nil)
-	d := Digest{ID: id, Steps: len(steps), Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents}
+	d := OfWork(id, work, friction.Find(work, nil))
+	d.Steps = len(steps)
+	return d
+}
+
+// OfWork digests work whose friction has been found already.
+func OfWork(id string, work []session.Step, report friction.Report) Digest {
+	d := Digest{
+		ID: id, Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents,
+		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work),
+	}
 	for _, step := range work {
 		if step.Lesson != "" {
 			d.Advised = append(d.Advised, Advised{step.Lesson, step.N, step.Time, step.Outcome == session.Guarded})
@@ -67,13 +81,4 @@ func MostFriction(a, b *Digest) int {
 		return order
 	}
 	return cmp.Compare(a.ID, b.ID)
-}
-
-// Recurring ranks the failures that two or more of the sessions show.
-func Recurring(digests []Digest) []friction.Recurring {
-	var ranking friction.Ranking
-	for i := range digests {
-		ranking.Add(digests[i].ID, digests[i].Incidents)
-	}
-	return ranking.Recurring()
 }

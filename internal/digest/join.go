@@ -21,17 +21,19 @@ func Join(retired, logged []Digest) []Digest {
 		case d.FirstWork <= all[i].FirstWork:
 			all[i] = d
 		case d.FirstWork > all[i].LastWork:
-			all[i] = all[i].followedBy(d)
+			all[i] = all[i].FollowedBy(d)
 		}
 	}
 	slices.SortFunc(all, func(a, b Digest) int { return ByStart(&a, &b) })
 	return all
 }
 
-func (d *Digest) followedBy(later Digest) Digest {
+// FollowedBy returns the digest of a session that went on after a sweep.
+func (d *Digest) FollowedBy(later Digest) Digest {
 	later.Began, later.FirstWork = d.Began, d.FirstWork
 	later.Counts, later.Signals = d.Plus(later.Counts), d.Signals+later.Signals
 	later.Incidents, later.Advised = slices.Concat(d.Incidents, later.Incidents), slices.Concat(d.Advised, later.Advised)
+	later.Losses, later.Skills = slices.Concat(d.Losses, later.Losses), slices.Concat(d.Skills, later.Skills)
 	return later
 }
 

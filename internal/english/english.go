@@ -10,3 +10,25 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// Minutes rounds a time for reading. It is "" for less than a minute.
+func Minutes(minutes float64) string {
+	switch {
+	case minutes < 1:
+		return ""
+	case minutes < 120:
+		return strconv.FormatFloat(minutes, 'f', 0, 64) + " min"
+	}
+	return strconv.FormatFloat(minutes/60, 'f', 1, 64) + " h"
+}
+
+// Tokens rounds a number of tokens for reading. It is "" for less than a thousand.
+func Tokens(n int) string {
+	switch {
+	case n < 1000:
+		return ""
+	case n < 999_500:
+		return strconv.Itoa((n+500)/1000) + "k tokens"
+	}
+	return strconv.FormatFloat(float64(n)/1e6, 'f', 1, 64) + "M tokens"
+}

@@ -22,6 +22,8 @@ type Incident struct {
 	Error      string       `json:"error"`
 	Detail     string       `json:"detail,omitempty"`
 	WorkedNext string       `json:"worked_next,omitempty"`
+	Subject    string       `json:"subject,omitempty"`
+	Words      []string     `json:"words,omitempty"`
 }
 
 // Signatures returns the incident's signature, and then its former ones.
@@ -44,6 +46,7 @@ func incidents(steps []step, fixes map[int]recovery) (found []Incident) {
 			Signature: s.cause.Signature, Former: s.cause.Former, Kind: s.cause.Kind, Time: s.Time, From: s.N, To: steps[max(i, fix.end)].N,
 			Masked: s.cause.Hidden, Example: s.Describe(200), Error: s.errorText(), Detail: session.Brief(s.cause.Detail, 100),
 		}
+		incident.Subject, incident.Words = s.cause.Subject, s.cause.Command.Words
 		// That a second try at an edit worked is no use as advice.
 		if fix.remedy >= 0 && !steps[fix.remedy].ChangedFile() {
 			if next := steps[fix.remedy].Describe(200); next != incident.Example {

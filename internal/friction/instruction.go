@@ -36,6 +36,16 @@ func SkillOf(s session.Step) string {
 	return ""
 }
 
+// Skills returns the skills and slash commands that some work used.
+func Skills(work []session.Step) (skills []string) {
+	for i := range work {
+		if skill := SkillOf(work[i]); skill != "" && !slices.Contains(skills, skill) {
+			skills = append(skills, skill)
+		}
+	}
+	return skills
+}
+
 // ledTo reports whether the failed command is the prescribed one, and failed
 // over something that was prescribed and not over what the agent added.
 func (p prescription) ledTo(cause failure.Cause) bool {

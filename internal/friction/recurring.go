@@ -36,11 +36,15 @@ type Recurring struct {
 	Masked     int          `json:"masked_sessions" jsonschema_description:"Sessions in which it passed for a success"`
 	Count      int          `json:"count"`
 	StepsLost  int          `json:"steps_lost"`
+	Minutes    float64      `json:"minutes,omitempty"`
+	Tokens     int          `json:"tokens,omitempty"`
 	LastSeen   string       `json:"last_seen"`
 	WorkedNext string       `json:"worked_next,omitempty"`
 	Evidence   []Evidence   `json:"evidence" jsonschema_description:"From the latest sessions"`
 	Transcript string       `json:"transcript,omitempty" jsonschema_description:"The latest session's"`
 	Project    string       `json:"project,omitempty"`
+	Source     *Source      `json:"source,omitempty" jsonschema_description:"The line that leads the agent into it"`
+	Incident   Incident     `json:"-"` // the one that the example is from
 	Former     []string     `json:"-"` // the signatures that earlier releases gave to its incidents
 }
 
@@ -182,6 +186,7 @@ func (t *tally) recurring() Recurring {
 		WorkedNext: in.WorkedNext, Note: note,
 		Sessions: t.sessions, Masked: t.hidden, Count: t.count, StepsLost: t.lost, LastSeen: session.FormatTime(t.example.Time),
 	}
+	r.Incident = in
 	for _, s := range t.latest {
 		r.Evidence = append(r.Evidence, s.Evidence)
 	}

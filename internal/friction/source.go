@@ -18,11 +18,17 @@ type Source struct {
 	Mended bool   `json:"mended,omitempty" jsonschema_description:"The sessions loaded this line, but the file no longer has it"`
 }
 
+// MayHaveSource reports whether a line could be to blame for a failure. One
+// that prescribes a check which then finds a fault is doing its job.
+func MayHaveSource(cause failure.Cause) bool {
+	return cause.Subject != "" || cause.Kind == failure.Habit
+}
+
 // SourceIn returns the line that led to a failure, and the index of its
 // instruction, or -1. It would rather name none than a line that only speaks of the same things.
 func SourceIn(instructions []Instruction, cause failure.Cause) (Source, int) {
-	if isOrdinary(cause) && cause.Subject == "" {
-		return Source{}, -1 // a prescribed check that finds a fault is doing its job
+	if !MayHaveSource(cause) {
+		return Source{}, -1
 	}
 	// From the surest evidence to the weakest.
 	for _, lineOf := range [...]func(Instruction, failure.Cause) int{prescribingLine, wrappingLine, namingLine} {
@@ -158,4 +164,9 @@ func SourceInScript(script Instruction, cause failure.Cause) (Source, bool) {
 		return Source{}, false
 	}
 	return sourceAt(script, n), true
+}
+
+// Cause returns as much of an incident's cause as finding its source takes.
+func (in *Incident) Cause() failure.Cause {
+	return failure.Cause{Signature: in.Signature, Kind: in.Kind, Subject: in.Subject, Line: in.Error, Command: shell.Command{Words: in.Words}}
 }

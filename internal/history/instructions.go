@@ -2,12 +2,21 @@ package history
 
 import (
 	"path/filepath"
+	"slices"
 
 	"retro/internal/friction"
 	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/session"
 )
+
+// A Visit is where a past session took place, as far as that is known.
+type Visit struct {
+	Root       string // the project
+	Dir        string // where it started
+	Transcript string
+	Skills     []string
+}
 
 // Instructions returns the texts that told the agent what to run in the project
 // at root, for a session that started in dir. They are as the session had them
@@ -17,17 +26,20 @@ func (h History) Instructions(root, dir, transcript string, work []session.Step)
 	if !ok {
 		return nil
 	}
-	visit := host.Visit{Root: root, Checkout: root, Dir: root, Transcript: transcript}
-	if dir != "" && !isGone(dir) && project.Root(dir) == root {
-		visit.Checkout, visit.Dir = project.Checkout(dir), dir // a worktree has its own copies
-	}
+	visit := Visit{Root: root, Dir: dir, Transcript: transcript, Skills: friction.Skills(work)}.forHost()
 	for _, step := range work {
-		if skill := friction.SkillOf(step); skill != "" && filepath.IsLocal(skill) {
-			visit.Skills = append(visit.Skills, skill)
-		}
 		if step.Outcome == session.Succeeded && (step.Op == session.Read || step.ChangedFile()) {
 			visit.Files = append(visit.Files, step.Paths...)
 		}
 	}
 	return files.Instructions(visit)
+}
+
+func (v Visit) forHost() host.Visit {
+	visit := host.Visit{Root: v.Root, Checkout: v.Root, Dir: v.Root, Transcript: v.Transcript}
+	if v.Dir != "" && !isGone(v.Dir) && project.Root(v.Dir) == v.Root {
+		visit.Checkout, visit.Dir = project.Checkout(v.Dir), v.Dir // a worktree has its own copies
+	}
+	visit.Skills = slices.DeleteFunc(slices.Clone(v.Skills), func(skill string) bool { return !filepath.IsLocal(skill) })
+	return visit
 }

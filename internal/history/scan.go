@@ -1,39 +1,44 @@
 package history
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 
+	"retro/internal/ask"
 	"retro/internal/digest"
 	"retro/internal/friction"
 	"retro/internal/host"
 	"retro/internal/session"
 	"retro/internal/store"
+	"retro/internal/waste"
 )
 
 // Findings is what a scan found.
 type Findings struct {
-	Sessions  int                  `json:"sessions"`
-	ToolCalls int                  `json:"tool_calls"`
-	Failures  int                  `json:"failures"`
-	Masked    int                  `json:"masked_failures"`
-	Recurring []friction.Recurring `json:"recurring"`
-	Retired   []digest.Digest      `json:"-"` // the work among that of which only a digest is left
+	Sessions   int          `json:"sessions"`
+	ToolCalls  int          `json:"tool_calls"`
+	Failures   int          `json:"failures"`
+	Masked     int          `json:"masked_failures"`
+	Everywhere []Widespread `json:"everywhere,omitzero"` // of all projects only
+	digest.Findings
+	Retired []digest.Digest `json:"-"` // the work among that of which only a digest is left
+	Folders []string        `json:"-"` // the projects, and where the sessions started, on this machine or another
 	Coverage
 }
 
-// Scan ranks the recurring failures in scope, and writes nothing. If each is
-// set, it is given every session with its friction.
-func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (found Findings, err error) {
-	rankings := map[string]*friction.Ranking{}
-	transcripts := map[store.ID]string{}
-	add := func(id store.ID, root string, counts session.Counts, incidents []friction.Incident) {
-		if rankings[root] == nil {
-			rankings[root] = new(friction.Ranking)
-		}
-		rankings[root].Add(string(id), incidents)
-		found.count(counts, incidents)
-	}
+// A tally is what a scan keeps of the sessions that it has read.
+type tally struct {
+	Findings
+	rankings map[string]*digest.Ranking // by project
+	visits   map[string]Visit           // by session
+}
+
+// Scan ranks what comes back in scope, and writes nothing. If each is set, it
+// is given every session with its friction.
+func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (Findings, error) {
+	t := tally{rankings: map[string]*digest.Ranking{}, visits: map[string]Visit{}}
 	retired, _, retiredErr := h.Store.Digests(0)
 	retired = digest.Join(scope.among(retired), nil)
 	swept := make(map[store.ID]digest.Digest, len(retired))
@@ -41,11 +46,11 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		swept[store.ID(d.ID)] = d
 	}
 	h.skim = each == nil
-	found.Coverage, err = h.Walk(ctx, scope, func(s Session) error {
+	coverage, err := h.Walk(ctx, scope, func(s Session) error {
 		work := session.Work(s.Steps, 0)
 		if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
 			s.Earlier = d
-			found.Retired = append(found.Retired, d)
+			t.Retired = append(t.Retired, d)
 		}
 		var report friction.Report
 		if each == nil {
@@ -54,40 +59,72 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			report = friction.Find(work, h.Instructions(s.Project, s.Dir, s.Transcript, work))
 			each(s, report)
 		}
-		transcripts[s.ID] = s.Transcript
-		add(s.ID, s.Project, s.Earlier.Plus(session.Count(work).Counts), slices.Concat(s.Earlier.Incidents, report.Incidents))
+		d := s.Earlier.FollowedBy(digest.OfWork(string(s.ID), work, report))
+		t.add(&d, Visit{Root: s.Project, Dir: s.Dir, Transcript: s.Transcript, Skills: d.Skills})
 		return nil
 	})
+	t.Coverage = coverage
 	if retiredErr != nil {
-		found.Skipped = append(found.Skipped, host.SkipFile("the digests of swept sessions", retiredErr))
+		t.Skipped = append(t.Skipped, host.SkipFile("the digests of swept sessions", retiredErr))
 	}
 	for _, d := range retired {
-		if _, walked := transcripts[store.ID(d.ID)]; !walked {
-			found.Retired = append(found.Retired, d)
-			add(store.ID(d.ID), d.Project, d.Counts, d.Incidents)
+		if _, walked := t.visits[d.ID]; !walked {
+			t.Retired = append(t.Retired, d)
+			t.add(&d, Visit{Root: d.Project, Skills: d.Skills})
 		}
 	}
-	found.Recurring = []friction.Recurring{}
-	for root, ranking := range rankings {
-		for _, r := range ranking.Recurring() {
-			r.Transcript = transcripts[store.ID(r.Evidence[0].Session)]
-			if scope.All {
-				r.Project = root
-			}
-			found.Recurring = append(found.Recurring, r)
-		}
-	}
-	slices.SortFunc(found.Recurring, friction.Worse)
-	return found, err
+	t.rank(h, scope)
+	return t.Findings, err
 }
 
-func (f *Findings) count(counts session.Counts, incidents []friction.Incident) {
-	f.Sessions++
-	f.ToolCalls += counts.Calls
-	f.Failures += counts.Failures
-	for _, in := range incidents {
-		if in.Masked {
-			f.Masked++
+func (t *tally) add(d *digest.Digest, visit Visit) {
+	if t.rankings[visit.Root] == nil {
+		t.rankings[visit.Root] = new(digest.Ranking)
+	}
+	t.rankings[visit.Root].Add(d)
+	t.visits[d.ID] = visit
+	for _, dir := range [...]string{visit.Root, visit.Dir} {
+		if !slices.Contains(t.Folders, dir) {
+			t.Folders = append(t.Folders, dir)
 		}
+	}
+	t.Sessions++
+	t.ToolCalls += d.Calls
+	t.Failures += d.Failures
+	for _, in := range d.Incidents {
+		if in.Masked {
+			t.Masked++
+		}
+	}
+}
+
+// rank merges the findings of every project.
+func (t *tally) rank(h History, scope Scope) {
+	t.Recurring, t.Asks, t.Waste = []friction.Recurring{}, []ask.Ask{}, []waste.Waste{}
+	for _, root := range slices.Sorted(maps.Keys(t.rankings)) {
+		found := t.rankings[root].Findings()
+		h.Trace(found.Recurring, func(id string) Visit { return t.visits[id] })
+		project := ""
+		if scope.All {
+			project = root
+		}
+		for _, r := range found.Recurring {
+			r.Project, r.Transcript = project, t.visits[r.Evidence[0].Session].Transcript
+			t.Recurring = append(t.Recurring, r)
+		}
+		for _, a := range found.Asks {
+			a.Project = project
+			t.Asks = append(t.Asks, a)
+		}
+		for _, w := range found.Waste {
+			w.Project = project
+			t.Waste = append(t.Waste, w)
+		}
+	}
+	if scope.All {
+		slices.SortStableFunc(t.Recurring, friction.Worse)
+		slices.SortStableFunc(t.Asks, func(a, b ask.Ask) int { return cmp.Compare(b.Sessions, a.Sessions) })
+		slices.SortStableFunc(t.Waste, waste.Worse)
+		t.Everywhere = everywhere(t.Fixable())
 	}
 }

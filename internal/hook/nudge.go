@@ -21,7 +21,7 @@ const compactNudge = "[retro] This session's context was just compacted. Retro's
 
 func batchNudge(waiting int, worst string) string {
 	if worst != "" {
-		worst = "The failure that most needs fixing is " + worst + ". "
+		worst = "What most needs fixing is " + worst + ". "
 	}
 	sessions := strconv.Itoa(waiting) + " sessions in this project are"
 	if waiting == 1 {

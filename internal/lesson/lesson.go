@@ -136,11 +136,15 @@ func (l *Lesson) seenAt() time.Time { return cmp.Or(l.LastSeenAt, l.RecordedAt) 
 
 // Score ranks the lesson. starts is when each of the project's sessions on this
 // machine began, in order. Freshness goes by how many of them came after the
-// last sighting, which holds on any clone; LastSeen counts one machine's.
+// last sighting, which holds on any clone; LastSeen counts one machine's. At
+// most one a day counts, or a busy team's lessons would fade in a weekend.
 func (l *Lesson) Score(starts []time.Time, halfLife int) float64 {
 	since := len(starts) - Ordinal(starts, l.seenAt())
 	if l.seenAt().IsZero() {
 		since = max(len(starts)-l.LastSeen, 0)
+	} else if since > 0 {
+		days := starts[len(starts)-1].Sub(l.seenAt()).Hours() / 24
+		since = min(since, int(math.Ceil(days)))
 	}
 	freshness := math.Pow(0.5, float64(since)/float64(halfLife))
 	return l.Cost * float64(l.Recurrence) * l.Confidence * freshness

@@ -19,7 +19,7 @@ type Sessions struct {
 
 	// These are worked out when first needed.
 	bySignature map[string][]int // indexes of digests
-	recurring   []friction.Recurring
+	findings    *digest.Findings
 }
 
 // NewSessions indexes a project's digests.
@@ -33,12 +33,13 @@ func NewSessions(digests []digest.Digest) *Sessions {
 	return s
 }
 
-// Recurring ranks the failures that two or more of the sessions show.
-func (s *Sessions) Recurring() []friction.Recurring {
-	if s.recurring == nil {
-		s.recurring = digest.Recurring(s.Digests)
+// Findings ranks what comes back in the sessions.
+func (s *Sessions) Findings() digest.Findings {
+	if s.findings == nil {
+		found := digest.Rank(s.Digests)
+		s.findings = &found
 	}
-	return s.recurring
+	return *s.findings
 }
 
 // showing returns the indexes of the sessions that show any of the signatures, in order.

@@ -18,6 +18,7 @@ import (
 // What a page holds at most, which keeps it under 10 MB.
 const (
 	maxFailures = 20
+	maxOthers   = 10 // of asks, and of waste
 	maxProjects = 20
 	maxSessions = 2000
 	stepsBudget = 6 << 20 // bytes of steps and signals, over all sessions
@@ -48,7 +49,7 @@ type Page struct {
 }
 
 // omitted counts what was left out for size.
-type omitted struct{ Failures, Weeks, Lessons, Projects, Sessions, Signals, Steps int }
+type omitted struct{ Failures, Asks, Waste, Weeks, Lessons, Projects, Sessions, Signals, Steps int }
 
 type failure struct {
 	friction.Recurring
@@ -89,6 +90,7 @@ func Build(ctx context.Context, h history.History, scope history.Scope, now time
 		p.addProject(projectAt(root))
 	}
 	p.addFailures()
+	p.addOthers()
 	p.Weeks = trend.weeks(p.Recurring, p.Projects, &p.Omitted.Weeks)
 	p.listSessions()
 	return p, p.addSteps(ctx, h)
@@ -112,6 +114,16 @@ func (p *Page) addFailures() {
 	p.Fixable, p.Noise = keep(p.Fixable, maxFailures, &p.Omitted.Failures), keep(p.Noise, maxFailures/2, &p.Omitted.Failures)
 	for _, f := range slices.Concat(p.Fixable, p.Noise) {
 		p.cite(f.Evidence)
+	}
+}
+
+func (p *Page) addOthers() {
+	p.Asks, p.Waste = keep(p.Asks, maxOthers, &p.Omitted.Asks), keep(p.Waste, maxOthers, &p.Omitted.Waste)
+	for _, a := range p.Asks {
+		p.cite(a.Evidence)
+	}
+	for _, w := range p.Waste {
+		p.cite(w.Evidence)
 	}
 }
 

@@ -36,6 +36,8 @@ func (p *Page) Write(out io.Writer) error {
 		"js":      func() template.JS { return template.JS(pageJS) },
 		"jsHash":  func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
 		"count":   english.Count,
+		"minutes": english.Minutes,
+		"tokens":  english.Tokens,
 		"seen":    rule.Seen,
 		"base":    filepath.Base,
 		"text":    func(text string) string { return clip.Middle(rule.Plain(text), 600) },

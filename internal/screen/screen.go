@@ -33,6 +33,8 @@ type Page struct {
 	Home   string // shown as ~
 	Indent string // starts every line
 	Err    error  // the first write that failed
+
+	folders []string // paths are shown from these
 }
 
 // Blank writes an empty line.
@@ -70,6 +72,11 @@ func (p *Page) Field(style Style, label, text string) {
 	}
 }
 
+// Start writes as much of the start of text as fits on one line after a label.
+func (p *Page) Start(style Style, label, text string) {
+	p.write(label + p.styled(style, ansi.Truncate(p.safe(text), p.widthAfter(label), "…")))
+}
+
 // shorten fits text to width: two thirds of its start, an ellipsis, and its end.
 func shorten(text string, width int) string {
 	excess := ansi.StringWidth(text) - width
@@ -95,8 +102,9 @@ func (p *Page) styled(style Style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
-// safe shortens the home folder to ~, and makes text [Harmless].
+// safe shortens paths, and makes text [Harmless].
 func (p *Page) safe(text string) string {
+	text = p.relative(text)
 	if len(p.Home) > 1 {
 		text = strings.ReplaceAll(text, p.Home+"/", "~/")
 	}

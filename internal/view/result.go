@@ -32,3 +32,11 @@ func Time(t time.Time) string {
 	}
 	return session.FormatTime(t)
 }
+
+// Within drops items from the end until the rest take at most budget bytes.
+func Within[T any](items []T, budget int) []T {
+	for len(items) > 0 && Size(items) > budget {
+		items = items[:len(items)-1]
+	}
+	return items
+}

@@ -3,18 +3,24 @@ package analysis
 import (
 	"slices"
 
+	"retro/internal/ask"
+	"retro/internal/digest"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/view"
 	"retro/internal/workspace"
 )
 
-// RecentPrompts is what the person has typed in the project lately.
+const maxAsks = 30
+
+// RecentPrompts is what the person keeps saying in the project, and what they have typed lately.
 type RecentPrompts struct {
-	Notice  string        `json:"notice"`
-	Lessons []KnownLesson `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused"`
-	Prompts []TypedPrompt `json:"prompts" jsonschema_description:"Newest first"`
-	Omitted int           `json:"omitted" jsonschema_description:"Older prompts that were left out"`
+	Notice   string        `json:"notice"`
+	Lessons  []KnownLesson `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused"`
+	Asks     []ask.Ask     `json:"asks" jsonschema_description:"What the person said in two or more sessions, over the whole history, worst first"`
+	MoreAsks int           `json:"more_asks" jsonschema_description:"Lesser asks that were left out"`
+	Prompts  []TypedPrompt `json:"prompts" jsonschema_description:"Newest first"`
+	Omitted  int           `json:"omitted" jsonschema_description:"Older prompts that were left out"`
 }
 
 // A TypedPrompt is one prompt, and where it is.
@@ -24,7 +30,7 @@ type TypedPrompt struct {
 	Text    string `json:"text"`
 }
 
-// ReadPrompts returns as many of the latest prompts as max_input allows.
+// ReadPrompts returns the asks, in up to half of what max_input allows, and then as many of the latest prompts as fit.
 func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 	digests, err := ws.Digests()
 	if err != nil {
@@ -34,6 +40,9 @@ func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 	total, _ := countPrompts(digests)
 	recent := RecentPrompts{Notice: dataNotice, Prompts: []TypedPrompt{}, Omitted: total}
 	recent.Lessons = knownLessons(ws, budget/6)
+	asks := digest.Rank(digests).Asks
+	recent.Asks = view.Within(view.First(asks, maxAsks), budget/2)
+	recent.MoreAsks = len(asks) - len(recent.Asks)
 	room := budget - view.Size(recent)
 	for i := len(digests) - 1; i >= 0 && room > 0; i-- {
 		steps, _ := ws.Store.Session(store.ID(digests[i].ID)).Steps() // what cannot be read counts as omitted

@@ -2,7 +2,6 @@ package lessons
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"retro/internal/rule"
 	"retro/internal/session"
 	"retro/internal/store"
-	"retro/internal/view"
 	"retro/internal/workspace"
 )
 
@@ -23,12 +21,8 @@ const guardTrials = 500
 
 // publish writes all that the hook needs, so that it reads no lesson and no log.
 func publish(ws workspace.Workspace, set *lesson.Set, source store.Source) error {
-	nudge := ""
-	if worst := Worst(set); len(worst) > 0 && !worst[0].Noise && !worst[0].isSettled() {
-		nudge = fmt.Sprintf("%q, in %d sessions", view.Plain(worst[0].Signature, 140), worst[0].Sessions)
-	}
 	project := ws.Project()
-	return errors.Join(project.SaveWorst(nudge), project.SaveRules(set.Rules()), noteSwitches(ws, set),
+	return errors.Join(project.SaveWorst(headline(set)), project.SaveRules(set.Rules()), noteSwitches(ws, set),
 		publishCommands(ws, set), publishSummaries(ws, set, source)) // a hook may be waiting for the last
 }
 

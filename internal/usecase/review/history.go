@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"retro/internal/digest"
-	"retro/internal/history"
 	"retro/internal/queue"
 	"retro/internal/store"
 	"retro/internal/usecase/analysis"
@@ -15,11 +14,6 @@ import (
 
 // fewLogs is the number of logged sessions below which an import is worth offering.
 const fewLogs = 10
-
-// History is the past sessions that the service can reach.
-func History(ws workspace.Workspace) history.History {
-	return history.History{Host: ws.Host, Config: ws.Config, Store: ws.Store}
-}
 
 // addHistory adds what a snapshot says of the whole project, and not just of its batch.
 func (snap *Snapshot) addHistory(ws workspace.Workspace, progress queue.Table, digests []digest.Digest, members []member) error {
@@ -39,7 +33,7 @@ func (snap *Snapshot) addHistory(ws workspace.Workspace, progress queue.Table, d
 	if err != nil {
 		return err
 	}
-	snap.Outcomes, snap.Recurring = lessons.Outcomes(set), lessons.Worst(set)
+	snap.Outcomes, snap.Worst = lessons.Outcomes(set), lessons.FindWorst(ws, set)
 	snap.Warnings = append(snap.Warnings, view.Briefs(set.Problems)...)
 	return nil
 }

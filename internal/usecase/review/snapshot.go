@@ -31,16 +31,16 @@ const (
 
 // A Snapshot is the evidence for one retro.
 type Snapshot struct {
-	Project    string              `json:"project"`
-	Today      string              `json:"today"`
-	Sessions   []SessionReport     `json:"sessions" jsonschema_description:"Most friction first"`
-	Past       []SessionReport     `json:"past" jsonschema_description:"If little waits: a few sessions from to_analyse that have signals, to ask about"`
-	Summarised int                 `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
-	Others     *Others             `json:"others,omitempty"`
-	Recurring  []lessons.Recurring `json:"recurring" jsonschema_description:"Failures seen in two or more of the project's sessions, waiting or not, worst first"`
-	Importable int                 `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
-	LeftOut    []history.LeftOut   `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's and are not counted; tell the person in one sentence"`
-	Outcomes   string              `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
+	Project    string          `json:"project"`
+	Today      string          `json:"today"`
+	Sessions   []SessionReport `json:"sessions" jsonschema_description:"Most friction first"`
+	Past       []SessionReport `json:"past" jsonschema_description:"If little waits: a few sessions from to_analyse that have signals, to ask about"`
+	Summarised int             `json:"summarised" jsonschema_description:"How many more sessions the retro covers; see others"`
+	Others     *Others         `json:"others,omitempty"`
+	lessons.Worst
+	Importable int               `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	LeftOut    []history.LeftOut `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's and are not counted; tell the person in one sentence"`
+	Outcomes   string            `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
 	analysis.Backlog
 	Git      Git      `json:"git"`
 	Quiet    bool     `json:"quiet" jsonschema_description:"Nothing happened that is worth asking about"`

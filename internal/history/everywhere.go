@@ -1,0 +1,64 @@
+package history
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"retro/internal/digest"
+	"retro/internal/failure"
+	"retro/internal/friction"
+)
+
+// Widespread is a cause that recurs in two or more projects. Its counts are the
+// sums of theirs, and its example and evidence are from the first.
+type Widespread struct {
+	friction.Recurring
+	Projects []string `json:"projects"` // the worst hit first
+}
+
+// everywhere joins the failures that projects share. They must be given worst first.
+func everywhere(recurring []friction.Recurring) []Widespread {
+	all := []Widespread{}
+	bySignature := map[string]int{}
+	for _, r := range recurring {
+		if r.Kind == failure.Test {
+			continue // each project's tests are its own, whatever they are called
+		}
+		at, known := bySignature[r.Signature]
+		if !known {
+			at, bySignature[r.Signature] = len(all), len(all)
+			all = append(all, Widespread{Recurring: r})
+			all[at].Project = ""
+		} else {
+			all[at].add(r)
+		}
+		all[at].Projects = append(all[at].Projects, r.Project)
+	}
+	all = slices.DeleteFunc(all, func(w Widespread) bool { return len(w.Projects) < 2 })
+	slices.SortStableFunc(all, func(a, b Widespread) int {
+		return cmp.Or(len(b.Projects)-len(a.Projects), friction.Worse(a.Recurring, b.Recurring))
+	})
+	return all
+}
+
+func (w *Widespread) add(r friction.Recurring) {
+	w.Sessions += r.Sessions
+	w.Masked += r.Masked
+	w.Count += r.Count
+	w.StepsLost += r.StepsLost
+	w.Minutes = math.Round((w.Minutes+r.Minutes)*10) / 10
+	w.Tokens += r.Tokens
+	w.LastSeen = max(w.LastSeen, r.LastSeen)
+	if w.Source != nil && (r.Source == nil || r.Source.Text != w.Source.Text) {
+		w.Source = nil // it explains one project, and not the cause
+	}
+}
+
+// Lead is the finding to deal with first: one that several projects share, if any.
+func (f Findings) Lead() digest.Lead {
+	if len(f.Everywhere) > 0 {
+		return digest.Lead{Failure: &f.Everywhere[0].Recurring}
+	}
+	return f.Findings.Lead()
+}

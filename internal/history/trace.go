@@ -1,0 +1,91 @@
+package history
+
+import (
+	"path/filepath"
+
+	"retro/internal/failure"
+	"retro/internal/friction"
+	"retro/internal/host"
+)
+
+// Finding a source reads transcripts again, so only so much is traced.
+const maxTraced, sessionsTraced = 15, 3
+
+// Trace sets the source of the worst failures, where a line of an instruction,
+// skill or script leads into them. visitOf describes a session of their evidence.
+func (h History) Trace(failures []friction.Recurring, visitOf func(sessionID string) Visit) {
+	files, ok := h.Host.(host.Instructions)
+	if !ok {
+		return
+	}
+	t := tracer{files: files, visitOf: visitOf, loaded: map[string][]friction.Instruction{}}
+	for i := range failures[:min(len(failures), maxTraced)] {
+		failures[i].Source = t.source(&failures[i])
+	}
+}
+
+type tracer struct {
+	files   host.Instructions
+	visitOf func(sessionID string) Visit
+	loaded  map[string][]friction.Instruction // by session
+}
+
+func (t *tracer) source(r *friction.Recurring) *friction.Source {
+	cause := r.Incident.Cause()
+	if r.Noise || !friction.MayHaveSource(cause) {
+		return nil
+	}
+	root := t.visitOf(r.Evidence[0].Session).Root
+	if source, ok := t.inScripts(root, cause); ok {
+		return &source
+	}
+	for _, e := range r.Evidence[:min(len(r.Evidence), sessionsTraced)] {
+		instructions, known := t.loaded[e.Session]
+		if !known {
+			instructions = t.files.Instructions(t.visitOf(e.Session).forHost())
+			t.loaded[e.Session] = instructions
+		}
+		if source, i := friction.SourceIn(instructions, cause); i >= 0 {
+			source = t.today(root, instructions[i], source, cause)
+			return &source
+		}
+	}
+	return nil
+}
+
+// today returns a source as its file stands now. A file that is not on this
+// machine says nothing: the session may be a teammate's.
+func (t *tracer) today(root string, in friction.Instruction, then friction.Source, cause failure.Cause) friction.Source {
+	if !in.Loaded {
+		return then
+	}
+	if filepath.IsLocal(in.Name) && !isGone(filepath.Join(root, in.Name)) {
+		in.Path = filepath.Join(root, in.Name) // the session's own checkout may be gone, or stale
+	}
+	now, err := t.files.Reread(in)
+	if err != nil {
+		return then
+	}
+	source, i := friction.SourceIn([]friction.Instruction{now}, cause)
+	if i < 0 {
+		then.Mended = true
+		return then
+	}
+	return source
+}
+
+func (t *tracer) inScripts(root string, cause failure.Cause) (friction.Source, bool) {
+	for _, path := range friction.ScriptsOf(cause) {
+		if path = filepath.Clean(path); !filepath.IsLocal(path) {
+			continue
+		}
+		script, err := t.files.Reread(friction.Instruction{Name: filepath.ToSlash(path), Path: filepath.Join(root, path)})
+		if err != nil {
+			continue // most of the names are guesses
+		}
+		if source, ok := friction.SourceInScript(script, cause); ok {
+			return source, true
+		}
+	}
+	return friction.Source{}, false
+}

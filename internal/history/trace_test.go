@@ -1,0 +1,41 @@
+package history_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"retro/internal/friction"
+	"retro/internal/history"
+	"retro/internal/sim/simtest"
+)
+
+func TestASourceIsWhatTheSessionLoadedAsTheFileStandsNow(t *testing.T) {
+	const line = "Run `make check` before every commit."
+	for name, c := range map[string]struct {
+		loaded, today string
+		want          *friction.Source
+	}{
+		"unchanged":           {line, line, &friction.Source{File: "CLAUDE.md", Line: 1, Text: line}},
+		"moved down":          {line, "# Shop\n\n" + line, &friction.Source{File: "CLAUDE.md", Line: 3, Text: line}},
+		"mended":              {line, "Run `make test`.", &friction.Source{File: "CLAUDE.md", Line: 1, Text: line, Mended: true}},
+		"not on this machine": {line, "", &friction.Source{File: "CLAUDE.md", Line: 1, Text: line}},
+		"written afterwards":  {"# Shop", line, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.NewHost(t)
+			path := filepath.Join(h.Project, "CLAUDE.md")
+			if c.today != "" {
+				simtest.Must(t, os.WriteFile(path, []byte(c.today), 0o600))
+			}
+			for _, id := range []string{"monday", "tuesday"} {
+				transcript := h.Transcript(id)
+				transcript.Lines = []string{fmt.Sprintf(
+					`{"type":"attachment","attachment":{"type":"instructions","files":[{"path":%q,"content":%q}]}}`, path, c.loaded)}
+				stumble(t, transcript)
+			}
+			simtest.Equal(t, scan(t, h, history.Scope{Root: h.Project}).Recurring[0].Source, c.want)
+		})
+	}
+}
