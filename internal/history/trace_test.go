@@ -24,7 +24,7 @@ func TestASourceIsWhatTheSessionLoadedAsTheFileStandsNow(t *testing.T) {
 		"written afterwards":  {"# Shop", line, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			h := simtest.NewHost(t)
+			h := simtest.Host(t)
 			path := filepath.Join(h.Project, "CLAUDE.md")
 			if c.today != "" {
 				simtest.Must(t, os.WriteFile(path, []byte(c.today), 0o600))
