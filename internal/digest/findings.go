@@ -1,6 +1,8 @@
 package digest
 
 import (
+	"slices"
+
 	"retro/internal/ask"
 	"retro/internal/friction"
 	"retro/internal/waste"
@@ -61,28 +63,24 @@ type Lead struct {
 	Waste   *waste.Waste
 }
 
-// Lead chooses among the worst of each list by the steps that each takes. A
-// failure's steps are lost for certain, while a fix of the others saves only a
-// part of theirs, so those count for a third.
+// Lead chooses between the worst failure that is not mended and the worst waste.
+// A failure's steps are lost for certain, while a fix saves only a part of
+// waste's, so those count for a third. An ask may be the person's own way of
+// working, and leads only if there is nothing else.
 func (f Findings) Lead() Lead {
 	const share = 3
-	var lead Lead
-	most := 0
-	if len(f.Asks) > 0 {
-		lead, most = Lead{Ask: &f.Asks[0]}, f.Asks[0].Count
-	}
-	if len(f.Waste) > 0 && f.Waste[0].Count >= most {
-		lead, most = Lead{Waste: &f.Waste[0]}, f.Waste[0].Count
-	}
 	fixable := f.Fixable()
-	for i := range fixable {
-		switch r := &fixable[i]; {
-		case r.Source != nil && r.Source.Mended:
-		case r.Source != nil || r.StepsLost*share >= most: // a known line is the cheapest fix there is
+	if i := slices.IndexFunc(fixable, func(r friction.Recurring) bool { return r.Source == nil || !r.Source.Mended }); i >= 0 {
+		// A known line is the cheapest fix there is.
+		if r := &fixable[i]; len(f.Waste) == 0 || r.Source != nil || r.StepsLost*share >= f.Waste[0].Count {
 			return Lead{Failure: r}
-		default:
-			return lead
 		}
 	}
-	return lead
+	switch {
+	case len(f.Waste) > 0:
+		return Lead{Waste: &f.Waste[0]}
+	case len(f.Asks) > 0:
+		return Lead{Ask: &f.Asks[0]}
+	}
+	return Lead{}
 }

@@ -161,11 +161,11 @@ func (p *Page) Next(lead digest.Lead, hostName string) {
 	case r != nil && r.Source != nil:
 		project, task = r.Project, fmt.Sprintf("correct %s:%d, which led to a failure in %d sessions", r.Source.File, r.Source.Line, r.Sessions)
 	case r != nil:
-		project, task = r.Project, fmt.Sprintf("end “%s”", shorten(r.Signature, Columns/2))
+		project, task = r.Project, fmt.Sprintf("end “%s”", r.Signature)
 	case lead.Waste != nil:
-		project, task = lead.Waste.Project, wasteCures[lead.Waste.Kind]+fmt.Sprintf(" (“%s”)", shorten(lead.Waste.Summary, Columns/2))
+		project, task = lead.Waste.Project, wasteCures[lead.Waste.Kind]+fmt.Sprintf(" (“%s”)", lead.Waste.Summary)
 	case lead.Ask != nil:
-		project, task = lead.Ask.Project, fmt.Sprintf("write down once what you keep saying (“%s”)", shorten(lead.Ask.Text, Columns/2))
+		project, task = lead.Ask.Project, fmt.Sprintf("write down once what you keep saying (“%s”)", shorten(lead.Ask.Text, Columns))
 	default:
 		return
 	}
