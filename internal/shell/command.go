@@ -11,7 +11,11 @@ func (c Command) Program() string {
 		return ""
 	}
 	name := c.Words[0]
-	return strings.TrimSuffix(name[strings.LastIndexAny(name, `/\`)+1:], ".exe")
+	start := len(name)
+	for start > 0 && name[start-1] != '/' && name[start-1] != '\\' { // several times faster than strings.LastIndexAny
+		start--
+	}
+	return strings.TrimSuffix(name[start:], ".exe")
 }
 
 // Args is the words after the program.
@@ -146,7 +150,7 @@ func takesValue(program, flag string) bool {
 	case "docker", "kubectl":
 		flags = " -f -n -p --context --namespace "
 	}
-	return strings.Contains(flags, " "+flag+" ")
+	return flags != "" && strings.Contains(flags, " "+flag+" ")
 }
 
 // IsFlag reports whether word looks like an option.

@@ -146,6 +146,43 @@ func checkNamed(name string) string {
 	return ""
 }
 
+// Mends reports whether c rewrites code as a formatter or a linter wants it.
+func (c Command) Mends() bool {
+	c = c.Core()
+	names := append([]string{c.Program()}, c.Operands()...)
+	names = slices.DeleteFunc(names[:min(len(names), 3)], func(name string) bool { return strings.ContainsAny(name, "/. ") })
+	named := func(parts ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(strings.ToLower(name), part) })
+		})
+	}
+	switch {
+	case c.OnlyLooks() || c.IsGlue() || c.Program() == "git" || c.Program() == "gh" || c.RunsTests() || c.Has("install", "add", "audit"):
+		return false
+	case c.Has("--check", "--diff", "--dry-run", "--verify-no-changes", "--test"):
+		return false
+	case c.Has("--fix", "--autocorrect", "--autocorrect-all"), named(":fix", "-fix", "fix:", "spotlessapply", "spotless:apply", "phpcbf"):
+		return true
+	}
+	switch c.Program() {
+	case "prettier", "biome", "gofmt", "gofumpt", "goimports", "shfmt", "clang-format", "rubocop": // these only report unless told to write
+		return c.Has("--write", "--apply", "-w", "-i", "-a", "-A")
+	case "black", "isort", "pint":
+		return true
+	}
+	return (named("fmt", "format") || slices.Contains(names, "fix")) && !named("check", "lint:", "verify")
+}
+
+// IsProbe reports whether c only asks if a program or a file is there.
+func (c Command) IsProbe() bool {
+	c = c.Core()
+	switch c.Program() {
+	case "which", "type", "command", "where", "whereis", "hash", "test", "[", "Get-Command", "Test-Path":
+		return true
+	}
+	return c.Has("--help", "--version") || len(c.Words) == 2 && c.Has("version", "-version", "-V", "-h", "help")
+}
+
 // Work is the script without its glue, or all of it if it is nothing else.
 func (s Script) Work() Script {
 	if work := slices.DeleteFunc(slices.Clone(s), Command.IsGlue); len(work) > 0 {

@@ -7,6 +7,36 @@ import (
 	"retro/internal/shell"
 )
 
+func TestMendsAndProbes(t *testing.T) {
+	for _, tt := range []struct {
+		line          string
+		mends, probes bool
+	}{
+		{line: "bun run lint:fix", mends: true},
+		{line: "npx prettier --write .", mends: true},
+		{line: "uv run ruff check --fix", mends: true},
+		{line: "cargo fmt --all", mends: true},
+		{line: "./gradlew spotlessApply", mends: true},
+		{line: "dotnet format", mends: true},
+		{line: "bundle exec rubocop -A", mends: true},
+		{line: "cargo fmt --check"},
+		{line: "npm run format:check"},
+		{line: "gofmt -l ."},
+		{line: "npm audit fix"},
+		{line: "git checkout fix"},
+		{line: "node src/format.js"},
+		{line: "which docker", probes: true},
+		{line: "command -v docker", probes: true},
+		{line: "go version", probes: true},
+		{line: "black --version", probes: true},
+		{line: "npm version patch"},
+	} {
+		if c := shell.Parse(tt.line)[0]; c.Mends() != tt.mends || c.IsProbe() != tt.probes {
+			t.Errorf("%s: mends is %v, and probes is %v", tt.line, c.Mends(), c.IsProbe())
+		}
+	}
+}
+
 func TestRolesOfTheLastCommand(t *testing.T) {
 	type roles struct {
 		IsGlue, ShowsContent, OnlyLooks, EditsInPlace bool
