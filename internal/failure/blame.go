@@ -19,9 +19,7 @@ func (c shellCall) blame(released Cause) Cause {
 			c.culprit = only(c.suspects)
 		}
 		cause = c.find().Cause
-		better := cause.Signature
-		cause.Signature, cause.Former = released.Signature, released.Former
-		cause.revise(better)
+		cause = released.replacedBy(cause)
 	}
 	if len(cause.Command.Words) == 0 {
 		cause.Command = c.culprit

@@ -71,7 +71,7 @@ func TestOnlyTheOutputBlamesAPartOfAChain(t *testing.T) {
 		},
 		"a hook refuses the commit": {
 			command: "git add . && git commit -m x && git push", output: "husky - pre-commit script failed (code 1)",
-			blamed: "git commit -m x", signature: "git commit: failed", former: []string{"git push: failed"},
+			blamed: "git commit -m x", signature: failure.RefusedByGit, former: []string{"git push: failed", "git commit: failed"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -32,6 +32,21 @@ const (
 	missedEdit   = "string to replace not found"
 )
 
+// Signatures of causes that show in many different words.
+const (
+	Unformatted  = "the code is not formatted"
+	InSubfolder  = "the shell was left in a subfolder"
+	RefusedByGit = "a git hook rejected the change"
+)
+
+// The starts of signatures that go on to name their subject.
+const (
+	LintRule    = "lint rule: "
+	NoSuchPath  = "no such path: "
+	IsDirectory = "is a directory: "
+	Blocked     = "blocked by "
+)
+
 // A Cause is why a call failed.
 type Cause struct {
 	Signature string
@@ -44,16 +59,20 @@ type Cause struct {
 	Subject string        // the word at fault, such as the unknown flag, if there is one
 	Detail  string        // a fact that the signature leaves out, such as which file was missing
 	Command shell.Command // the part of a shell call that failed; zero if nothing shows which
+	ByHook  bool          // it was a git hook that failed, on a commit or a push
 	Hidden  bool          // the call reported success, as it does when a pipe hides the failure
 }
 
 // Of returns the cause of a call's failure, and whether it failed at all,
-// openly or hidden behind a pipe or the like.
+// openly or hidden behind a pipe or the like. A call that a hook, a rule or a
+// mode blocked has failed, and one that the person stopped has not.
 func Of(step session.Step) (cause Cause, failed bool) {
 	output, isShell := step.Message(), step.Op == session.Shell
 	switch {
 	case step.Cause != "":
 		cause = noted(step)
+	case step.Outcome == session.Denied && step.StoppedBy != session.ByPerson && step.StoppedBy != "":
+		cause = ofBlocked(step)
 	case step.Outcome == session.Failed && isShell:
 		cause = ofShell(step.Command, output, false)
 	case step.Outcome.IsFailure():
@@ -66,6 +85,9 @@ func Of(step session.Step) (cause Cause, failed bool) {
 	}
 	if cause.Signature == "" {
 		return Cause{}, false
+	}
+	if step.Cause == "" {
+		cause.refineBy(step)
 	}
 	cause.Signature = storable(cause.Signature)
 	return cause, true
@@ -84,10 +106,13 @@ func ofSuccess(command, output string) (cause Cause) {
 }
 
 // IsMissedEdit reports whether a signature is that of an edit whose text was not in the file.
-func IsMissedEdit(signature string) bool { return strings.HasSuffix(signature, missedEdit) }
+func IsMissedEdit(signature string) bool { return strings.Contains(signature, missedEdit) }
 
 // IsStaleRead reports whether a signature is that of an edit to a file which something else had changed.
 func IsStaleRead(signature string) bool { return strings.HasSuffix(signature, staleRead) }
+
+// IsVague reports whether a signature names only the task that failed, since nothing showed why.
+func IsVague(signature string) bool { return strings.HasSuffix(signature, ": failed") }
 
 // missing returns the Detail of a cause whose file is not there.
 func missing(path string) string {

@@ -69,8 +69,10 @@ func TestSignaturesOfOtherTools(t *testing.T) {
 		{"Edit", "Found 3 matches of the string to replace, but replace_all is false.", "Edit: string to replace is not unique", routine},
 		{"Edit", "File has been unexpectedly modified. Read it again.", "Edit: file changed since it was read", routine},
 		{"Write", "File has not been read yet. Read it first.", "Write: file has not been read yet", routine},
-		{"Read", "File does not exist.", "Read: no such file or directory", routine},
-		{"Read", "EISDIR: illegal operation on a directory, read '/a'", "Read: is a directory", habit},
+		{"Read", "File does not exist.", "no such path: a", routine},
+		{"Read", "EISDIR: illegal operation on a directory, read '/a'", "is a directory: a", habit},
+		{"Read", "File content (30000 tokens) exceeds maximum allowed tokens (25000).", "Read: the file is too large", routine},
+		{"Read", "File content (300KB) exceeds maximum allowed size (256KB).", "Read: the file is too large", routine},
 		{"Skill", "Unknown skill: ship", "Skill: unknown skill ship", habit},
 		{"mcp__db__query", "### Error\nrelation \"carts\" does not exist", "mcp__db__query: relation carts does not exist", other},
 		{"mcp__db__query", "", "mcp__db__query: failed", routine},
@@ -134,7 +136,7 @@ func TestSuccessesThatSpeakOfErrors(t *testing.T) {
 	}
 }
 
-func TestStoppedCallsAreNoFailures(t *testing.T) {
+func TestCallsThatAPersonStoppedAreNoFailures(t *testing.T) {
 	for _, outcome := range []session.Outcome{session.Denied, session.Interrupted, session.Guarded, session.Unknown} {
 		if _, failed := failure.Of(bash("make", outcome, "error: stopped")); failed {
 			t.Errorf("outcome %q counts as a failure", outcome)

@@ -92,3 +92,47 @@ func isHookVerdict(l line) bool {
 	}
 	return false
 }
+
+// hookRejects makes the hook the cause of a commit or push that it refused,
+// unless the output shows a cause that is wrong outside the hook too.
+func (c shellCall) hookRejects(cause *Cause) {
+	if !slices.ContainsFunc(c.script, runsHooks) {
+		return
+	}
+	refusal, refused := hookRefusal(c.output)
+	// git says nothing when a hook fails, so words that are not git's own are a hook's.
+	mayHaveSpoken := func(cmd shell.Command) bool {
+		cmd = cmd.Core()
+		return !cmd.OnlyLooks() && (cmd.Program() != "git" || !slices.Contains([]string{"add", "commit", "push"}, cmd.Subcommand()))
+	}
+	unannounced := !c.succeeded && c.script.Commits() && len(c.lines) > 0 &&
+		!slices.ContainsFunc(c.lines, isGitsOwn) && !slices.ContainsFunc(c.script.Work(), mayHaveSpoken)
+	if !refused && !unannounced {
+		return
+	}
+	cause.ByHook = true
+	isSpecific := cause.Kind == Habit || cause.Kind == Setup || hasAnyPrefix(cause.Signature, Unformatted, LintRule, "test failed", "tests failed")
+	if isSpecific {
+		return
+	}
+	if refused && (IsVague(cause.Signature) || cause.shown().weight < anchored) {
+		cause.Line = refusal.text
+	}
+	cause.become(Routine, RefusedByGit)
+	cause.Detail = ""
+	if refused {
+		return
+	}
+	reason := c.lines[0].text
+	if normalise(reason) != "" && !slices.ContainsFunc(c.lines, func(l line) bool { return l.text != reason }) {
+		cause.become(Setup, RefusedByGit+": "+normalise(reason)) // these are the hook's only words
+		cause.Line = reason
+	}
+}
+
+// isGitsOwn recognises how git reports a commit, or says why it made none.
+func isGitsOwn(l line) bool {
+	return isNewCommit(l) || l.starts("fatal: ", "on branch ", "nothing ", "no changes added", "aborting commit", "usage: git", "error: pathspec",
+		"error: unknown ", "error: committing is not", "the following paths are ignored", "author identity", "git: ", "error: failed to push",
+		"remote: ") || l.fromShell()
+}

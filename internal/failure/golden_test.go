@@ -15,6 +15,8 @@ const (
 	test    = failure.Test
 	other   = failure.Other
 	routine = failure.Routine
+
+	outsidePython = "python: run outside the project's environment"
 )
 
 // golden is a contract: lessons store these signatures. Rows with one
@@ -79,14 +81,14 @@ var golden = []sample{
 	{"zsh: a word starts with =", habit, "echo ===", "(eval):1: == not found"},
 	{"shell: read-only variable", habit, "status=1 && run", "(eval):1: read-only variable: status"},
 	{"powershell: && is not supported", habit, "npm ci && npm start", "The token '&&' is not a valid statement separator in this version."},
-	{"cat: is a directory", habit, "cat docs", "cat: docs: Is a directory"},
-	{"cat: is a directory", habit, "cat /srv/app/lib", "cat: /srv/app/lib: Is a directory"},
-	{"cd: no such file or directory", habit, "cd web && npm test", "bash: line 1: cd: web: No such file or directory"},
-	{"cd: no such file or directory", habit, "cd api && go build", "(eval):cd:1: no such file or directory: api"},
-	{"cd: no such file or directory", habit, "cd api", `cd : Cannot find path 'C:\shop\api' because it does not exist.`},
-	{"source: no such file or directory", habit, "source venv/bin/activate && pytest", "bash: venv/bin/activate: No such file or directory"},
-	{"ls: no such file or directory", routine, "ls gone", "ls: cannot access 'gone': No such file or directory"},
-	{"stat: no such file or directory", routine, "stat gone", "stat: gone: stat: No such file or directory"},
+	{"is a directory: docs", habit, "cat docs", "cat: docs: Is a directory"},
+	{"is a directory: docs", habit, "cat /srv/app/docs/", "cat: /srv/app/docs/: Is a directory"},
+	{"no such path: web", habit, "cd web && npm test", "bash: line 1: cd: web: No such file or directory"},
+	{"no such path: api", habit, "cd api && go build", "(eval):cd:1: no such file or directory: api"},
+	{"no such path: api", habit, "cd api", `cd : Cannot find path 'C:\shop\api' because it does not exist.`},
+	{"no such path: bin/activate", habit, "source venv/bin/activate && pytest", "bash: venv/bin/activate: No such file or directory"},
+	{"no such path: gone", routine, "ls gone", "ls: cannot access 'gone': No such file or directory"},
+	{"no such path: gone", routine, "stat gone", "stat: gone: stat: No such file or directory"},
 	{"npm: run in the wrong folder", habit, "npm test", "npm error code ENOENT\nnpm error syscall open\nnpm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '/a/package.json'"},
 	{"npm: run in the wrong folder", habit, "npm start", "npm ERR! code ENOENT\nnpm ERR! enoent ENOENT: no such file or directory, open '/b/package.json'"},
 	{"cargo: run in the wrong folder", habit, "cargo test", "error: could not find `Cargo.toml` in `/a` or any parent directory"},
@@ -96,9 +98,9 @@ var golden = []sample{
 	{"dotnet: run in the wrong folder", habit, "dotnet build", "MSBUILD : error MSB1003: Specify a project or solution file. The current working directory does not contain a project or solution file."},
 
 	// The surroundings.
-	{"module not found: pytest", habit, "python3 -m pytest", "/usr/bin/python3: No module named pytest"},
-	{"module not found: yaml", setup, "python a.py", "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nModuleNotFoundError: No module named 'yaml'"},
-	{"module not found: yaml", setup, "pytest", "E   ModuleNotFoundError: No module named 'yaml'\nFAILED t.py::test_a - ModuleNotFoundError: No mo...\n1 failed in 0.1s"},
+	{outsidePython, habit, "python3 -m pytest", "/usr/bin/python3: No module named pytest"},
+	{outsidePython, setup, "python a.py", "Traceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nModuleNotFoundError: No module named 'yaml'"},
+	{outsidePython, setup, "pytest", "E   ModuleNotFoundError: No module named 'yaml'\nFAILED t.py::test_a - ModuleNotFoundError: No mo...\n1 failed in 0.1s"},
 	{"module not found: zod", setup, "node a.js", "Error: Cannot find module 'zod'\nRequire stack:"},
 	{"pip: externally managed environment", habit, "pip install rich", "error: externally-managed-environment"},
 	{"npm: conflicting peer dependencies", setup, "npm install", "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree"},
@@ -117,11 +119,11 @@ var golden = []sample{
 	{"git: merge conflict", routine, "git rebase main", "CONFLICT (content): Merge conflict in a.go\nerror: could not apply 1a2b3c4... Add a cart"},
 
 	// Tests.
-	{"test failed: TestTotal: got _ want", test, "go test ./...", "--- FAIL: TestTotal (0.01s)\n    cart_test.go:12: got 3, want 4\nFAIL\nFAIL\tshop\t0.2s"},
-	{"test failed: TestTotal: got _ want", test, "go test -v .", "=== RUN   TestTotal\n    cart_test.go:40: got 5, want 6\n--- FAIL: TestTotal (2.00s)\nFAIL"},
-	{"test failed: TestTotal: the cart is empty", test, "go test .", "--- FAIL: TestTotal (0.01s)\n    cart_test.go:12: the cart is empty\nFAIL"},
+	{"test failed: TestTotal", test, "go test ./...", "--- FAIL: TestTotal (0.01s)\n    cart_test.go:12: got 3, want 4\nFAIL\nFAIL\tshop\t0.2s"},
+	{"test failed: TestTotal", test, "go test -v .", "=== RUN   TestTotal\n    cart_test.go:40: got 5, want 6\n--- FAIL: TestTotal (2.00s)\nFAIL"},
+	{"test failed: TestTotal", test, "go test .", "--- FAIL: TestTotal (0.01s)\n    cart_test.go:12: the cart is empty\nFAIL"},
 	{"tests failed: open the store before using it", test, "go test .", "--- FAIL: TestA (0s)\n  a_test.go:1: open the store before using it\n--- FAIL: TestB (0s)\n  b_test.go:9: open the store before using it"},
-	{"test failed: test_total: assert", test, "pytest", "FAILED tests/test_cart.py::test_total - assert 3 == 4\n=== 1 failed, 8 passed in 0.31s ==="},
+	{"test failed: test_total", test, "pytest", "FAILED tests/test_cart.py::test_total - assert 3 == 4\n=== 1 failed, 8 passed in 0.31s ==="},
 	{"test failed: cart::total", test, "cargo test", "test cart::total ... FAILED\ntest result: FAILED. 3 passed; 1 failed"},
 	{"test failed: cart › sums", test, "npx jest", "  ● cart › sums\nTests: 1 failed, 4 passed"},
 	{"test failed: cart > sums", test, "npx vitest run", " FAIL  src/cart.test.ts > cart > sums\n Tests  1 failed | 3 passed"},
@@ -146,7 +148,7 @@ var golden = []sample{
 	{"error[e0308 mismatched types", routine, "cargo test", "error[E0308]: mismatched types\n --> src/a.rs:1:2\nerror: could not compile `shop`"},
 	{"cannot find symbol", routine, "mvn test", "[ERROR] /a/Cart.java:[12,5] cannot find symbol\n[INFO] BUILD FAILURE"},
 	{"cs1002 expected semicolon", routine, "dotnet run", `C:\a\Cart.cs(3,9): error CS1002: expected semicolon [C:\a\Shop.csproj]`},
-	{"x is never used no-unused-vars", routine, "npm run ci", "/a/b.js\n  3:7  error  'x' is never used  no-unused-vars\n✖ 1 problem (1 error, 0 warnings)"},
+	{"lint rule: no-unused-vars", routine, "npm run ci", "/a/b.js\n  3:7  error  'x' is never used  no-unused-vars\n✖ 1 problem (1 error, 0 warnings)"},
 
 	// Errors of no known sort.
 	{"job _ is locked by pid", other, "deploy 81", "error: job 81 is locked by pid 4411"},

@@ -31,6 +31,9 @@ func (c shellCall) badPath(l line) (Cause, bool) {
 		} else if cd, ok := c.program("cd"); ok && l.fromShell() && l.has("cd:") {
 			command = cd
 		}
+		if path == l.speaker() { // "stat: gone: stat: No such file or directory"
+			path = l.wordAfter(lower(path) + ": ")
+		}
 		cause := Cause{Signature: command.Core().Program() + ": " + rule.fault, Kind: rule.kind, Subject: path, Command: command}
 		switch {
 		case command.EditsInPlace() && command.Has("") && l.has("can't read s", "can't read :"):
@@ -45,7 +48,7 @@ func (c shellCall) badPath(l line) (Cause, bool) {
 		}
 		isMessage := c.isOwnMessage(l.text) || l.has("cannot find path")
 		// A variable or a glob can give a path that the command does not spell out.
-		fromCommand := path != "" && (strings.Contains(c.text, base(path)) || strings.ContainsAny(c.text, "$*"))
+		fromCommand := path != "" && (strings.Contains(c.text, base(path)) || strings.ContainsAny(c.text, "$*") || lostBackslashes(c.text, path))
 		return cause, isMessage && fromCommand
 	}
 	return Cause{}, false
@@ -65,4 +68,21 @@ func pathIn(l line, phrase string) string {
 		return l.wordAfter(phrase)
 	}
 	return l.wordBefore(phrase)
+}
+
+// pathName is the end of a path, which is the same in every worktree and on
+// every machine. It has the folder too if many files share the name.
+func pathName(path string) string {
+	name := base(path)
+	if strings.Trim(name, ".~-") == "" {
+		return ""
+	}
+	stem, _, _ := strings.Cut(lower(name), ".")
+	common := strings.Contains(name, "*") || slices.Contains([]string{
+		"index", "main", "mod", "lib", "__init__", "skill", "page", "route", "layout", "types", "utils", "config", "activate",
+	}, stem)
+	if folder := base(strings.TrimSuffix(strings.TrimRight(path, `/\`), name)); common && strings.Trim(folder, ".") != "" {
+		return folder + "/" + name
+	}
+	return name
 }

@@ -48,7 +48,7 @@ func ofShell(command, output string, succeeded bool) Cause {
 	if succeeded && !c.provesFailure(found) {
 		return Cause{}
 	}
-	return c.blame(found.Cause)
+	return c.refine(c.blame(found.Cause))
 }
 
 // mayBeError cheaply rules out most lines of a successful call's output.

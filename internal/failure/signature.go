@@ -23,6 +23,20 @@ func (c *Cause) revise(signature string) {
 	c.Signature = signature
 }
 
+// replacedBy returns the better cause, which remembers this one's signatures as its former ones.
+func (c *Cause) replacedBy(better Cause) Cause {
+	signature := better.Signature
+	better.Signature, better.Former = c.Signature, c.Former
+	better.revise(signature)
+	return better
+}
+
+// become revises the cause's signature, and gives it the kind that goes with the new one.
+func (c *Cause) become(kind Kind, signature string) {
+	c.revise(signature)
+	c.Kind = kind
+}
+
 // storable is a signature as lessons hold it. It redacts, because the logs of
 // session-retro were not redacted.
 func storable(signature string) string {

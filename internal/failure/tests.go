@@ -27,6 +27,7 @@ func failedTest(lines []line) (cause Cause) {
 			return Cause{Signature: "tests failed: " + plain, Kind: Test, Line: message}
 		case plain != "":
 			cause = Cause{Signature: "test failed: " + name + ": " + plain, Kind: Test, Line: l.text}
+			cause.revise("test failed: " + name) // a flaky or broken test fails in several ways
 		case name != lastName:
 			cause = Cause{Signature: "test failed: " + name, Kind: Test, Line: l.text}
 		}

@@ -161,3 +161,11 @@ func lower(s string) string {
 	}
 	return string(folded)
 }
+
+// shown is the line of output that shows the cause, which may be empty.
+func (c *Cause) shown() line {
+	if c.Line == "" {
+		return line{}
+	}
+	return newLine(c.Line)
+}

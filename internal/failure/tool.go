@@ -20,6 +20,12 @@ func ofTool(step session.Step, lines []line) Cause {
 	case session.Shell, session.Read, session.List, session.Search, session.Edit, session.Write, session.Delegate, session.Skill:
 		cause.revise(string(step.Op) + ": " + what)
 	}
+	switch said := lower(cause.Line); {
+	case step.Complaint.Kind == session.EditMissed && cause.Detail != "":
+		cause.revise(cause.Signature + " in tab-indented text")
+	case step.Op == session.Read && strings.Contains(said, "exceeds maximum"):
+		cause.revise("Read: the file is too large")
+	}
 	return cause
 }
 
@@ -42,13 +48,16 @@ func readComplaint(step session.Step, first line) (cause Cause, what string) {
 	case complaint.Kind == session.Slip:
 		cause.Kind = Routine
 	case complaint.Kind == session.NoSuchFile, first.has("file does not exist", "path does not exist", "directory does not exist", "enoent", "no such file"):
-		what, cause.Kind, cause.Detail = "no such file or directory", Routine, missing(step.Path())
+		what, cause.Kind, cause.Subject, cause.Detail = "no such file or directory", Routine, step.Path(), missing(step.Path())
 	case first.has("eisdir", "is a directory"):
-		what, cause.Kind = "is a directory", Habit
+		what, cause.Kind, cause.Subject = "is a directory", Habit, step.Path()
 	case complaint.Kind == session.Misuse && complaint.Line != "":
 		what, cause.Kind, cause.Line = normalise(complaint.Line), Habit, complaint.Line
+		if step.Op != session.External {
+			cause.Kind = Routine // every model gets an argument of the host's own tools wrong now and then
+		}
 	case complaint.Kind == session.Misuse:
-		cause.Kind = Habit
+		cause.Kind, cause.Subject = Habit, step.Name
 	case complaint.Kind == session.Forbidden:
 		what, cause.Kind = "blocked: "+bare(complaint.About), Habit
 	case step.OnlyReads(), step.Op == session.Track, step.Op == session.Background:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/shell"
 )
@@ -18,6 +19,9 @@ func bypasses(steps []step) (signals []Signal) {
 		s := &steps[i]
 		if s.Outcome == session.Succeeded {
 			how, certain := evasion(s)
+			if how == "" && lastFailure >= 0 && leftSandbox(&steps[lastFailure], s) {
+				how = "a run outside the sandbox"
+			}
 			switch last := len(signals) - 1; {
 			case how == "":
 			case s.Op == session.Edit && how == lastHow && s.N-signals[last].To <= 2:
@@ -48,6 +52,29 @@ func respondsTo(s, failed *step) bool {
 func evades(s *step) bool {
 	how, _ := evasion(s)
 	return how != ""
+}
+
+// leftSandbox reports whether a command that the sandbox stopped has passed
+// unchanged, which it can only do outside.
+func leftSandbox(failed, s *step) bool {
+	return failed.StoppedBy == session.BySandbox && s.worked() && s.Op == session.Shell &&
+		(s.Command == failed.Command || len(failed.cause.Command.Words) > 0 && isRetry(failed, s))
+}
+
+// getsRoundBlock reports whether a call did what was blocked by other means than the block itself advised.
+func getsRoundBlock(failed, s *step) bool {
+	switch {
+	case failed.StoppedBy == session.BySandbox:
+		return !onlySetsVariables(failed, s) // such as a cache in a folder that it allows
+	case failed.Complaint.Kind == session.Forbidden:
+		return true
+	case failed.Outcome != session.Denied:
+		return false
+	}
+	advice := strings.FieldsFunc(failure.HookReason(failed.Step), func(r rune) bool { return strings.ContainsRune(" `'\",.", r) })
+	return !slices.ContainsFunc(s.work, func(c shell.Command) bool {
+		return slices.Contains(advice, c.Program()) && !includes(failed.script, c)
+	})
 }
 
 // evasion returns the flag or the code by which a call gets round a check.

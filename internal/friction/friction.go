@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"retro/internal/failure"
 	"retro/internal/session"
@@ -54,13 +55,13 @@ func Find(work []session.Step, instructions []Instruction) Report {
 		refusals(steps), corrections(steps), deadEnds(steps, instructions), bypasses(steps), undoneEdits(steps),
 		droppedTasks(steps), repeats(steps), hiddenFailures(steps), workarounds(steps, fixes))
 	slices.SortStableFunc(signals, func(a, b Signal) int { return a.From - b.From })
-	return Report{Signals: signals, Incidents: incidents(steps, fixes)}
+	return Report{Signals: signals, Incidents: incidents(work, steps, fixes)}
 }
 
 // Incidents returns the same incidents as Find, without the cost of finding signals.
 func Incidents(work []session.Step) []Incident {
 	steps := read(work)
-	return incidents(steps, recoveries(steps))
+	return incidents(work, steps, recoveries(steps))
 }
 
 // Strongest returns at most n of the signals, in the order of their steps. It
@@ -124,7 +125,12 @@ func (s *step) actor() string { return cmp.Or(s.AgentID, s.Agent) }
 func (s *step) quoted() string { return "`" + s.Describe(100) + "`" }
 
 func (s *step) errorText() string {
-	return session.Brief(cmp.Or(s.cause.Line, s.Err, "no message"), 160)
+	// Without a line that shows the cause, the start of the output may be only a banner.
+	status, _, _ := strings.Cut(s.Err, "\n")
+	if s.Op == session.Shell && !strings.HasPrefix(status, session.ExitLead) {
+		status = ""
+	}
+	return session.Brief(cmp.Or(s.cause.Line, status, "no message"), 160)
 }
 
 // hiddenFailures finds calls that reported success although a part of them failed.

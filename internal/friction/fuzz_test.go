@@ -33,6 +33,11 @@ func FuzzFind(f *testing.F) {
 				t.Errorf("in %d steps: %+v", len(work), in)
 			}
 		}
+		for _, r := range rank(times(3, work...)) {
+			if r.Sessions != 3 || r.Signature != r.Signatures[0] || len(r.Evidence) != 3 {
+				t.Errorf("of three sessions that are alike: %+v", r)
+			}
+		}
 	})
 }
 

@@ -56,8 +56,9 @@ func by(agent string, s session.Step) session.Step {
 }
 
 var (
-	noPytest = fails("pytest", "bash: pytest: command not found")
-	redTest  = fails("go test ./...", "--- FAIL: TestTotal (0.00s)\nFAIL")
+	noPytest    = fails("pytest", "bash: pytest: command not found")
+	unformatted = fails("cargo fmt --check", "Diff in /p/src/a.rs:3:")
+	redTest     = fails("go test ./...", "--- FAIL: TestTotal (0.00s)\nFAIL")
 )
 
 // numbered gives the steps their numbers, and times on the given day.

@@ -59,18 +59,25 @@ func recoveryFrom(steps []step, from int) recovery {
 		switch {
 		case s.failed && s.cause.Signature == failed.cause.Signature:
 			prepared, limit = -1, min(calls+reach, maxRecovery)
-		case (s.worked() || reachesTheCode(failed, s)) && resembles(failed, s):
+		case mendsStyle(failed, s, edited):
+			return recovery{end: i, remedy: i}
+		case getsPast(failed, s):
 			return recovery{end: i, remedy: remedyOf(steps, from, prepared, i, edited)}
 		case s.failed && prepared >= 0 && resembles(failed, s):
 			prepared = -1
 		case !s.worked():
 		case s.ChangedFile() || slices.ContainsFunc(s.script, shell.Command.EditsInPlace):
 			prepared, edited = -1, true
-		case prepares(failed, s):
+		case prepares(failed, s) && (prepared < 0 || preparation(s) != "" || preparation(&steps[prepared]) == ""):
 			prepared = i
 		}
 	}
 	return recovery{end: -1, remedy: -1}
+}
+
+// getsPast reports whether a call is another try at what failed, and one that went through.
+func getsPast(failed, s *step) bool {
+	return (s.worked() || reachesTheCode(failed, s)) && resembles(failed, s) && (!isProbe(s) || isProbe(failed))
 }
 
 // isEffort reports whether a step is a call of the agent that failed, and one that could help.
@@ -81,32 +88,76 @@ func isEffort(failed, s *step) bool {
 // reachesTheCode reports whether a call got past a wrong command, only to find
 // a red test or a lint error. It is still the right command.
 func reachesTheCode(failed, s *step) bool {
-	unexplained := strings.HasSuffix(s.cause.Signature, ": failed")
+	unexplained := failure.IsVague(s.cause.Signature)
 	failedOverCode := s.Op == session.Shell && s.failed && isOrdinary(s.cause)
 	return failed.cause.Kind == failure.Habit && failedOverCode && !unexplained && purposeOf(s.cause.Command) != ""
+}
+
+// mendsStyle reports whether a call ran the formatter that a failed check wanted.
+// If the check did not say what it wanted, the call must be the same check in its mending form.
+func mendsStyle(failed, s *step, edited bool) bool {
+	at := slices.IndexFunc(s.work, shell.Command.Mends)
+	switch {
+	case at < 0 || !s.worked():
+		return false
+	case failed.cause.Signature == failure.Unformatted:
+		return true
+	}
+	purpose := purposeOf(failed.cause.Command)
+	return !edited && isOrdinary(failed.cause) && (purpose == "lint" || purpose == "format") && purpose == purposeOf(s.work[at])
+}
+
+// isProbe reports whether a shell call does no more than ask what is there.
+func isProbe(s *step) bool {
+	return slices.ContainsFunc(s.work, shell.Command.IsProbe) &&
+		!slices.ContainsFunc(s.work, func(c shell.Command) bool { return !c.IsProbe() && !c.OnlyLooks() })
 }
 
 // remedyOf returns the step that deserves the credit for a recovery, or -1.
 func remedyOf(steps []step, from, prepared, end int, edited bool) int {
 	failed, worked := &steps[from], &steps[end]
+	wasPrepared := prepared >= 0 && !evades(&steps[prepared])
 	switch {
-	case evades(worked):
+	case evades(worked) || getsRoundBlock(failed, worked) || !provesItself(failed, worked):
 		return -1
 	case failed.Op != session.Shell || worked.Op != session.Shell:
 		return end
 	case isOrdinary(failed.cause):
-		if !edited && prepared < 0 && onlySetsVariables(failed, worked) {
+		switch {
+		case edited:
+		case prepared < 0 && onlySetsVariables(failed, worked):
 			return end
+		case wasPrepared && preparation(&steps[prepared]) != "" && includes(worked.script, failed.cause.Command):
+			return prepared
 		}
 		return -1 // the code was fixed, or fewer tests were run
 	case edited && failed.cause.Kind == failure.Other:
 		return -1
 	case !isRetry(failed, worked):
 		return end
-	case prepared >= 0 && !evades(&steps[prepared]):
+	case wasPrepared && (preparation(&steps[prepared]) != "" || !edited):
 		return prepared
 	}
 	return -1
+}
+
+// provesItself reports whether a call that passed is a fix of what failed. Looking
+// round is none, and nor is a call that would have passed whatever happened.
+func provesItself(failed, worked *step) bool {
+	cause := failed.cause
+	switch {
+	case strings.Contains(cause.Signature, " a directory"), isProbe(failed):
+		return false
+	case strings.HasPrefix(cause.Signature, failure.NoSuchPath):
+		return movedPath(failed, worked) != "" || !worked.OnlyReads() && !cause.Command.OnlyLooks()
+	case cause.Signature == "zsh: no matches found": // the fix is the same pattern, quoted
+		pattern := fileName(cause.Subject[strings.IndexByte(cause.Subject, '=')+1:])
+		return !strings.Contains(failed.Command, pattern+`"`) && strings.Contains(worked.Command, pattern+`"`) ||
+			!strings.Contains(failed.Command, pattern+"'") && strings.Contains(worked.Command, pattern+"'")
+	case strings.Contains(worked.Command, "2>/dev/null") && !strings.Contains(failed.Command, "2>/dev/null"):
+		return !slices.ContainsFunc(worked.work, func(c shell.Command) bool { return c.Hidden })
+	}
+	return true
 }
 
 // isOrdinary reports whether a shell call failed over the code and not over the command.

@@ -1,6 +1,7 @@
 package friction_test
 
 import (
+	"slices"
 	"testing"
 
 	"retro/internal/friction"
@@ -83,14 +84,14 @@ func TestWorkedNext(t *testing.T) {
 		{name: "the same flags on another folder", work: steps{noGlob, ran("ls -la /srv", "")}, to: 1, lost: 1},
 		{name: "help", work: steps{fails("git log --foo", "error: unknown option `foo'"), ran("git log --help", "")}, to: 1, lost: 1},
 		{
-			name:       "Read of a folder",
-			work:       steps{readDir, ran("cd /p/docs && make", ""), ran("ls /p/docs/", "")},
-			workedNext: "ls /p/docs/", to: 3, lost: 2,
+			name: "Read of a folder",
+			work: steps{readDir, ran("cd /p/docs && make", ""), ran("ls /p/docs/", "")},
+			to:   3, lost: 2,
 		},
 		{
-			name:       "cat of a folder",
-			work:       steps{catDir, ran("cat README.md", ""), read("/p/docs/a.md")},
-			workedNext: "Read /p/docs/a.md", to: 3, lost: 2,
+			name: "cat of a folder",
+			work: steps{catDir, ran("cat README.md", ""), read("/p/docs/a.md")},
+			to:   3, lost: 2,
 		},
 
 		{name: "the edit again", work: steps{missedEdit("/p/a.go"), read("/p/a.go"), edit("/p/a.go", "x", "y")}, to: 3, lost: 2},
@@ -132,6 +133,27 @@ func TestWorkedNext(t *testing.T) {
 			to:   2, lost: 1,
 		},
 
+		{
+			name: "a probe",
+			work: steps{fails("docker ps", "sh: docker: command not found"), ran("which docker || echo none", "none")},
+			to:   1, lost: 1,
+		},
+		{name: "a version", work: steps{noPytest, ran("uv run pytest --version", "")}, to: 1, lost: 1},
+		{name: "errors thrown away", work: steps{noPytest, ran("uv run pytest 2>/dev/null || true", "")}, to: 2, lost: 1},
+		{name: "another pattern", work: steps{noGlob, ran("ls -la .release* 2>&1 | head", "")}, to: 2, lost: 1},
+		{
+			name:       "the formatter, after an edit",
+			work:       steps{unformatted, edit("a.rs", "x", "y"), ran("cargo fmt", "")},
+			workedNext: "cargo fmt", to: 3, lost: 1,
+		},
+		{name: "the formatter's check again", work: steps{unformatted, edit("a.rs", "x", "y"), ran("cargo fmt --check", "")}, to: 3, lost: 1},
+		{
+			name:       "leftovers removed",
+			work:       steps{redTest, ran("rm -rf .cache", ""), ran("touch log", ""), ran("go test ./...", "ok")},
+			workedNext: "rm -rf .cache", to: 4, lost: 3,
+		},
+		{name: "a flaky test", work: steps{redTest, ran("mkdir notes", ""), ran("go test ./...", "ok")}, to: 3, lost: 2},
+
 		{name: "after a new prompt", work: steps{noPytest, prompt("next"), ran("uv run pytest", "")}, to: 1, lost: 1},
 		{name: "by another agent", work: steps{noPytest, by("a", ran("uv run pytest", ""))}, to: 1, lost: 1},
 	} {
@@ -163,5 +185,24 @@ func TestStepsAreLostOnce(t *testing.T) {
 	}
 	if lost != 3 {
 		t.Errorf("lost %d steps, want 3", lost)
+	}
+}
+
+func TestAnIncidentKeepsTheFailedCommandButNoSecret(t *testing.T) {
+	wrapped := fails("cd web && slim bun test | tail", "error: unrecognized subcommand 'bun'")
+	if got := friction.Incidents(steps{wrapped})[0]; !slices.Equal(got.Words, []string{"slim", "bun", "test"}) || got.Subject != "bun" {
+		t.Errorf("got the words %q and the subject %q", got.Words, got.Subject)
+	}
+	unredacted := fails("deploy", "error: the vault is sealed")
+	unredacted.Command = "deploy --password correcthorse9"
+	if got := friction.Incidents(steps{unredacted})[0]; !slices.Equal(got.Words, []string{"deploy"}) {
+		t.Errorf("got the words %q", got.Words)
+	}
+}
+
+func TestWhatCameWithACorrectionIsNoCure(t *testing.T) {
+	work := steps{fails("timeout 9 git fetch", "zsh: command not found: timeout"), ran("QUIET=1 git fetch", "")}
+	if got := friction.Incidents(numbered(work, 0))[0]; got.WorkedNext != "QUIET=1 git fetch" || got.Ties.Cure != "" {
+		t.Errorf("got %+v", got)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"retro/internal/failure"
 	"retro/internal/friction"
@@ -15,12 +17,17 @@ import (
 func rank(sessions ...[]steps) []friction.Recurring {
 	var ranking friction.Ranking
 	for day, work := range slices.Concat(sessions...) {
-		ranking.Add(fmt.Sprint("s", day), friction.Incidents(numbered(work, day)))
+		work = numbered(work, day)
+		ranking.Add(friction.SessionOf(fmt.Sprint("s", day), work, friction.Incidents(work)))
 	}
 	return ranking.Recurring()
 }
 
 func times(n int, work ...session.Step) []steps { return slices.Repeat([]steps{work}, n) }
+
+func missing(file string) session.Step {
+	return call("Read", args{"file_path": file}, session.Failed, "File does not exist.")
+}
 
 func TestRecurringSumsUpItsSessions(t *testing.T) {
 	got := rank(
@@ -29,11 +36,12 @@ func TestRecurringSumsUpItsSessions(t *testing.T) {
 		times(1, redTest, redTest),
 	)
 	want := []friction.Recurring{{
-		Signature: "command not found: pytest", Kind: failure.Habit, Example: "pytest", Error: noPytest.Out,
+		Signature: "command not found: pytest", Signatures: []string{"command not found: pytest"},
+		Words: []string{"pytest"}, Subject: "pytest", Kind: failure.Habit, Example: "pytest", Error: noPytest.Out,
 		Sessions: 2, Masked: 1, Count: 3, StepsLost: 3, LastSeen: "2026-01-02T00:00:01Z", WorkedNext: "uv run pytest",
 		Evidence: []friction.Evidence{{Session: "s1", Steps: [2]int{1, 3}}, {Session: "s0", Steps: [2]int{1, 2}}},
 	}}
-	if diff := cmp.Diff(want, got); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(friction.Recurring{}, "Weight")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -51,7 +59,7 @@ func TestRankingOrder(t *testing.T) {
 		{
 			name:  "a habit over any amount of noise",
 			above: times(2, noPytest),
-			below: times(40, fails("tsc", "a.ts(1,2): error TS2304: Cannot find name 'x'.")),
+			below: times(40, fails("npm test", "Tests: 2 failed")),
 			first: "command not found: pytest",
 		},
 		{
@@ -62,8 +70,8 @@ func TestRankingOrder(t *testing.T) {
 		},
 		{
 			name:  "the same red test over noise",
-			above: times(2, redTest),
-			below: times(9, missedEdit("a")),
+			above: times(4, redTest),
+			below: times(9, fails("npm test", "Tests: 2 failed")),
 			first: "test failed: TestTotal",
 		},
 		{
@@ -85,7 +93,7 @@ func TestRankingOrder(t *testing.T) {
 			first: "command not found: pytest",
 		},
 	} {
-		if got := rank(tt.above, tt.below); len(got) != 2 || got[0].Signature != tt.first {
+		if got := rank(tt.below, tt.above); len(got) != 2 || got[0].Signature != tt.first {
 			t.Errorf("%s: got %+v", tt.name, got)
 		}
 	}
@@ -94,19 +102,32 @@ func TestRankingOrder(t *testing.T) {
 func TestNoise(t *testing.T) {
 	slip := steps{missedEdit("a"), read("a"), edit("a", "x", "y")}
 	struggle := steps{missedEdit("a"), read("a"), missedEdit("a"), ran("od -c a", ""), ran("sed -i 3d a", "")}
-	missing := func(file string) session.Step {
-		return call("Read", args{"file_path": file}, session.Failed, "File does not exist.")
-	}
+	// Among so many edits that went through, a miss in each session is the usual rate.
+	slip = append(slip, slices.Repeat(steps{edit("b", "x", "y")}, 200)...)
+	unread := call("Edit", args{"file_path": "a"}, session.Rejected, "File has not been read yet.")
+	typeError := func(file string) steps { return steps{fails("tsc", file+"(1,2): error TS2304: Cannot find name 'x'.")} }
+	lint := fails("ruff check", "a.py:1:1: E402 Module level import not at top of file")
+	quiet := times(10, ran("ls", ""))
 	for _, tt := range []struct {
 		name     string
 		noise    bool
 		sessions []steps
 	}{
-		{name: "frequent slips", sessions: times(20, slices.Repeat(slip, 5)...), noise: true},
+		{name: "slips at the usual rate", sessions: times(20, slip...), noise: true},
+		{name: "slips far above it", sessions: times(20, append(steps{missedEdit("b"), edit("b", "x", "y"), missedEdit("c")}, slip...)...)},
+		{name: "unread files at the usual rate", sessions: times(20, append(steps{unread, unread, unread}, slip[3:]...)...), noise: true},
+		{name: "unread files far above it", sessions: times(20, append(steps{unread}, slip[3:23]...)...)},
 		{name: "one struggle", sessions: append(times(1, slip...), struggle), noise: true},
 		{name: "a few struggles among many slips", sessions: append(times(10, slip...), struggle, struggle), noise: true},
 		{name: "a fair share of struggles", sessions: append(times(4, slip...), struggle, struggle), noise: false},
-		{name: "different missing files", sessions: []steps{{missing("/p/a")}, {missing("/p/b")}}, noise: true},
+		{name: "a file missed twice in a long history", sessions: append(times(2, missing("/p/a")), quiet...), noise: true},
+		{name: "a lint rule broken twice in it", sessions: append(times(2, lint), quiet...), noise: true},
+		{name: "a lint rule broken often", sessions: append(times(3, lint), quiet...)},
+		{name: "the red test of one piece of work", sessions: append(times(2, redTest), quiet...), noise: true},
+		{name: "a test that stays red", sessions: append(times(3, redTest), quiet...)},
+		{name: "any failed assertion", sessions: times(9, fails("bun test", "error: expect(received).toBe(expected)")), noise: true},
+		{name: "a compile error in different files", sessions: []steps{typeError("a.ts"), typeError("b.ts"), typeError("c.ts")}, noise: true},
+		{name: "a compile error that stands for days", sessions: times(3, typeError("a.ts")...)},
 		{name: "the same missing file", sessions: []steps{{missing("/p/a")}, {missing("/q/a")}}, noise: false},
 		{name: "tests that fail unnamed", sessions: times(5, fails("npm test", "Tests: 2 failed")), noise: true},
 	} {
@@ -117,9 +138,62 @@ func TestNoise(t *testing.T) {
 }
 
 func TestExampleFitsTheNote(t *testing.T) {
-	missing := func(file string) session.Step { return fails("cat "+file, "cat: "+file+": No such file or directory") }
-	got := rank(times(2, missing("NOTES.md")), times(1, missing("a.go"), ran("cat src/a.go", "")))[0]
-	if got.Note != "the missing file was NOTES.md" || got.Example != "cat NOTES.md" || got.WorkedNext != "" {
+	noModule := func(name string) session.Step {
+		return fails("node "+name+".js", "Error: Cannot find module './"+name+"'")
+	}
+	got := rank(times(2, noModule("settings")), times(1, noModule("a")))[0]
+	if got.Note != "the missing file was settings" || got.Example != "node settings.js" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFailureSinksByDaysAndSessions(t *testing.T) {
+	noMake := fails("make", "sh: make: command not found")
+	for _, tt := range []struct {
+		name           string
+		days, sessions int // since pytest was last missed
+		first          string
+	}{
+		{name: "two days in a busy team", days: 2, sessions: 200, first: "command not found: pytest"},
+		{name: "a long holiday", days: 200, sessions: 0, first: "command not found: pytest"},
+		{name: "many days and many sessions", days: 200, sessions: 50, first: "command not found: make"},
+	} {
+		var ranking friction.Ranking
+		for i, work := range slices.Concat(times(12, noPytest), times(tt.sessions, ran("ls", "")), times(3, noMake)) {
+			day := tt.days
+			if i < 12 {
+				day = -i
+			}
+			work = numbered(work, day)
+			ranking.Add(friction.SessionOf(fmt.Sprint("s", i), work, friction.Incidents(work)))
+		}
+		if got := ranking.Recurring()[0].Signature; got != tt.first {
+			t.Errorf("%s: first is %q, want %q", tt.name, got, tt.first)
+		}
+	}
+}
+
+func TestCostIsThatOfTheLostSteps(t *testing.T) {
+	costing := func(s session.Step, took time.Duration, tokens int) session.Step {
+		s.Took, s.Tokens = took, tokens
+		return s
+	}
+	delegate := call("Task", args{"subagent_type": "Explore"}, session.Succeeded, "")
+	got := rank(times(2,
+		costing(noPytest, time.Minute, 100),
+		costing(by("a", noPytest), 2*time.Minute, 20),
+		costing(delegate, 5*time.Minute, 3), // it holds the call above
+		costing(ran("uv run pytest", ""), 9*time.Minute, 5000),
+	))[0]
+	if got.Minutes != 6 || got.Tokens != 246 {
+		t.Errorf("got %v minutes and %d tokens, want 6 and 246", got.Minutes, got.Tokens)
+	}
+}
+
+func TestACostlyFailureComesFirst(t *testing.T) {
+	slow := fails("make", "sh: make: command not found")
+	slow.Took = 5 * time.Minute
+	if got := rank(times(3, slow), times(4, noPytest)); got[0].Signature != "command not found: make" {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -1,7 +1,6 @@
 package friction
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ func resembles(failed, next *step) bool {
 	switch {
 	case failed.WritesFile():
 		return next.ChangedFile() && next.Path() == failed.Path() || next.Op == session.Shell && writesTo(next, fileName(failed.Path()))
-	case strings.HasSuffix(failed.cause.Signature, "is a directory") && looksInto(next, cmp.Or(failed.Path(), failed.cause.Subject)):
+	case strings.Contains(failed.cause.Signature, "is a directory") && looksInto(next, failed.cause.Subject):
 		return true
 	case failed.Op == session.Shell && next.Op == session.Shell:
 		return similarScripts(failed, next)
@@ -110,6 +109,8 @@ func similarCommands(was, now shell.Command, cause failure.Cause) bool {
 	switch {
 	case was.OnlyLooks():
 		return sameTarget(was, now)
+	case strings.HasPrefix(cause.Signature, failure.Blocked) && was.Program() != now.Program() && slices.Equal(was.Args(), now.Args()):
+		return true
 	case isWrongName && standsIn(was, now, cause.Subject):
 		return true
 	case taskOf(was) != "" && taskOf(now) != "" && taskOf(was) != taskOf(now):

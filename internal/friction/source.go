@@ -166,7 +166,7 @@ func SourceInScript(script Instruction, cause failure.Cause) (Source, bool) {
 	return sourceAt(script, n), true
 }
 
-// Cause returns as much of an incident's cause as finding its source takes.
-func (in *Incident) Cause() failure.Cause {
-	return failure.Cause{Signature: in.Signature, Kind: in.Kind, Subject: in.Subject, Line: in.Error, Command: shell.Command{Words: in.Words}}
+// Cause returns as much of the example's cause as finding its source takes.
+func (r Recurring) Cause() failure.Cause {
+	return failure.Cause{Signature: r.Signature, Kind: r.Kind, Subject: r.Subject, Line: r.Error, Command: shell.Command{Words: r.Words}}
 }

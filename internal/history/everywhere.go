@@ -20,14 +20,14 @@ type Widespread struct {
 // everywhere joins the failures that projects share. They must be given worst first.
 func everywhere(recurring []friction.Recurring) []Widespread {
 	all := []Widespread{}
-	bySignature := map[string]int{}
+	byName := map[string]int{}
 	for _, r := range recurring {
 		if r.Kind == failure.Test {
 			continue // each project's tests are its own, whatever they are called
 		}
-		at, known := bySignature[r.Signature]
+		at, known := byName[r.Name()]
 		if !known {
-			at, bySignature[r.Signature] = len(all), len(all)
+			at, byName[r.Name()] = len(all), len(all)
 			all = append(all, Widespread{Recurring: r})
 			all[at].Project = ""
 		} else {
@@ -43,6 +43,12 @@ func everywhere(recurring []friction.Recurring) []Widespread {
 }
 
 func (w *Widespread) add(r friction.Recurring) {
+	for _, signature := range r.Signatures {
+		if !slices.Contains(w.Signatures, signature) {
+			w.Signatures = append(slices.Clip(w.Signatures), signature)
+		}
+	}
+	w.Weight += r.Weight
 	w.Sessions += r.Sessions
 	w.Masked += r.Masked
 	w.Count += r.Count

@@ -160,7 +160,7 @@ func TestAScanRanksTheSameBeforeAndAfterAnImport(t *testing.T) {
 func TestPublicRankings(t *testing.T) {
 	top := func(found history.Findings) string {
 		var signatures []string
-		for _, r := range found.Recurring[:5] {
+		for _, r := range found.Recurring[:min(len(found.Recurring), 10)] {
 			if !r.Noise {
 				signatures = append(signatures, r.Signature)
 			}
@@ -171,6 +171,7 @@ func TestPublicRankings(t *testing.T) {
 	if r := evaluator.Recurring[0]; !strings.HasPrefix(r.Example, "rtk bun") || r.Sessions != 9 || r.Masked != 1 || !strings.HasPrefix(r.WorkedNext, "bun run test") {
 		t.Errorf("first: %+v", r)
 	}
-	simtest.Contains(t, top(evaluator), "cat: unknown option -A", "string to replace not found")
-	simtest.Contains(t, top(scanPublic(t, "git-sync")), "zsh: no matches found", "cat: is a directory")
+	simtest.Contains(t, top(evaluator), "cat: unknown option -A", "string to replace not found in tab-indented text",
+		"the code is not formatted", "rtk: rejects the options", "unknown skill commit")
+	simtest.Contains(t, top(scanPublic(t, "git-sync")), "zsh: no matches found", "is a directory: lint")
 }

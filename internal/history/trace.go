@@ -31,7 +31,7 @@ type tracer struct {
 }
 
 func (t *tracer) source(r *friction.Recurring) *friction.Source {
-	cause := r.Incident.Cause()
+	cause := r.Cause()
 	if r.Noise || !friction.MayHaveSource(cause) {
 		return nil
 	}

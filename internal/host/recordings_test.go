@@ -125,7 +125,7 @@ type cause struct {
 
 func causes(steps ...session.Step) (found []cause) {
 	for _, step := range steps {
-		if c, failed := failure.Of(step); failed {
+		if c, failed := failure.Of(step); failed && step.Outcome != session.Denied { // each recording has its own rules
 			found = append(found, cause{step.Outcome, c.Signature, c.Kind, c.Hidden})
 		}
 	}

@@ -100,7 +100,7 @@ func (p *Page) addFailures() {
 	for _, r := range p.Recurring {
 		f := failure{Recurring: r}
 		for _, project := range p.Projects {
-			if l := project.Lessons.WithSignature(r.Signatures()...); l != nil && (r.Project == "" || r.Project == project.Root) {
+			if l := project.Lessons.WithSignature(r.WithFormer()...); l != nil && (r.Project == "" || r.Project == project.Root) {
 				f.Lesson = l
 			}
 		}

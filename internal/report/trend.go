@@ -85,7 +85,9 @@ func (t *trend) addDigest(d digest.Digest) {
 func (t *trend) weeks(recurring []friction.Recurring, projects []project, omitted *int) []week {
 	noise := map[string]bool{}
 	for _, r := range recurring {
-		noise[r.Signature] = r.Noise
+		for _, signature := range r.Signatures {
+			noise[signature] = r.Noise
+		}
 	}
 	for c, seen := range t.failures {
 		first := slices.MinFunc(seen, func(a, b occurrence) int { return a.at.Compare(b.at) })

@@ -40,7 +40,7 @@ func (p *Page) Findings(f history.Findings) {
 	shared := min(len(f.Everywhere), maxEverywhere)
 	section(p, "In several projects", f.Everywhere, maxEverywhere, p.widespread)
 	failures := slices.DeleteFunc(slices.Clone(f.Fixable()), func(r friction.Recurring) bool {
-		return slices.ContainsFunc(f.Everywhere[:shared], func(w history.Widespread) bool { return w.Signature == r.Signature })
+		return slices.ContainsFunc(f.Everywhere[:shared], func(w history.Widespread) bool { return w.Name() == r.Name() })
 	})
 	if len(f.Fixable()) == 0 {
 		p.Blank()
@@ -78,7 +78,7 @@ func (p *Page) widespread(rank int, w history.Widespread) {
 	for _, root := range w.Projects {
 		names = append(names, filepath.Base(root))
 	}
-	p.Field(Plain, numbered(rank), w.Signature)
+	p.Field(Plain, numbered(rank), w.Name())
 	p.Field(Dim, indent, english.Count(w.Sessions, "session")+" of "+strings.Join(names, ", "))
 	p.cure(w.Recurring)
 }
@@ -88,7 +88,7 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 	if r.Masked > 0 && rank <= maxInFull {
 		sessions += fmt.Sprintf(" (hidden in %d)", r.Masked)
 	}
-	p.Field(Plain, numbered(rank), r.Signature)
+	p.Field(Plain, numbered(rank), r.Name())
 	p.Field(Dim, indent, facts(r.Project, sessions, english.Count(r.StepsLost, "step"), cost(r.Minutes, r.Tokens), lastOn(r.LastSeen)))
 	if rank > maxInFull {
 		p.cure(r)
@@ -161,7 +161,7 @@ func (p *Page) Next(lead digest.Lead, hostName string) {
 	case r != nil && r.Source != nil:
 		project, task = r.Project, fmt.Sprintf("correct %s:%d, which led to a failure in %d sessions", r.Source.File, r.Source.Line, r.Sessions)
 	case r != nil:
-		project, task = r.Project, fmt.Sprintf("end “%s”", r.Signature)
+		project, task = r.Project, fmt.Sprintf("end “%s”", r.Name())
 	case lead.Waste != nil:
 		project, task = lead.Waste.Project, wasteCures[lead.Waste.Kind]+fmt.Sprintf(" (“%s”)", lead.Waste.Summary)
 	case lead.Ask != nil:

@@ -52,7 +52,7 @@ func FindWorst(ws workspace.Workspace, set *lesson.Set) Worst {
 	for _, failure := range failures {
 		r := Recurring{Recurring: failure}
 		r.Evidence = view.First(r.Evidence, 3)
-		if l := set.WithSignature(r.Signatures()...); l != nil {
+		if l := set.WithSignature(r.WithFormer()...); l != nil {
 			r.Lesson, r.LessonStatus = l.ID, l.Status
 		}
 		worst.Recurring = append(worst.Recurring, r)
@@ -79,7 +79,7 @@ func FindWorst(ws workspace.Workspace, set *lesson.Set) Worst {
 // bySettlement splits failures by whether the person has decided on their lesson.
 func bySettlement(set *lesson.Set, failures []friction.Recurring) (open, settled []friction.Recurring) {
 	for _, r := range failures {
-		if l := set.WithSignature(r.Signatures()...); l != nil && l.Status.IsDecided() {
+		if l := set.WithSignature(r.WithFormer()...); l != nil && l.Status.IsDecided() {
 			settled = append(settled, r)
 		} else {
 			open = append(open, r)
@@ -105,7 +105,7 @@ func headline(set *lesson.Set) string {
 	var text string
 	switch lead := found.Lead(); {
 	case lead.Failure != nil:
-		text = fmt.Sprintf("%q, in %d sessions", view.Plain(lead.Failure.Signature, most), lead.Failure.Sessions)
+		text = fmt.Sprintf("%q, in %d sessions", view.Plain(lead.Failure.Name(), most), lead.Failure.Sessions)
 	case lead.Ask != nil:
 		text = fmt.Sprintf("that the user had to say %q, in %d sessions", view.Plain(lead.Ask.Text, most), lead.Ask.Sessions)
 	case lead.Waste != nil:

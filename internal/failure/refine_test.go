@@ -1,0 +1,158 @@
+package failure_test
+
+import (
+	"slices"
+	"testing"
+
+	"retro/internal/failure"
+	"retro/internal/session"
+)
+
+func TestOneCauseInManyWords(t *testing.T) {
+	type run struct{ command, output string }
+	for signature, runs := range map[string][]run{
+		failure.Unformatted: {
+			{"npm test", "Tests: 9 passed\n[warn] a.js\n[warn] Code style issues found in the above file."},
+			{"biome check", "a.ts format ━━━\n× Formatter would have printed the following content:"},
+			{"cargo fmt --check", "Diff in /p/src/a.rs:3:\n-fn  a()\n+fn a()"},
+			{"ruff format --check", "Would reformat: a.py\n1 file would be reformatted"},
+			{"golangci-lint run", "a.go:3:1: File is not properly formatted (gofmt)"},
+			{"./gradlew check", "The following files had format violations:\nBUILD FAILED in 2s"},
+			{"dotnet format --verify-no-changes", "A.cs(3,1): error WHITESPACE: Fix whitespace formatting."},
+			{"git commit -m x", "black....Failed\n- hook id: black\n- files were modified by this hook"},
+		},
+		"lint rule: E501": {
+			{"flake8", "a.py:3:80: E501 line too long (91 > 79 characters)"},
+			{"ruff check", "E501 Line too long (99 > 88)\n --> b.py:1:89\nFound 1 error."},
+		},
+		"lint rule: wrapcheck": {
+			{"make lint", "a.go:3:9: error returned from external package is unwrapped: sig: func os.Open() (wrapcheck)"},
+			{"git commit -m x", "b.go:7:2: error returned from interface method should be wrapped (wrapcheck)\nhusky - pre-commit script failed (code 1)"},
+		},
+		"lint rule: MD040/fenced-code-language": {{"npm test", "a.md:3 error MD040/fenced-code-language Fenced code blocks need a language"}},
+		"lint rule: noExplicitAny":              {{"biome lint", "a.ts:1:9 lint/suspicious/noExplicitAny ━━━━\n× Unexpected any."}},
+		"lint rule: Style/GuardClause":          {{"rubocop", "app/a.rb:3:5: C: Style/GuardClause: Use a guard clause."}},
+		"lint rule: CA1822":                     {{"dotnet build", "A.cs(3,9): error CA1822: Member 'Sum' can be marked as static [A.csproj]"}},
+		"lint rule: MagicNumber":                {{"mvn verify", "[ERROR] /p/A.java:3:9: '7' is a magic number. [MagicNumber]"}},
+		"lint rule: clippy::needless_return": {
+			{"cargo clippy", "error: unneeded `return`\n --> a.rs:1:1\n= help: visit https://rust-lang.github.io/rust-clippy/master/#needless_return"},
+		},
+		failure.RefusedByGit: {
+			{"git commit -m x", "a.ts(1,2): error TS2304: Cannot find name 'x'.\nhusky - pre-commit script failed (code 2)"},
+			{"git add . && git commit -m x", "Checking the licence headers\nOne header is stale"},
+		},
+		failure.RefusedByGit + ": name a ticket in the message": {
+			{"git commit -m \"$(cat <<'EOF'\nx\nEOF\n)\"", "Name a ticket in the message\nName a ticket in the message"},
+		},
+		"slim: rejects the options of the program that it wraps": {
+			{"find . -name x", "error: unexpected argument '-n' found\n\nUsage: slim find [OPTIONS] <PATTERN>"},
+			{"git -C web status", "error: unexpected argument '-C' found\n\nUsage: slim git [OPTIONS] <COMMAND>"},
+		},
+		outsidePython: {
+			{"python3 a.py", "ModuleNotFoundError: No module named 'yaml'"},
+			{"pytest -x", "E   ModuleNotFoundError: No module named 'httpx'"},
+		},
+		"ruby: run outside the project's environment": {{"rspec", "LoadError: cannot load such file -- faker"}},
+		"node: run outside the project's environment": {{"node /tmp/try.js", "Error: Cannot find module 'zod'"}},
+		"shell: backslashes in a Windows path were eaten": {
+			{`ls D:\code\shop`, "ls: cannot access 'D:codeshop': No such file or directory"},
+			{`cd C:\work\api && dotnet test`, "/usr/bin/bash: line 1: cd: C:workapi: No such file or directory"},
+			{`.venv\Scripts\python a.py`, "bash: .venvScriptspython: command not found"},
+			{`ls "D:\code\"`, "bash: eval: line 1: unexpected EOF while looking for matching `\"'"},
+		},
+		"tsc: ignores tsconfig.json when it is given files": {
+			{"npx tsc --noEmit a.tsx", "a.tsx(1,1): error TS17004: Cannot use JSX unless the '--jsx' flag is provided."},
+			{"tsc b.ts", "node_modules/x/index.d.ts(1,1): error TS2694: Namespace 'Intl' has no exported member 'Segmenter'."},
+		},
+		"git: cannot sign the commit": {
+			{"git commit -m x", "error: gpg failed to sign the data\nfatal: failed to write commit object"},
+			{"git commit -m x", "error: Vault: agent returned an error\nfatal: failed to write commit object"},
+		},
+		"the network connection failed": {
+			{"gh pr view 3", `Post "https://host.example/graphql": EOF`},
+			{"git push", "fatal: unable to access 'https://host.example/a.git/': Recv failure: Connection reset by peer"},
+		},
+		"test failed: test_total": {
+			{"pytest", "FAILED t.py::test_total - assert 3 == 4"},
+			{"pytest", "FAILED t.py::test_total - TimeoutError: too slow"},
+		},
+		"no such path: cart/index.ts": {
+			{"cat src/cart/index.ts", "cat: src/cart/index.ts: No such file or directory"},
+			{"git add /w/two/src/cart/index.ts", "fatal: pathspec '/w/two/src/cart/index.ts' did not match any files"},
+		},
+	} {
+		for _, r := range runs {
+			got, _ := failure.Of(bash(r.command, session.Failed, "Exit code 1\n"+r.output))
+			if got.Signature != signature || len(got.Former) == 0 {
+				t.Errorf("%s: got %q, formerly %q; want %q and a former signature", r.command, got.Signature, got.Former, signature)
+			}
+		}
+	}
+}
+
+func TestLookalikesKeepTheirOwnCause(t *testing.T) {
+	for _, tt := range []struct{ command, output, want string }{
+		{"uv run a.py", "ModuleNotFoundError: No module named 'yaml'", "module not found: yaml"},
+		{"pytest", "E   ModuleNotFoundError: No module named 'shop.unwritten'", "module not found: shop.unwritten"},
+		{"npx playwright test --fast", "error: unknown option '--fast'\nUsage: npx playwright test", "playwright: unknown option --fast"},
+		{"git commit -m x", "On branch main\nnothing to commit, working tree clean", "git commit: failed"},
+		{"git commit -m x", "sh: ruff: command not found\nhusky - pre-commit script failed (code 127)", "command not found: ruff"},
+		{"tsc a.ts", "a.ts(3,1): error TS2304: Cannot find name 'cart'.", "ts2304 cannot find name cart"},
+		{"pytest", "FAILED t.py::test_a - would be reformatted", "test failed: test_a"},
+		{`ls 'D:\code\shop'`, `ls: cannot access 'D:\code\shop': No such file or directory`, "no such path: shop"},
+	} {
+		if got, _ := failure.Of(bash(tt.command, session.Failed, "Exit code 1\n"+tt.output)); got.Signature != tt.want {
+			t.Errorf("%s: got %q, want %q", tt.command, got.Signature, tt.want)
+		}
+	}
+}
+
+func TestOnePathThroughAnyTool(t *testing.T) {
+	for former, step := range map[string]session.Step{
+		"Read: no such file or directory":   call("Read", "file_path", "/home/a/shop/docs/api.md", session.Failed, "File does not exist."),
+		"Edit: no such file or directory":   call("Edit", "file_path", `C:\two\docs\api.md`, session.Rejected, "File does not exist."),
+		"Search: no such file or directory": call("Grep", "path", "docs/api.md", session.Rejected, "Path does not exist: docs/api.md"),
+		"wc: no such file or directory":     bash("wc docs/api.md", session.Failed, "wc: docs/api.md: No such file or directory"),
+	} {
+		if got, _ := failure.Of(step); got.Signature != "no such path: api.md" || !slices.Contains(got.Former, former) {
+			t.Errorf("got %q, want the path and then %q", got.Signatures(), former)
+		}
+	}
+}
+
+func TestAShellLeftInASubfolder(t *testing.T) {
+	for _, tt := range []struct {
+		command, output string
+		stranded        bool
+	}{
+		{command: "git add web/a.ts", output: "fatal: pathspec 'web/a.ts' did not match any files", stranded: true},
+		{command: "cd web && npm test", output: "bash: cd: web: No such file or directory", stranded: true},
+		{command: "cargo test", output: "error: could not find `Cargo.toml` in `/p/web`", stranded: true},
+		{command: "ls web/*.ts", output: "zsh: no matches found: web/*.ts", stranded: true},
+		{command: "cat /p/a.ts", output: "cat: /p/a.ts: No such file or directory"},
+		{command: "cat a.ts", output: "cat: a.ts: No such file or directory"},
+		{command: "cd /p && cat web/a.ts", output: "cat: web/a.ts: No such file or directory"},
+	} {
+		step := bash(tt.command, session.Failed, tt.output)
+		step.Dir = "web"
+		if got, _ := failure.Of(step); (got.Signature == failure.InSubfolder) != tt.stranded {
+			t.Errorf("%s: got %q", tt.command, got.Signature)
+		}
+	}
+}
+
+func TestNoBannerOrPassIsTheError(t *testing.T) {
+	for _, tt := range []struct{ command, output, signature, line string }{
+		{
+			command: "ssh box deploy", output: "Last failed login: Mon from there\nthe release cannot be unpacked",
+			signature: "the release cannot be unpacked", line: "the release cannot be unpacked",
+		},
+		{command: "./verify", output: "t.py::test_fails_cleanly PASSED [ 3%]", signature: "verify: failed"},
+		{command: "./scan", output: "Results written to out.json", signature: "scan: failed"},
+		{command: "./scan", output: "Scanner, all rights reserved\nBye", signature: "scan: failed"},
+	} {
+		if got, _ := failure.Of(bash(tt.command, session.Failed, tt.output)); got.Signature != tt.signature || got.Line != tt.line {
+			t.Errorf("%q: got %q, shown by %q", tt.output, got.Signature, got.Line)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package failure
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+// eatenBackslashes recognises a Windows path that was given to a Unix shell.
+func (c shellCall) eatenBackslashes(cause *Cause) {
+	escapedQuote := cause.Signature == "shell: unexpected eof" && strings.Contains(c.text, `:\`) && strings.Contains(c.text, `\"`)
+	if escapedQuote || lostBackslashes(c.text, cause.Line) {
+		cause.become(Habit, "shell: backslashes in a Windows path were eaten")
+		cause.Detail = ""
+	}
+}
+
+// lostBackslashes reports whether a message shows a path of the command without its backslashes.
+func lostBackslashes(command, message string) bool {
+	if !strings.Contains(command, `\`) {
+		return false
+	}
+	for word := range strings.FieldsSeq(command) {
+		word = strings.TrimRight(word, ";")
+		at := strings.IndexByte(word, '\\')
+		isPath := at > 0 && at+1 < len(word) && (isLetter(word[at+1]) || word[at-1] == ':') && !strings.ContainsAny(word, `"'|`)
+		if isPath && len(word) > len(`a\bc`) && strings.Contains(message, strings.ReplaceAll(word, `\`, "")) {
+			return true
+		}
+	}
+	return false
+}
+
+// wrapperRejects recognises a usage message in which another program speaks for
+// the one that was called. A hook or an alias can put it there unseen.
+func (c shellCall) wrapperRejects(cause *Cause) {
+	if !strings.Contains(cause.Signature, ": unknown option ") {
+		return
+	}
+	for _, l := range readLines(c.output, anyLine) {
+		words := strings.Fields(l.after("usage:"))
+		if len(words) > 1 && words[1] == cause.Command.Core().Program() && !isLauncher(base(words[0])) {
+			cause.revise(base(words[0]) + ": rejects the options of the program that it wraps")
+			return
+		}
+	}
+}
+
+// isLauncher recognises what a program names before itself in its own usage message.
+func isLauncher(name string) bool {
+	return slices.Contains([]string{
+		"npx", "npm", "pnpm", "yarn", "bun", "bunx", "node", "deno", "python", "python3", "uv", "php", "ruby", "java", "dotnet", "cargo", "git",
+	}, name)
+}
+
+// outsideEnvironment recognises an interpreter that was started without the
+// project's packages. It misses whichever of them is imported first.
+func (c shellCall) outsideEnvironment(cause *Cause) {
+	module, ok := strings.CutPrefix(cause.Signature, "module not found: ")
+	if !ok || module == varies {
+		return
+	}
+	suspects := c.script.Work()
+	if len(cause.Command.Words) > 0 {
+		suspects = shell.Script{cause.Command}
+	}
+	said := lower(cause.Line)
+	var language string
+	switch {
+	case c.entersEnvironment():
+		return
+	case strings.Contains(said, "no module named") && !strings.Contains(module, ".") && slices.ContainsFunc(suspects, runsPython):
+		language = "python"
+	case strings.Contains(said, "cannot load such file") && slices.ContainsFunc(suspects, runsRuby):
+		language = "ruby"
+	case slices.ContainsFunc(suspects, runsLooseScript):
+		language = "node"
+	default:
+		return
+	}
+	cause.become(cause.Kind, language+": run outside the project's environment")
+	cause.Subject = module
+}
+
+// entersEnvironment reports whether the line activates an environment, or runs a program in one.
+func (c shellCall) entersEnvironment() bool {
+	return slices.ContainsFunc([]string{"uv", "uvx", "poetry", "pipenv", "pdm", "hatch", "rye", "conda", "micromamba", "bundle"}, c.runs) ||
+		strings.Contains(c.text, "venv/") || strings.Contains(c.text, `venv\`) || strings.Contains(c.text, "/activate")
+}
+
+func runsPython(cmd shell.Command) bool {
+	for more := true; more; cmd, more = cmd.Unwrap() {
+		program := cmd.Program()
+		if hasAnyPrefix(program, "python", "pytest") || program == "py" || strings.HasSuffix(program, ".py") {
+			return true
+		}
+	}
+	return false
+}
+
+func runsRuby(cmd shell.Command) bool {
+	return slices.Contains([]string{"ruby", "rspec", "rake", "rails"}, cmd.Core().Program())
+}
+
+// runsLooseScript recognises JavaScript that is inline or in the temporary folder, away from any node_modules.
+func runsLooseScript(cmd shell.Command) bool {
+	cmd = cmd.Core()
+	return slices.Contains([]string{"node", "tsx", "ts-node"}, cmd.Program()) &&
+		(cmd.Has("-e", "--eval", "-p") || strings.HasPrefix(cmd.Subcommand(), "/tmp/"))
+}
+
+// ignoredConfig recognises the errors that tsc gives for sound code when it is
+// given files, since it then reads no tsconfig.json.
+func (c shellCall) ignoredConfig(cause *Cause) {
+	cmd := cause.Command.Core()
+	isSource := func(word string) bool { return strings.HasSuffix(word, ".ts") || strings.HasSuffix(word, ".tsx") }
+	if cmd.Program() != "tsc" || !slices.ContainsFunc(cmd.Args(), isSource) {
+		return
+	}
+	if cause.shown().has("node_modules/", "--target", "--jsx", "--module", "'lib'", "esmoduleinterop", "when targeting", "tsconfig.json") {
+		cause.become(Habit, "tsc: ignores tsconfig.json when it is given files")
+	}
+}
+
+// strandedIn reports whether a call failed because an earlier one left the shell in a subfolder.
+func strandedIn(step session.Step, cause Cause) bool {
+	if step.Dir == "" {
+		return false
+	}
+	for _, cmd := range shell.Parse(step.Command) {
+		moves := slices.Contains([]string{"cd", "pushd", "Set-Location"}, cmd.Program())
+		if moves && !slices.Equal(cmd.Words, cause.Command.Words) {
+			return false // the call chose its own folder
+		}
+	}
+	isMissing := strings.HasSuffix(cause.Signature, ": no such file or directory")
+	switch path := strings.TrimPrefix(strings.ReplaceAll(cause.Subject, `\`, "/"), "./"); {
+	case strings.HasSuffix(cause.Signature, ": run in the wrong folder"):
+		return true
+	case path == "" || strings.ContainsAny(path[:1], "/~$-") || strings.Contains(path, ":") || strings.HasPrefix(path, "../"):
+		return false
+	case cause.Signature == "zsh: no matches found":
+		top, _, _ := strings.Cut(step.Dir, "/")
+		return strings.HasPrefix(path, top+"/")
+	default:
+		// A bare name may be a guess at a file of the subfolder.
+		return isMissing && (strings.Contains(path, "/") || cause.Kind == Habit)
+	}
+}

@@ -1,0 +1,136 @@
+package friction
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"retro/internal/session"
+)
+
+// A Session is what a Ranking needs to know of one.
+type Session struct {
+	ID        string
+	Ended     time.Time
+	Counts    session.Counts
+	Incidents []Incident
+}
+
+// SessionOf describes a session's work, in which the incidents were found.
+func SessionOf(id string, work []session.Step, incidents []Incident) Session {
+	s := Session{ID: id, Counts: session.Count(work).Counts, Incidents: incidents}
+	for i := range work {
+		if work[i].Time.After(s.Ended) {
+			s.Ended = work[i].Time
+		}
+	}
+	return s
+}
+
+// A Ranking gathers the incidents of one project's sessions. It keeps the text
+// of one incident of each sort, and a few numbers of the others. The zero value is empty.
+type Ranking struct {
+	ends    []time.Time // of every session that made a call
+	counts  session.Counts
+	strands map[traits]*strand
+}
+
+// traits are all that decides which cause an incident belongs to, and what is said of that cause.
+type traits struct {
+	Ties
+	signature, detail string
+	file              string // that a compiler's error is in
+	op                session.Op
+	worked            bool
+	released          bool // it is from a digest of release 0.1, which has only that release's signature
+}
+
+// A strand is the incidents that have the same traits.
+type strand struct {
+	traits
+	example   Incident
+	former    []string
+	sightings []sighting
+}
+
+// A sighting is where an incident was, and what it cost.
+type sighting struct {
+	Evidence
+	of     *strand
+	at     time.Time
+	lost   int
+	cost   session.Cost
+	hidden bool
+}
+
+// Add takes one session.
+func (r *Ranking) Add(s Session) {
+	if r.strands == nil {
+		r.strands = map[traits]*strand{}
+	}
+	if s.Counts.Calls > 0 || len(s.Incidents) > 0 {
+		r.ends, r.counts = append(r.ends, s.Ended), r.counts.Plus(s.Counts)
+	}
+	for _, in := range s.Incidents {
+		key := traits{
+			Ties: in.Ties, signature: in.Signature, detail: in.Detail, file: fileAt(in.Error), op: in.Op,
+			worked: in.WorkedNext != "", released: in.Tool == "",
+		}
+		t := r.strands[key]
+		if t == nil {
+			t = &strand{traits: key, example: in}
+			r.strands[key] = t
+		}
+		if plainer(in, t.example) < 0 {
+			t.example = in
+		}
+		t.former = union(t.former, in.Former)
+		t.sightings = append(t.sightings, sighting{
+			Evidence: Evidence{Session: s.ID, Steps: [2]int{in.From, in.To}},
+			of:       t, at: in.Time, lost: in.Lost, cost: in.Cost, hidden: in.Masked,
+		})
+	}
+}
+
+// Recurring returns the causes that two or more sessions show, worst first.
+func (r *Ranking) Recurring() []Recurring {
+	found := []Recurring{}
+	for _, g := range r.groups() {
+		if g.sessions() >= 2 {
+			entry := g.recurring()
+			entry.Noise = r.isNoise(g)
+			entry.Weight = r.weigh(g, entry)
+			found = append(found, entry)
+		}
+	}
+	slices.SortFunc(found, Worse)
+	return found
+}
+
+// plainer orders incidents by how well they serve as an example: the shorter first, and then the later.
+func plainer(a, b Incident) int {
+	return cmp.Or(len(a.Example)+len(a.WorkedNext)-len(b.Example)-len(b.WorkedNext), b.Time.Compare(a.Time),
+		cmp.Compare(a.Example, b.Example), cmp.Compare(a.Error, b.Error))
+}
+
+// fileAt returns the name of the file that an error starts with, as in "a.ts(3,1): …", or "".
+func fileAt(message string) string {
+	place, _, _ := strings.Cut(message, " ")
+	name := fileName(place)
+	if at := strings.IndexAny(name, ":("); at > 0 && strings.Contains(name[:at], ".") {
+		return name[:at]
+	}
+	return ""
+}
+
+// union adds to a list the words that it lacks, up to a bound.
+func union(list, more []string) []string {
+	const most = 50
+	for _, word := range more {
+		if len(list) < most && !slices.Contains(list, word) {
+			list = append(list, word)
+		}
+	}
+	return list
+}
