@@ -1,6 +1,6 @@
 // Package config resolves retro's settings. A variable beats the project's
 // file, which beats the person's file, which beats the default. A bad file or
-// value is reported and leaves the layers below it in force, unless the file
+// value is reported and leaves the layers below it in force, unless it
 // may be the one that switches retro off.
 package config
 
@@ -133,11 +133,14 @@ func (src Source) layered(applyProject func(*Settings, []field)) Settings {
 }
 
 func (s *Settings) apply(f field, value string, layer Layer, source string) {
-	if err := f.set(value, layer == Project); err != nil {
+	switch err := f.set(value, layer == Project); {
+	case err != nil && f.on == &s.Enabled:
+		s.doubt(source+": "+err.Error(), source, layer)
+		return
+	case err != nil:
 		s.report(source, err)
 		return
-	}
-	if f.on == &s.Enabled {
+	case f.on == &s.Enabled:
 		s.Doubt = ""
 	}
 	s.set = append(s.set, Setting{f.key, f.String(), layer, source})

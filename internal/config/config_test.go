@@ -33,9 +33,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"{\r\n// why\r\n\"max_output\": 7,\r\n}": "",
 		`{"maxOutput": " 7", "$schema": "x"}`:    "",
 		`{"MAX_OUTPUT": 7.0, "enabled": null}`:   "",
+		`{"max_output": 7, "enabled": "Yes"}`:    "",
 
 		`{"max_output": -7}`:               "must be a whole number",
-		`{"enabled": "maybe"}`:             "must be true or false",
+		`{"recall": "maybe"}`:              "must be true or false",
 		`{"max_ouptut": 7}`:                `"max_ouptut" is not a setting`,
 		`{"max_output": 7`:                 "cut off",
 		`{max_output: 7}`:                  "not a JSON object",
@@ -47,7 +48,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		simtest.Write(t, path, text)
 		s := h.Config().Load(h.Project)
 		got := strings.Join(s.Problems, "\n")
-		if problem == "" && (got != "" || s.MaxOutput != 7) {
+		if problem == "" && (got != "" || s.MaxOutput != 7 || !s.Enabled) {
 			t.Errorf("%q gave %+v", text, s)
 		}
 		if problem != "" && (!strings.Contains(got, problem) || !strings.Contains(got, path) || s.MaxOutput != 2000 || !s.Enabled) {
@@ -61,14 +62,17 @@ func TestABrokenFileThatMaySwitchRetroOff(t *testing.T) {
 		text    string
 		enabled bool
 	}{
-		"a comma is missing":       {text: `{"enabled": false "max_output": 7}`},
-		"it is cut off":            {text: `{"Enabled": `},
-		"it is YAML":               {text: "enabled: no\n"},
-		"it has single quotes":     {text: `{'enabled': false}`},
-		"it is UTF-16":             {text: string(textfile.UTF16LE.Encode(`{"enabled": false`))},
-		"it is too large to read":  {text: `{"enabled": false}` + strings.Repeat(" ", 1<<20)},
-		"it switches retro on":     {text: `{"enabled": true "max_output": 7}`, enabled: true},
-		"it is about other things": {text: `{"recall": false "max_output": 7}`, enabled: true},
+		"a comma is missing":        {text: `{"enabled": false "max_output": 7}`},
+		"it is cut off":             {text: `{"Enabled": `},
+		"it is YAML":                {text: "enabled: no\n"},
+		"it has single quotes":      {text: `{'enabled': false}`},
+		"it is UTF-16":              {text: string(textfile.UTF16LE.Encode(`{"enabled": false`))},
+		"it is too large to read":   {text: `{"enabled": false}` + strings.Repeat(" ", 1<<20)},
+		"the value is misspelt":     {text: `{"enabled": flase}`},
+		"the value is another word": {text: `{"enabled": "disabled"}`},
+		"the value is a list":       {text: `{"enabled": [false]}`},
+		"it switches retro on":      {text: `{"enabled": true "max_output": 7}`, enabled: true},
+		"it is about other things":  {text: `{"recall": false "max_output": 7}`, enabled: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := simtest.Host(t)
@@ -80,4 +84,18 @@ func TestABrokenFileThatMaySwitchRetroOff(t *testing.T) {
 			simtest.Contains(t, strings.Join(s.Problems, "\n"), path)
 		})
 	}
+}
+
+func TestTheStrongestLayerSettlesADoubt(t *testing.T) {
+	h := simtest.Host(t)
+	h.Vars["RETRO_ENABLED"] = "disabled"
+	s := h.Config().Load(h.Project)
+	simtest.Equal(t, s.Enabled, false)
+	simtest.Contains(t, s.Doubt, "RETRO_ENABLED")
+
+	simtest.Write(t, filepath.Join(h.Project, config.FileName), `{"enabled": flase}`)
+	h.Vars["RETRO_ENABLED"] = "1"
+	s = h.Config().Load(h.Project)
+	simtest.Equal(t, s.Enabled, true)
+	simtest.Equal(t, s.Doubt, "")
 }

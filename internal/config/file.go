@@ -34,11 +34,11 @@ func (s *Settings) readFile(path string, layer Layer, fields []field) (found boo
 	return true
 }
 
-// doubt switches retro off for a file that cannot be read and may say so.
-func (s *Settings) doubt(problem, path string, layer Layer) {
+// doubt switches retro off for a file or a value that cannot be read and may say so.
+func (s *Settings) doubt(problem, source string, layer Layer) {
 	s.Enabled, s.Doubt = false, problem
 	s.Problems = append(s.Problems, problem)
-	s.set = append(s.set, Setting{"enabled", "false", layer, path})
+	s.set = append(s.set, Setting{"enabled", "false", layer, source})
 }
 
 // mayDisable reports whether a broken file names the enabled setting other than to switch it on.
