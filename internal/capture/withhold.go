@@ -42,10 +42,19 @@ func withholdFromShell(raw *session.RawCall, action *session.Action, script shel
 	default:
 		raw.Output = verdict.Output(raw.Output)
 	}
+	withholdRepeats(raw, action.Command)
+}
+
+// withholdRepeats removes the secrets in a call's arguments from its output, and from what the agent said of it.
+func withholdRepeats(raw *session.RawCall, arguments string) {
+	raw.Output, raw.Said = secret.RedactRepeats(raw.Output, arguments), secret.RedactRepeats(raw.Said, arguments)
 }
 
 // withholdFromTool removes the contents from a call that reads or writes a secret file, or fetches a secret.
 func withholdFromTool(raw *session.RawCall, action session.Action) {
+	if isUnknownTool(action) {
+		withholdRepeats(raw, string(raw.Input))
+	}
 	if !touchesSecret(*raw, action) {
 		return
 	}

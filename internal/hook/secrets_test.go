@@ -65,6 +65,18 @@ var secretCalls = map[string]secretCall{
 	"handed by a pipe":    {command: "echo § | docker login --password-stdin", output: "Login Succeeded", keeps: "docker login"},
 	"handed, and refused": {command: "gh secret set X --body §", output: "Exit code 1\nerror: bad value §", keeps: "bad value"},
 	"handed by a flag":    {command: "sqlcmd -U sa -P § -Q go", keeps: "-Q go"},
+	"attached to a flag":  {command: "gh secret set X -b§", keeps: "gh secret set X -b"},
+	"a flag's value is quoted back": {
+		command: "sqlcmd -U sa -P § -Q go", output: "Exit code 1\nSqlcmd: '§': Unexpected argument", keeps: "Unexpected argument",
+	},
+	"a variable's value is quoted back": {command: "DB_PASSWORD=§ make", output: "signing in with §", keeps: "signing in with"},
+	"a tool quotes its argument back": {
+		tool: "mcp__db__connect", input: map[string]any{"password": "§"}, output: "Exit code 1: § was refused", keeps: "was refused",
+	},
+	"a search for the start of a token": {command: "grep -r ghp_Zq8vLk2p .", output: "a: ghp_Zq8vLk2p§", keeps: "a: "},
+	"a stock password is a word too": {
+		command: "PGPASSWORD=postgres psql", output: "Exit code 2\nrole postgres does not exist", keeps: "role postgres does not",
+	},
 	"written to the file": {command: "echo A=§ >> .env", keeps: ".env"},
 
 	"the file is only named": {

@@ -49,6 +49,9 @@ func (v value) hasStrayBracket(s string) bool {
 	line := s[v.start:skip(s[:min(len(s), v.start+valueSample)], v.start, isInLine)]
 	callee, inside := v.text[:open], v.text[open+1:]
 	end := bracketEnd(line, open)
+	for callee != "" && end >= 0 && oneOf(byteAt(line, end), openers) { // as in a[1][2]
+		end = bracketEnd(line, end)
+	}
 	switch {
 	case inside == "" || callee == "" && !hasLettersAndDigits(inside):
 		return false
@@ -57,7 +60,9 @@ func (v value) hasStrayBracket(s string) bool {
 	case isAlnum(byteAt(line, end)):
 		return !v.quoted() || callee != "" || hasLettersAndDigits(line[end:skip(line, end, isAlnum)])
 	}
-	return callee != "" && len(callee) < 3 && has(callee, isUpper)
+	// After its brackets, code goes on with a method, a plain field or the next argument.
+	tail := v.text[min(end, len(v.text)):]
+	return callee != "" && len(callee) < 3 && has(callee, isUpper) || looksGenerated(tail) && !strings.ContainsAny(tail, "(,;")
 }
 
 // spanWithBrackets is span with the brackets at the end of a bare word too.

@@ -36,6 +36,14 @@ func Text(s string) string {
 	return s
 }
 
+// Secrets returns the secrets that stand in s, in no order.
+func Secrets(s string) (secrets []string) {
+	for _, sp := range find(s) {
+		secrets = append(secrets, s[sp.start:sp.end])
+	}
+	return secrets
+}
+
 // A span is the byte range [start, end). The zero span means no match.
 type span struct{ start, end int }
 

@@ -38,10 +38,20 @@ func urlCredentials(s string, at int) span {
 // own machine comes with, as postgres:postgres@localhost is. It protects nothing.
 func isLocalDefault(user, password, address string) bool {
 	host := strings.TrimRight(address[:skip(address, 0, isDotted)], ".")
-	isLocal := strings.HasPrefix(address, "[::1]") ||
-		among(host, "localhost", "127.0.0.1", "0.0.0.0", "host.docker.internal", "db", "postgres", "mysql", "mongo", "redis", "rabbitmq")
-	return isLocal && (password == user && !looksGenerated(password) ||
-		among(password, "postgres", "mysql", "root", "admin", "guest", "password", "pass", "secret", "example", "test", "dev", "changeme"))
+	isLocal := strings.HasPrefix(address, "[::1]") || among(host, "localhost", "127.0.0.1", "0.0.0.0", "host.docker.internal") || isService(host)
+	return isLocal && (password == user && !looksGenerated(password) || StockPassword(password))
+}
+
+// StockPassword reports whether a password is one that services come with, or that examples give them.
+func StockPassword(password string) bool {
+	return isService(password) ||
+		among(password, "root", "admin", "guest", "password", "pass", "secret", "example", "test", "dev", "changeme", "minioadmin")
+}
+
+// isService reports whether word names a service, which a development set-up uses as its host and as its password.
+func isService(word string) bool {
+	return among(word, "db", "postgres", "postgresql", "mysql", "mariadb", "mongo", "mongodb", "redis", "valkey", "rabbitmq",
+		"elastic", "clickhouse", "cassandra", "neo4j", "minio")
 }
 
 // webhook matches the path of a webhook's URL, which lets anyone who knows it

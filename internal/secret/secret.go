@@ -109,7 +109,8 @@ func replaceWord(text, secret string) string {
 		}
 		start, end := from+i, from+i+len(secret)
 		from = end
-		isPart := start > 0 && isAlnum(text[start-1]) || end < len(text) && isAlnum(text[end])
+		followsFlag := start >= len(" -b") && text[start-len(" -b"):start-1] == " -"
+		isPart := start > 0 && isAlnum(text[start-1]) && !followsFlag || end < len(text) && isAlnum(text[end])
 		if !isPart || len(secret) >= minDistinct {
 			out.WriteString(text[done:start] + redact.Marker)
 			done = end

@@ -89,7 +89,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"printenv PATH", "env A=1 make", "set -e; make", "export A=1", "echo $HOME $PWD", "echo ${#TOKEN} ${TOKEN:+set}",
 			"kubectl get secrets", "kubectl get pods -o yaml", "aws secretsmanager list-secrets", "gh secret list", "terraform output -json",
 			"grep -rn get-secret-value .", "git checkout -b get-token", "docker exec db psql", "vault kv get --help", "go env",
-			"cat > a.py <<EOF\nprint(1)\nEOF", "git config --get user.name", "docker compose up -d",
+			"cat > a.py <<EOF\nprint(1)\nEOF", "git config --get user.name", "docker compose up -d", "openssl req -keyform PEM",
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -113,6 +113,7 @@ var handing = []string{
 	"echo § | npx wrangler secret put A", "echo § | gcloud secrets create a --data-file=-", "heroku config:set A=§ -a app",
 	"aws configure set aws_secret_access_key §", "git config --global github.token §", "setx API_KEY §", "htpasswd -bc file me §",
 	"dotnet user-secrets set Db §", "ConvertTo-SecureString '§' -AsPlainText", "openssl enc -k § -in a", "ssh-keygen -N §",
+	"gh secret set A -b§", "gh secret set A -b'§'", `gh secret set A -b"§"`, "ssh-keygen -N§ -f a", "az vm create -p§",
 	"A=§; echo $A | docker login --password-stdin", `gh secret set A -b "$(echo §)"`, "docker login --password-stdin < <(printf %s §)",
 	"ssh host 'echo § | docker login --password-stdin'", "echo § | ssh host sudo -S make", `bash -c "cd $A; gh secret set A -b §"`,
 }
@@ -132,8 +133,10 @@ func TestHandedSecretsAreRedacted(t *testing.T) {
 			t.Errorf("%q is judged again as %q", want, again)
 		}
 	}
-	if got := judge(`gh secret set A --body "mauve\"horse"`).Command; strings.Contains(got, "mauve") {
-		t.Errorf("a secret with an escape gave %q", got)
+	for _, line := range []string{`gh secret set A --body "mauve\"horse"`, `gh secret set A -b"mauve\"horse"`, "gh secret set A -bmauve"} {
+		if got := judge(line).Command; strings.Contains(got, "mauve") {
+			t.Errorf("%q gave %q", line, got)
+		}
 	}
 }
 

@@ -29,7 +29,7 @@ func takes(program string) string { //nolint:gocyclo // a table
 	case "gcloud":
 		return "secrets => stdin"
 	case "az":
-		return "secret set => --value; appsettings set => pairs; create -p => -p"
+		return "secret set => --value; appsettings set => pairs; create => -p"
 	case "kubectl", "oc", "k":
 		return "create secret => stdin --from-literal; patch secret|secret/* => -p --patch"
 	case "docker", "podman":
@@ -146,6 +146,8 @@ func (j *judge) noteHanded(i int, written, c command) {
 				j.handWord(c, n, len(arg)-len(literal(where, arg)))
 			case isPair && name == where:
 				j.handWord(c, n, len(arg)-len(literal(where, value)))
+			case isAttached(c, where, arg):
+				j.handWord(c, n, len(where))
 			case isPair && where == "pairs" && !shell.IsFlag(arg):
 				j.handWord(c, n, len(name)+len("="))
 			case strings.HasSuffix(where, "+") && !shell.IsFlag(arg) && operands >= int(where[0]-'0'):
@@ -154,6 +156,11 @@ func (j *judge) noteHanded(i int, written, c command) {
 		}
 	}
 	j.handSetting(c)
+}
+
+// isAttached reports whether arg is a short flag with its value, as -bsecret is. In openssl, -key is a flag of its own.
+func isAttached(c command, flag, arg string) bool {
+	return len(flag) == len("-b") && shell.IsFlag(flag) && strings.HasPrefix(arg, flag) && c.Program() != "openssl"
 }
 
 // literal returns the secret in a flag's value, which for --from-literal is NAME=secret.
@@ -233,9 +240,9 @@ func (j *judge) handWord(c command, n, offset int) {
 		j.hand(word[offset:])
 	}
 	if !strings.Contains(written, word[offset:]) && !isReference(word[offset:]) { // it has escapes, or quotes inside
-		_, value, _ := strings.Cut(written, "=")
-		if offset == 0 {
-			value = written
+		value, startsPlainly := strings.CutPrefix(written, word[:offset])
+		if !startsPlainly {
+			_, value, _ = strings.Cut(written, "=")
 		}
 		j.hand(value)
 	}
