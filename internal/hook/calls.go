@@ -114,10 +114,27 @@ func (h *handler) callClosed() (string, error) {
 	if reported {
 		return "", nil
 	}
+	stopperErr := h.checkStopper()
 	// Words typed with an earlier yes go first, or they would pass for the reason of a refusal.
 	overhearErr := h.overhear()
 	context, err := h.logCall()
-	return context, errors.Join(overhearErr, err)
+	return context, errors.Join(stopperErr, overhearErr, err)
+}
+
+// checkStopper keeps a denial in bare words from passing for the person's in a
+// turn without a dialog. Rules and modes have fixed sentences, so it is a hook's.
+func (h *handler) checkStopper() error {
+	call := &h.event.Call
+	_, marksDialogs := h.hooks.(host.Overhearer)
+	if !marksDialogs || !h.event.Unsure || call.Stopper() != session.ByPerson {
+		return nil
+	}
+	offset, asked, err := h.session.TakeAsked()
+	if !asked {
+		call.StoppedBy = session.ByHook
+		return err
+	}
+	return h.session.MarkAsked(offset)
 }
 
 // loggedSince reports whether an announced call is in the log all the same, as

@@ -191,7 +191,9 @@ func TestACallLoggedLongBeforeItsBatchIsNoDenial(t *testing.T) {
 		sub.Read("a", strings.Repeat("x ", 1000))
 	}
 	s.Send(sim.Payload{Event: claude.PostToolBatch, Calls: []sim.Payload{read}})
-	s.Shell("rm x").Refuse("No.")
+	call := s.Shell("rm x")
+	s.Send(sim.Payload{Event: claude.PermissionRequest})
+	call.Refuse("No.")
 	if tally := session.Count(simtest.Steps(t, h, "s")); tally.Calls != 102 || tally.Refusals != 1 {
 		t.Errorf("%d calls and %d refusals, want 102 and 1", tally.Calls, tally.Refusals)
 	}

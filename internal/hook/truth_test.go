@@ -15,20 +15,28 @@ import (
 func TestOnlyThePersonRefuses(t *testing.T) {
 	for name, c := range map[string]struct {
 		result string
+		dialog bool
 		by     session.Stopper
 	}{
-		"on the screen":   {"The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nStay in plan mode", session.ByPerson},
-		"through the SDK": {"Not that file.", session.ByPerson},
-		"a rule":          {"Permission to use Bash with command rm x has been denied.", session.ByRule},
-		"nobody to ask":   {"This command requires approval", session.ByRule},
-		"a hook":          {"PreToolUse:Bash hook error: Use pnpm here", session.ByHook},
-		"auto mode":       {"Permission for this action was denied by the Claude Code auto mode classifier. Reason: risky", session.ByMode},
-		"no auto mode":    {"Auto mode is unavailable: its safety check does not run for this session", session.ByMode},
-		"plan mode":       {"<tool_use_error>Cannot write to a.go while in plan mode.</tool_use_error>", session.ByMode},
+		"on the screen":             {result: "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\nStay in plan mode", by: session.ByPerson},
+		"through the SDK":           {result: "Not that file.", dialog: true, by: session.ByPerson},
+		"a rule":                    {result: "Permission to use Bash with command rm x has been denied.", by: session.ByRule},
+		"nobody to ask":             {result: "This command requires approval", by: session.ByRule},
+		"a hook":                    {result: "PreToolUse:Bash hook error: Use pnpm here", by: session.ByHook},
+		"auto mode":                 {result: "Permission for this action was denied by the Claude Code auto mode classifier. Reason: risky", by: session.ByMode},
+		"no auto mode":              {result: "Auto mode is unavailable: its safety check does not run for this session", by: session.ByMode},
+		"plan mode":                 {result: "<tool_use_error>Cannot write to a.go while in plan mode.</tool_use_error>", by: session.ByMode},
+		"bare words, and no dialog": {result: "Blocked: never force push here", by: session.ByHook},
+		"a rule, after a dialog":    {result: "This command requires approval", dialog: true, by: session.ByRule},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := simtest.Host(t)
-			h.Start("s").Shell("rm x").Refuse(c.result)
+			s := h.Start("s")
+			call := s.Shell("rm x")
+			if c.dialog {
+				s.Send(sim.Payload{Event: claude.PermissionRequest})
+			}
+			call.Refuse(c.result)
 			steps := simtest.Steps(t, h, "s")
 			simtest.Equal(t, steps[0].Outcome, session.Denied)
 			simtest.Contains(t, steps[0].Line(), `"by":"`+string(c.by)+`"`)

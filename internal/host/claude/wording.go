@@ -39,6 +39,7 @@ func (Dialect) Complaint(message string) session.Complaint {
 
 // Stopper implements [session.Dialect]. A program that shows the host's dialogs
 // passes on the person's words bare, so words that are nobody else's are theirs.
+// A caller which knows that no dialog opened must overrule that.
 func (Dialect) Stopper(message string) session.Stopper {
 	if strings.Contains(message, "<sandbox_violations>") {
 		return session.BySandbox
