@@ -66,10 +66,23 @@ func objects(text string, answersQuestion bool) bool {
 		// After a question, "no" is an answer unless it goes on to say what to do instead.
 		return !answersQuestion || isOrder(rest) || accuses(rest) || !isASCII(text)
 	}
-	return accuses(text) || saysWrong(text) ||
+	return accuses(text) || saysWrong(text) || rejectsOptions(text) ||
 		startsWith(text, "wrong,", "wrong.", "wrong!", "wrong file", "wrong branch", "not that", "not like that", "not quite") ||
 		strings.Contains(text, "じゃなくて") && !strings.Contains(text, "じゃなくても") && !opensWithQuestion(text) ||
 		strings.Contains(text, "我说过") || strings.Contains(text, "言ったよね")
+}
+
+// rejectsOptions recognises an answer that turns down all the agent's options, and says what to do instead.
+func rejectsOptions(text string) bool {
+	end := strings.IndexAny(text, ",.!;:—–")
+	if end < 0 {
+		return false
+	}
+	answer, _, _ := strings.Cut(strings.TrimSpace(text[:end]), " of ")
+	rest := strings.TrimLeft(text[end:], " ,.!;:—–")
+	const longest = len("neither of the above")
+	return end <= longest && slices.Contains([]string{"neither", "neither one", "none"}, answer) && (isOrder(rest) || redirects(rest)) &&
+		!startsWith(rest, "don't worry", "don't know", "never mind", "not now", "not yet", "not sure")
 }
 
 // saysWrong recognises "that is wrong" at the start, in languages other than English.

@@ -15,6 +15,8 @@ func TestCorrectionsAreToldFromQuestionsAndRequirements(t *testing.T) {
 		"The lock file shouldn't have been changed.":  true,
 		"you're not supposed to push to main":         true,
 		"vendor/ is off limits":                       true,
+		"Neither, don't ever use yarn here":           true,
+		"None of these. Use bun instead":              true,
 		"違うよ":                                         true,
 		"違うファイルです":                                    true,
 		"違う、pnpmにしてくれますか？":                            true,
@@ -23,6 +25,9 @@ func TestCorrectionsAreToldFromQuestionsAndRequirements(t *testing.T) {
 
 		"[Image #1] no dialog appeared":          false,
 		"[Image #1] make it look like this":      false,
+		"Neither, the blue one":                  false,
+		"neither, don't worry about it":          false,
+		"none of these tests use the network":    false,
 		"the total must never be negative":       false,
 		"add a rule: orders must not be deleted": false,
 		"so that file must never be touched?":    false,

@@ -6,7 +6,22 @@ import (
 )
 
 // Commits reports whether the script makes a commit.
-func (s Script) Commits() bool { return slices.ContainsFunc(s, Command.Commits) }
+func (s Script) Commits() bool {
+	described := false // jj commit is short for jj describe, then jj new
+	for _, c := range s {
+		core := c.Core()
+		switch {
+		case core.Commits():
+			return true
+		case core.Program() != "jj" || core.Has("--help", "-h"):
+		case core.Subcommand() == "describe", core.Subcommand() == "desc":
+			described = true
+		case core.Subcommand() == "new" && described:
+			return true
+		}
+	}
+	return false
+}
 
 // Commits reports whether c makes a commit, in git or another version control tool.
 func (c Command) Commits() bool {
