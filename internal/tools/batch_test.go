@@ -262,3 +262,16 @@ func TestResultsStayUnder40KB(t *testing.T) {
 	}
 	wantWaiting(t, s)
 }
+
+func TestASnapshotSaysWhoStoppedACall(t *testing.T) {
+	s := simtest.Host(t).Start("now")
+	s.Prompt("Ship it.")
+	s.Shell("make check").Fail(simtest.NoTarget)
+	s.Shell("git push -f").Refuse("PreToolUse:Bash hook error: never force push here")
+	s.Shell("rm -r x").Refuse("The user doesn't want to proceed with this tool use.")
+	var stoppers []string
+	for _, call := range snapshot(t, s).Sessions[0].FailedCalls {
+		stoppers = append(stoppers, call.By)
+	}
+	simtest.Equal(t, stoppers, []string{"", "hook", "person"})
+}

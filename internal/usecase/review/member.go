@@ -76,6 +76,7 @@ type FailedCall struct {
 	Step  int    `json:"step"`
 	Call  string `json:"call"`
 	Error string `json:"error"`
+	By    string `json:"by,omitempty" jsonschema_description:"Who stopped the call: person, rule, hook, mode or sandbox. With any but person, error is not the person's words"`
 }
 
 // report returns all that a snapshot may say of a member: see trimmed.
@@ -102,7 +103,9 @@ func report(ws workspace.Workspace, m member, current store.ID) SessionReport {
 				changes[path]++
 			}
 		case (step.Outcome.IsFailure() || step.Outcome.IsRefusal()) && len(r.FailedCalls) < maxFailed:
-			failed := FailedCall{step.N, step.Describe(120), cmp.Or(session.Brief(step.Err, 160), step.Outcome.Why())}
+			failed := FailedCall{
+				Step: step.N, Call: step.Describe(120), Error: cmp.Or(session.Brief(step.Err, 160), step.Outcome.Why()), By: string(step.StoppedBy),
+			}
 			if !slices.ContainsFunc(r.FailedCalls, func(f FailedCall) bool { return f.Call == failed.Call }) {
 				r.FailedCalls = append(r.FailedCalls, failed)
 			}
