@@ -92,7 +92,10 @@ func TestTheZipRunsTheLoop(t *testing.T) {
 func TestTheZipIsCompleteAndReproducible(t *testing.T) {
 	t.Parallel()
 	builder := rig.NewHome(t).WithGo()
-	first, second := makeDist(t, builder, builder.Checkout("one")), makeDist(t, builder, builder.Checkout("another"))
+	first := makeDist(t, builder, builder.Checkout("one"))
+	// A sandbox may leave an empty .git above the checkout, which stops a build that asks git for the revision.
+	must(t, os.Mkdir(filepath.Join(builder.Dir, ".git"), 0o755))
+	second := makeDist(t, builder, builder.Checkout("another"))
 	if builder.Read(first) != builder.Read(second) {
 		t.Error("two checkouts gave different zips")
 	}
