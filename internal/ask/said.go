@@ -116,6 +116,7 @@ func inSentence(whole phrase, alone bool) []Said {
 	return nil
 }
 
+// said leaves out the backslash with which a line of a prompt is continued.
 func (p phrase) said(chore string) Said {
-	return Said{Text: session.Brief(p.text, maxText), Chore: chore, Terms: strings.Join(p.terms(), " ")}
+	return Said{Text: session.Brief(strings.TrimSuffix(p.text, `\`), maxText), Chore: chore, Terms: strings.Join(p.terms(), " ")}
 }

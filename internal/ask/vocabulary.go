@@ -117,7 +117,7 @@ var vocabulary = [...]entry{
 		"коммент замечани комент", "评论 意见 反馈 コメント 指摘 코멘트 댓글 피드백"},
 	{meaning{"reviewer", reviewer}, "reviewer reviewers coderabbit coderabbitai copilot greptile bugbot sourcery qodo", "", ""},
 	{meaning{"summary", summary}, "description desc title body summary message messages descripción beschreibung descricao", "описани", "描述 説明 メッセージ 설명 메시지"},
-	{meaning{"changelog", changelog}, "changelog changelogs changeset", "чейнджлог ченджлог", "更新日志 变更日志 変更履歴 チェンジログ 변경로그"},
+	{meaning{"changelog", changelog}, "changelog changelogs changeset releasenotes", "чейнджлог ченджлог", "更新日志 变更日志 変更履歴 チェンジログ 변경로그"},
 	{meaning{"docs", docs}, "docs doc documentation readme documentación doku dokumentation documentacao", "документац ридми", "文档 文檔 ドキュメント 문서"},
 	{meaning{"notes", notes}, "learning learnings memories", "", ""},
 	{meaning{"issue", issue}, "issue issues ticket tickets", "тикет ишью", "工单 イシュー 이슈"},

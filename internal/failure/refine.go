@@ -19,7 +19,8 @@ func (c shellCall) refine(cause Cause) Cause {
 		cause = cause.replacedBy(c.blame(found.Cause))
 	}
 	for _, rule := range [...]func(*Cause){
-		c.eatenBackslashes, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable, c.styleComplaint, c.hookRejects,
+		c.eatenBackslashes, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable,
+		c.notAProgram, c.missingVariable, c.guessedSchema, c.branchInUse, c.styleComplaint, c.hookRejects,
 	} {
 		rule(&cause)
 	}

@@ -64,6 +64,23 @@ func TestOneCauseInManyWords(t *testing.T) {
 			{"npx tsc --noEmit a.tsx", "a.tsx(1,1): error TS17004: Cannot use JSX unless the '--jsx' flag is provided."},
 			{"tsc b.ts", "node_modules/x/index.d.ts(1,1): error TS2694: Namespace 'Intl' has no exported member 'Segmenter'."},
 		},
+		"environment variable is not set: DB_URL": {
+			{"bun test", "(pass) cart > adds\nerror: Missing DB_URL or DB_HOST\n 7 pass\n 2 errors"},
+			{"python seed.py", "Traceback (most recent call last):\nKeyError: 'DB_URL'"},
+			{"./serve", "fatal: environment variable DB_URL is not set"},
+		},
+		"sql: the query guesses a column or table": {
+			{`sqlite3 shop.db "select title from orders"`, "Error: in prepare, no such column: title"},
+			{`docker exec db psql -c "select * from order"`, `ERROR:  relation "order" does not exist`},
+		},
+		"git: the branch is checked out in another worktree": {
+			{"git checkout main", "fatal: 'main' is already used by worktree at '/p'"},
+			{"gh pr merge 3 -d", "failed to run git: fatal: 'main' is already checked out at '/p'"},
+		},
+		"lint rule: prose/sentence-length": {
+			{"textlint a.md", "a.md\n  3:1  error  Line 3 is too long.\nOver 3 characters     prose/sentence-length\n  9:2  error  Doubled word  prose/doubled"},
+			{"npm run lint", "  7:1  error  文が長すぎます。\n\n- 分けてください\n  prose/sentence-length"},
+		},
 		"git: cannot sign the commit": {
 			{"git commit -m x", "error: gpg failed to sign the data\nfatal: failed to write commit object"},
 			{"git commit -m x", "error: Vault: agent returned an error\nfatal: failed to write commit object"},
@@ -97,6 +114,8 @@ func TestLookalikesKeepTheirOwnCause(t *testing.T) {
 		{"npx playwright test --fast", "error: unknown option '--fast'\nUsage: npx playwright test", "playwright: unknown option --fast"},
 		{"git commit -m x", "On branch main\nnothing to commit, working tree clean", "git commit: failed"},
 		{"git commit -m x", "sh: ruff: command not found\nhusky - pre-commit script failed (code 127)", "command not found: ruff"},
+		{"go test ./...", "error: missing API_KEY\n--- FAIL: TestTotal (0s)", "test failed: TestTotal"},
+		{"echo a; cat x | head -1 echo", "head: echo: No such file or directory", "head: no such file or directory"},
 		{"tsc a.ts", "a.ts(3,1): error TS2304: Cannot find name 'cart'.", "ts2304 cannot find name cart"},
 		{"pytest", "FAILED t.py::test_a - would be reformatted", "test failed: test_a"},
 		{`ls 'D:\code\shop'`, `ls: cannot access 'D:\code\shop': No such file or directory`, "no such path: shop"},

@@ -15,7 +15,7 @@ func (c shellCall) styleComplaint(cause *Cause) {
 	// The lines that were kept leave out warnings, in which some of these tools speak.
 	lines := readLines(c.output, func(text string) bool { return !strings.Contains(c.text, text) })
 	shown := cause.shown()
-	rule := lintRule(cause.Line)
+	rule := cmp.Or(lintRule(cause.Line), ruleBelow(c.output, shown))
 	if at := slices.IndexFunc(lines, wantsFormatting); at >= 0 && (rule == "" && !isDiagnostic(shown) || wantsFormatting(shown)) {
 		cause.become(Routine, Unformatted)
 		cause.Line = lines[at].text
@@ -55,6 +55,34 @@ func lintRule(text string) string {
 	return cmp.Or(leadingRule(text, words), trailingRule(text, words))
 }
 
+// ruleBelow returns the rule of a message in ESLint's layout that runs over
+// several lines. It stands in the last column of the last of them.
+func ruleBelow(output string, first line) string {
+	if first.text == "" || !isDigit(first.text[0]) || !isDiagnostic(first) {
+		return ""
+	}
+	_, rest, _ := strings.Cut(withoutColours(output), first.text)
+	for text := range strings.Lines(rest) {
+		words := strings.Fields(text)
+		if len(words) == 0 {
+			continue
+		}
+		if isDigit(words[0][0]) && strings.Contains(words[0], ":") { // the next message
+			break
+		}
+		last := words[len(words)-1]
+		if strings.Contains(text, "  "+last) && strings.ContainsAny(last, "-/") && isRuleName(last) {
+			return last
+		}
+	}
+	return ""
+}
+
+// isRuleName recognises names such as semi and @scope/no-unused-vars.
+func isRuleName(word string) bool {
+	return len(word) > 2 && strings.Trim(lower(word), "abcdefghijklmnopqrstuvwxyz0123456789@/-_") == ""
+}
+
 // leadingRule returns a rule that stands before the message. There are two words or more.
 func leadingRule(text string, words []string) string {
 	for _, word := range words[:min(len(words), 4)] {
@@ -76,7 +104,7 @@ func trailingRule(text string, words []string) string {
 	last := words[len(words)-1]
 	switch name := bare(last); {
 	case name == "" || name == "typecheck" || strings.ContainsAny(name, `.,:'"()`):
-	case isDigit(text[0]) && words[1] == "error" && strings.HasSuffix(text, "  "+last): // ESLint
+	case isDigit(text[0]) && words[1] == "error" && strings.HasSuffix(text, "  "+last) && isRuleName(name): // ESLint
 		return name
 	case isPlace(words[0]) && last == "("+name+")" && len(name) > 2 && name == lower(name) && !isCompilerRemark(text): // golangci-lint, SwiftLint
 		return name

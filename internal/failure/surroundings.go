@@ -149,3 +149,58 @@ func strandedIn(step session.Step, cause Cause) bool {
 		return isMissing && (strings.Contains(path, "/") || cause.Kind == Habit)
 	}
 }
+
+// missingVariable recognises a program that stops for want of an environment
+// variable. A test that fails under its own name may only have provoked such a message.
+func (c shellCall) missingVariable(cause *Cause) {
+	isKnown := cause.Kind == Habit || cause.Kind == Setup && cause.Signature != normalise(cause.Line)
+	if isKnown || strings.HasPrefix(cause.Signature, "test failed") {
+		return
+	}
+	for _, l := range c.lines {
+		isCause := l.text == cause.Line || IsVague(cause.Signature) && l.weight == anchored
+		if !isCause || isDiagnostic(l) || !l.has("missing", "not set", "is required", "must be set", "keyerror") {
+			continue
+		}
+		words := strings.Fields(l.text)
+		if at := slices.IndexFunc(words, isVariableName); at >= 0 {
+			cause.become(Setup, "environment variable is not set: "+bare(words[at]))
+			cause.Line = l.text
+			return
+		}
+	}
+}
+
+// isVariableName recognises a word such as DATABASE_URL. One before a colon is an error's code.
+func isVariableName(word string) bool {
+	name := bare(word)
+	return strings.Contains(name, "_") && isCapital(name[0]) && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" &&
+		!strings.HasPrefix(name, "ERR_") && !strings.HasSuffix(word, ":")
+}
+
+// guessedSchema recognises a query that was written by hand, from a guess at the database's tables.
+func (c shellCall) guessedSchema(cause *Cause) {
+	l := cause.shown()
+	isGuess := l.has("no such column", "no such table", "unknown column", "no column named") ||
+		l.has(`column "`, `relation "`, "table '") && l.has("does not exist", "doesn't exist")
+	if isGuess && slices.ContainsFunc([]string{"sqlite3", "psql", "mysql", "mariadb", "duckdb"}, func(client string) bool {
+		return strings.Contains(c.text, client+" ") // it often runs in a container
+	}) {
+		cause.become(Habit, "sql: the query guesses a column or table")
+	}
+}
+
+// branchInUse recognises git's refusal, which gh passes on, to check a branch out twice.
+func (c shellCall) branchInUse(cause *Cause) {
+	if cause.shown().has("is already checked out at", "is already used by worktree") {
+		cause.become(Habit, "git: the branch is checked out in another worktree")
+	}
+}
+
+// notAProgram recognises a tool that was handed a program's name as a file to read.
+func (c shellCall) notAProgram(cause *Cause) {
+	if reader, ok := c.program(cause.shown().speaker()); ok && reader.ShowsContent() && reader.Program() != "xargs" && reader.Program() != "find" &&
+		strings.HasPrefix(cause.Signature, "command not found") && cause.shown().has("no such file") {
+		cause.become(Routine, reader.Program()+": no such file or directory")
+	}
+}

@@ -14,6 +14,7 @@ const (
 	byFormatter = "running the formatter"
 	byInstall   = "installing the dependencies"
 	byFolder    = "going back to the project's folder"
+	byRemoving  = "removing "
 	byRoot      = "the same path from the right root"
 )
 
@@ -105,7 +106,7 @@ func preparing(c shell.Command) string {
 	case c.Mends():
 		return byFormatter
 	case c.Program() == "rm" && len(operands) > 0:
-		return "removing " + fileName(operands[0])
+		return byRemoving + fileName(operands[0])
 	case c.Program() == "yarn" && len(operands) == 0, c.Has("-r", "-e") && c.Has("install"), c.Has("tidy", "download") && task == "mod",
 		len(operands) == 1 && slices.Contains([]string{"install", "i", "ci", "sync", "restore", "deps.get"}, operands[0]):
 		return byInstall

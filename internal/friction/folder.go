@@ -48,6 +48,8 @@ func leftovers(path string) string {
 			return ""
 		}
 		names = names[min(len(names), aboveProjects):]
+	} else if len(names) > 2 && isToolFolder(names[0]) && names[0] != ".github" && !slices.Contains(names, "node_modules") && !slices.Contains(names, "site-packages") {
+		return names[0] + "/" + names[1]
 	}
 	for i := 0; i+1 < len(names); i++ {
 		switch names[i] {
@@ -71,7 +73,7 @@ func toolFolder(path string) string {
 	const depth = 3
 	names := namesIn(path)
 	for i := len(names) - 2; i >= 0; i-- {
-		if name := names[i]; len(name) > 2 && (name[0] == '.' || name[0] == '_' && name[1] != '_') {
+		if isToolFolder(names[i]) {
 			folder := names[i:min(i+depth, len(names)-1)]
 			if slices.ContainsFunc(folder, func(name string) bool { return strings.HasSuffix(name, "worktrees") }) {
 				return "" // a whole project is below it
@@ -80,6 +82,10 @@ func toolFolder(path string) string {
 		}
 	}
 	return ""
+}
+
+func isToolFolder(name string) bool {
+	return len(name) > 2 && (name[0] == '.' || name[0] == '_' && name[1] != '_')
 }
 
 func namesIn(path string) []string {

@@ -82,3 +82,7 @@ func spans(work steps, kind string, instructions ...friction.Instruction) (found
 	}
 	return found
 }
+
+func sessionOf(id string, work []session.Step) friction.Session {
+	return friction.Session{ID: id, Ended: work[len(work)-1].Time, Counts: session.Count(work).Counts, Incidents: friction.Incidents(work)}
+}

@@ -91,6 +91,9 @@ func incidentAt(steps []step, i int, fix recovery) Incident {
 	if fix.remedy >= 0 {
 		remedy := &steps[fix.remedy]
 		in.Ties.Cure = session.Brief(cureOf(s, remedy), 100)
+		if in.Ties.Folder != "" && strings.HasPrefix(in.Ties.Cure, byRemoving) && strings.Contains(remedy.Command, in.Ties.Folder) {
+			in.Ties.Cure = byRemoving + in.Ties.Folder // whichever of its leftovers it was this time
+		}
 		// That a second try at an edit worked is no use as advice.
 		if next := remedy.Describe(200); next != in.Example && !remedy.ChangedFile() {
 			in.WorkedNext = next

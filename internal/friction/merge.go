@@ -99,18 +99,18 @@ func move(groups map[string]*group, part *group, name string) *group {
 	return groups[name]
 }
 
-// tieByFolder joins the different errors that name one folder.
+// tieByFolder joins the errors that name one folder.
 func (r *Ranking) tieByFolder(groups map[string]*group) {
 	isMostly := func(g *group, folder share) bool { return 2*folder.sessions > g.sessions() }
 	parts := gather(groups, byStrayFolder, isMostly)
 	for _, folder := range slices.Sorted(maps.Keys(parts)) {
 		part := parts[folder]
 		signatures, title := part.shares(bySignature), "checks trip over files in "+folder
-		if len(signatures) < 2 || !r.isOften(part.sessions()) {
+		if !r.isOften(part.sessions()) {
 			continue
 		}
 		if strings.HasPrefix(signatures[0].value, failure.NoSuchPath) {
-			if signatures[1].sessions < 2 {
+			if len(signatures) < 2 || signatures[1].sessions < 2 {
 				continue // different guesses, and not paths that something keeps giving
 			}
 			title = "paths under " + folder + " do not exist"
@@ -129,7 +129,9 @@ func tieByCure(groups map[string]*group) {
 	for _, cure := range slices.Sorted(maps.Keys(parts)) {
 		part, home := parts[cure], homeOf(cure)
 		if groups[home] != nil {
-			move(groups, part, home)
+			if g := move(groups, part, home); g.commonest(bySignature).value != home {
+				g.title = home
+			}
 			continue
 		}
 		if part.commonest(byCure).sessions < 2 {

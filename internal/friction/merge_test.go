@@ -79,6 +79,11 @@ func TestFailuresThatShareACause(t *testing.T) {
 			want: "checks trip over files in tmp/copies", signatures: 3,
 		},
 		{
+			name:     "one rule, broken in a tool's folder",
+			sessions: times(3, fails("npm run lint", ".notes/log/a.md:3 error MD025/single-title Multiple top-level headings")),
+			want:     "checks trip over files in .notes/log", signatures: 1,
+		},
+		{
 			name:     "paths under a tool's folder",
 			sessions: append(times(2, missing("/home/a/.kit/skills/team/plan")), times(2, missing("/home/b/.kit/skills/team/qa/review"))...),
 			want:     "paths under .kit/skills/team do not exist", signatures: 2,
@@ -157,7 +162,7 @@ func TestASweptIncidentJoinsTheSignatureThatTookOver(t *testing.T) {
 		var ranking friction.Ranking
 		ranking.Add(friction.Session{ID: "swept", Incidents: []friction.Incident{tt.old}})
 		work := numbered(tt.today, 0)
-		ranking.Add(friction.SessionOf("today", work, friction.Incidents(work)))
+		ranking.Add(sessionOf("today", work))
 		got := ranking.Recurring()
 		joined := len(got) == 1 && got[0].Signature != tt.old.Signature && slices.Contains(got[0].WithFormer(), tt.old.Signature)
 		if joined != tt.joins {

@@ -1,6 +1,7 @@
 package friction
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +29,8 @@ func (r *Ranking) isNoise(g *group) bool {
 	switch signature := lead.signature; {
 	case g.tied, signature == failure.Unformatted:
 		return false
+	case isOptionalFile(signature):
+		return true
 	case hasSubject(signature):
 		return !r.isOften(sessions)
 	case failure.IsVague(signature), lead.example.Kind == failure.Test && isBareAssertion(signature):
@@ -55,6 +58,11 @@ func (r *Ranking) isNoise(g *group) bool {
 func hasSubject(signature string) bool {
 	return signature == failure.RefusedByGit || strings.HasPrefix(signature, failure.NoSuchPath) ||
 		strings.HasPrefix(signature, failure.IsDirectory) || strings.HasPrefix(signature, failure.LintRule)
+}
+
+// isOptionalFile reports whether a missing path is one that agents read to see whether it is there.
+func isOptionalFile(signature string) bool {
+	return slices.Contains([]string{"MEMORY.md", "CLAUDE.md", "AGENTS.md"}, strings.TrimPrefix(signature, failure.NoSuchPath))
 }
 
 // isBareAssertion reports whether a test's signature has only the words that any failed assertion prints.

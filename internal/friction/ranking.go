@@ -17,17 +17,6 @@ type Session struct {
 	Incidents []Incident
 }
 
-// SessionOf describes a session's work, in which the incidents were found.
-func SessionOf(id string, work []session.Step, incidents []Incident) Session {
-	s := Session{ID: id, Counts: session.Count(work).Counts, Incidents: incidents}
-	for i := range work {
-		if work[i].Time.After(s.Ended) {
-			s.Ended = work[i].Time
-		}
-	}
-	return s
-}
-
 // A Ranking gathers the incidents of one project's sessions. It keeps the text
 // of one incident of each sort, and a few numbers of the others. The zero value is empty.
 type Ranking struct {

@@ -18,7 +18,7 @@ func rank(sessions ...[]steps) []friction.Recurring {
 	var ranking friction.Ranking
 	for day, work := range slices.Concat(sessions...) {
 		work = numbered(work, day)
-		ranking.Add(friction.SessionOf(fmt.Sprint("s", day), work, friction.Incidents(work)))
+		ranking.Add(sessionOf(fmt.Sprint("s", day), work))
 	}
 	return ranking.Recurring()
 }
@@ -165,7 +165,7 @@ func TestAFailureSinksByDaysAndSessions(t *testing.T) {
 				day = -i
 			}
 			work = numbered(work, day)
-			ranking.Add(friction.SessionOf(fmt.Sprint("s", i), work, friction.Incidents(work)))
+			ranking.Add(sessionOf(fmt.Sprint("s", i), work))
 		}
 		if got := ranking.Recurring()[0].Signature; got != tt.first {
 			t.Errorf("%s: first is %q, want %q", tt.name, got, tt.first)

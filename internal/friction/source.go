@@ -170,3 +170,9 @@ func SourceInScript(script Instruction, cause failure.Cause) (Source, bool) {
 func (r Recurring) Cause() failure.Cause {
 	return failure.Cause{Signature: r.Signature, Kind: r.Kind, Subject: r.Subject, Line: r.Error, Command: shell.Command{Words: r.Words}}
 }
+
+// WorkedUnchanged reports whether the command that failed went through as it
+// was, in another folder or after some preparation. Its wording is then not at fault.
+func (r Recurring) WorkedUnchanged() bool {
+	return len(r.Words) > 0 && slices.ContainsFunc(shell.Parse(r.WorkedNext), func(c shell.Command) bool { return slices.Equal(c.Words, r.Words) })
+}

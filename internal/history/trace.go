@@ -32,7 +32,7 @@ type tracer struct {
 
 func (t *tracer) source(r *friction.Recurring) *friction.Source {
 	cause := r.Cause()
-	if r.Noise || !friction.MayHaveSource(cause) {
+	if r.Noise || !friction.MayHaveSource(cause) || r.WorkedUnchanged() {
 		return nil
 	}
 	root := t.visitOf(r.Evidence[0].Session).Root
