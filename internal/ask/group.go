@@ -148,6 +148,9 @@ func (t termList) likeness(leader, f *form) float64 {
 			shared += t[id].weight
 		}
 	}
+	if count == 1 && len(leader.ids)+len(f.ids) > 2 {
+		return 0 // one word in common is a topic
+	}
 	likeness := shared / (leader.weight + f.weight - shared)
 	// What is said by itself in several sessions is the same ask with some more words around it.
 	if count == len(leader.ids) && count >= 2 && leader.sessions >= 2 && likeness >= alike/2 {

@@ -7,6 +7,7 @@ import (
 
 	"retro/internal/failure"
 	"retro/internal/session"
+	"retro/internal/shell"
 )
 
 const (
@@ -45,6 +46,9 @@ func (r *Ranking) isNoise(g *group) bool {
 		return false
 	case lead.op != session.Shell && !lead.released:
 		return !r.isFarAboveUsual(g)
+	case lead.detail == "" && strings.HasSuffix(signature, ": no such file or directory"):
+		// No path is named, so it is the program that cannot start its work.
+		return !r.isOften(sessions) || shell.Command{Words: lead.example.Words}.OnlyLooks()
 	case lead.detail != "" && !failure.IsMissedEdit(signature): // the same missing module
 		same := g.commonest(func(t *strand) string { return t.detail }).sessions
 		return !r.isOften(same) || 2*same <= sessions

@@ -94,6 +94,8 @@ func (r *Ranking) Recurring() []Recurring {
 		}
 	}
 	slices.SortFunc(found, Worse)
+	spreadLintRules(found)
+	slices.SortFunc(found, Worse)
 	return found
 }
 

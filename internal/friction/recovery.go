@@ -150,6 +150,8 @@ func provesItself(failed, worked *step) bool {
 		return false
 	case strings.HasPrefix(cause.Signature, failure.NoSuchPath):
 		return movedPath(failed, worked) != "" || !worked.OnlyReads() && !cause.Command.OnlyLooks()
+	case inlineCode(cause.Command) != "" && cause.Kind != failure.Habit:
+		return strings.Contains(worked.Command, inlineCode(cause.Command)) // other code may only do something else
 	case cause.Signature == "zsh: no matches found": // the fix is the same pattern, quoted
 		pattern := fileName(cause.Subject[strings.IndexByte(cause.Subject, '=')+1:])
 		return !strings.Contains(failed.Command, pattern+`"`) && strings.Contains(worked.Command, pattern+`"`) ||
@@ -158,6 +160,17 @@ func provesItself(failed, worked *step) bool {
 		return !slices.ContainsFunc(worked.work, func(c shell.Command) bool { return c.Hidden })
 	}
 	return true
+}
+
+// inlineCode returns the start of the program that an interpreter was given on its command line, or "".
+func inlineCode(c shell.Command) string {
+	c = c.Core()
+	at := slices.IndexFunc(c.Words, func(word string) bool { return word == "-c" || word == "-e" })
+	if at < 0 || at+1 == len(c.Words) || !startsWith(c.Program(), "python", "node", "bun", "ruby") {
+		return ""
+	}
+	first, _, _ := strings.Cut(strings.TrimSpace(c.Words[at+1]), "\n")
+	return first
 }
 
 // isOrdinary reports whether a shell call failed over the code and not over the command.

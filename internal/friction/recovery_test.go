@@ -206,3 +206,15 @@ func TestWhatCameWithACorrectionIsNoCure(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestOtherInlineCodeIsNoFix(t *testing.T) {
+	failed := fails(`python3 -c "import yaml"`, "ModuleNotFoundError: No module named 'yaml'")
+	for next, want := range map[string]string{
+		`python3 -c "import json"`:       "",
+		`uv run python -c "import yaml"`: `uv run python -c "import yaml"`,
+	} {
+		if got := friction.Incidents(numbered(steps{failed, ran(next, "")}, 0))[0].WorkedNext; got != want {
+			t.Errorf("after %s, got %q", next, got)
+		}
+	}
+}

@@ -197,3 +197,21 @@ func TestACostlyFailureComesFirst(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestLintRulesDoNotFillTheList(t *testing.T) {
+	broken := func(rule string) session.Step { return fails("make lint", "a.go:3:9: this is wrong ("+rule+")") }
+	var names []string
+	for _, r := range rank(times(6, broken("errcheck")), times(5, broken("goconst")), times(3, missing("/p/docs/api.md"))) {
+		names = append(names, r.Name())
+	}
+	if want := []string{"lint rule: errcheck", "no such path: api.md", "lint rule: goconst"}; !slices.Equal(names, want) {
+		t.Errorf("got %q, want %q", names, want)
+	}
+}
+
+func TestAProgramThatCannotStartIsNoNoise(t *testing.T) {
+	got := rank(times(3, fails("pytest -q", "Caused by:\n    No such file or directory (os error 2)")))
+	if len(got) != 1 || got[0].Noise {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -39,16 +39,23 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 	if source, ok := t.inScripts(root, cause); ok {
 		return &source
 	}
+	usedSkills := map[string]bool{}
 	for _, e := range r.Evidence[:min(len(r.Evidence), sessionsTraced)] {
 		instructions, known := t.loaded[e.Session]
 		if !known {
 			instructions = t.files.Instructions(t.visitOf(e.Session).forHost())
 			t.loaded[e.Session] = instructions
 		}
-		if source, i := friction.SourceIn(instructions, cause); i >= 0 {
-			source = t.today(root, instructions[i], source, cause)
-			return &source
+		source, i := friction.SourceIn(instructions, cause)
+		if i < 0 {
+			continue
 		}
+		if skill := instructions[i].Skill; skill != "" && !usedSkills[skill] {
+			usedSkills[skill] = true // a skill that one session happened to use does not explain the others
+			continue
+		}
+		source = t.today(root, instructions[i], source, cause)
+		return &source
 	}
 	return nil
 }

@@ -39,3 +39,19 @@ func TestASourceIsWhatTheSessionLoadedAsTheFileStandsNow(t *testing.T) {
 		})
 	}
 }
+
+func TestASkillIsASourceOnceTwoOfTheSessionsUsedIt(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(h.Project, ".claude", "skills", "ship", "SKILL.md"), "First run `make check`.")
+	useSkill := func(id string) {
+		stumble(t, h.Transcript(id).Call("Skill", struct {
+			Skill string `json:"skill"`
+		}{"ship"}, "Launching skill: ship", false))
+	}
+	source := func() *friction.Source { return scan(t, h, history.Scope{Root: h.Project}).Recurring[0].Source }
+	stumble(t, h.Transcript("monday"))
+	useSkill("tuesday")
+	simtest.Equal(t, source(), nil)
+	useSkill("wednesday")
+	simtest.Equal(t, source(), &friction.Source{File: ".claude/skills/ship/SKILL.md", Line: 1, Text: "First run `make check`."})
+}

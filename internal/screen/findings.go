@@ -115,7 +115,7 @@ func (p *Page) cure(r friction.Recurring) {
 	case r.WorkedNext != "":
 		p.Field(Green, indent+"worked  ", r.WorkedNext)
 	default:
-		p.Field(Plain, indent+"pattern ", r.Note)
+		p.Field(Plain, indent+"ran     ", r.Example)
 	}
 }
 
