@@ -107,7 +107,8 @@ func workflowChore(p phrase) string {
 	case p.leads(rebase) && (p.details() == 0 || p.has(trunk|branch)), p.has(rebase, fix|address|pull|release):
 		return "rebase"
 	case p.follows(branch, add), p.has(branch) && slices.Contains(p.opening(), "new"),
-		p.has(branch) && !p.has(verbs|review) && p.details() <= 1 && strings.Contains(p.text, "feature branch"):
+		p.has(branch) && !p.has(verbs|review) && p.details() <= 1 && strings.Contains(p.text, "feature branch"),
+		p.details() == 0 && strings.Contains(p.text, "a new branch"):
 		return "make a branch"
 	case p.has(trunk, goBack) && p.details() <= 2:
 		return "go back to the main branch"

@@ -1,6 +1,8 @@
 package ask
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -135,7 +137,8 @@ func isOutput(sentence string) bool {
 	shellPrompt := first == "$" || strings.Contains(first, "@") && strings.Contains(sentence, " % ")
 	tagged := len(first) > 3 && strings.HasPrefix(first, "[") && strings.HasSuffix(first, "]")
 	position := strings.Contains(strings.Trim(first, ":"), ":") && strings.Trim(first, "0123456789:.") == ""
-	if indented || shellPrompt || tagged || position || isSeverity(sentence) {
+	picture := strings.HasPrefix(first, "/") && slices.Contains([]string{".png", ".jpg", ".jpeg"}, path.Ext(strings.TrimSpace(sentence)))
+	if indented || shellPrompt || tagged || position || picture || isSeverity(sentence) {
 		return true
 	}
 	switch strings.ToLower(strings.TrimSpace(sentence)) {

@@ -145,7 +145,7 @@ var vocabulary = [...]entry{
 	// Steering, which means nothing without the turn before it.
 	{meaning{}, "yes yeah yea ye yep yup ok okay oki alright right correct exactly indeed agree agreed fine good great perfect nice cool awesome excellent " +
 		"thanks thank thx ty sorry hi hello hey hmm oh ah nope nah lgtm sounds looks works sense makes better best " +
-		"continue proceed go going ahead resume next keep carry start begin retry wait apply implement confirm approve accept follow ready " +
+		"phase know continue proceed go going ahead resume next keep carry start begin retry wait apply implement confirm approve accept follow ready " +
 		"option options step item way second third two three last remaining rest left off " +
 		"si vale claro dale gracias continua sigue adelante perfecto bueno bien muchas oui merci daccord vas parfait continuez beaucoup " +
 		"ja nein danke weiter genau gut passt vielen dank sim obrigado obrigada pode prossiga grazie avanti va bene tak dalej dzieki evet tamam devam " +

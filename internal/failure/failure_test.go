@@ -94,7 +94,7 @@ func TestARevisedSignatureRemembersTheReleasedOne(t *testing.T) {
 			"MultiEdit", "String to replace not found in file.",
 			[]string{"Edit: string to replace not found", "MultiEdit: string to replace not found"},
 		},
-		{"Bash", "Blocked: sleep 30 followed by: ls", []string{"Shell: blocked: sleep", "Bash: blocked: sleep"}},
+		{"Bash", "Blocked: watch is interactive", []string{"Shell: blocked: watch", "Bash: blocked: watch"}},
 	} {
 		step := call(tt.tool, "file_path", "/a", session.Rejected, tt.output)
 		cause, _ := failure.Of(step)

@@ -20,7 +20,7 @@ func (c shellCall) refine(cause Cause) Cause {
 	}
 	for _, rule := range [...]func(*Cause){
 		c.eatenBackslashes, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable,
-		c.notAProgram, c.missingVariable, c.guessedSchema, c.branchInUse, c.styleComplaint, c.hookRejects,
+		c.notAProgram, c.missingVariable, c.guessedSchema, c.guessedPackage, c.branchInUse, c.styleComplaint, c.hookRejects,
 	} {
 		rule(&cause)
 	}
@@ -35,6 +35,8 @@ func (c *Cause) refineBy(step session.Step) {
 	switch {
 	case step.StoppedBy == session.BySandbox:
 		c.become(Setup, Blocked+"the sandbox: "+blockedTask(step, c.Command))
+	case step.Op == session.Shell && step.Outcome == session.Rejected && c.shown().starts("blocked: ") && c.shown().has(" sleep "):
+		c.become(Habit, Blocked+"the host: sleep")
 	case strandedIn(step, *c):
 		c.become(Habit, InSubfolder)
 		c.Detail = ""

@@ -14,6 +14,7 @@ func TestOneCauseInManyWords(t *testing.T) {
 		failure.Unformatted: {
 			{"npm test", "Tests: 9 passed\n[warn] a.js\n[warn] Code style issues found in the above file."},
 			{"biome check", "a.ts format ━━━\n× Formatter would have printed the following content:"},
+			{"biome check", "a.ts:1:1 assist/source/organizeImports FIXABLE ━━━"},
 			{"cargo fmt --check", "Diff in /p/src/a.rs:3:\n-fn  a()\n+fn a()"},
 			{"ruff format --check", "Would reformat: a.py\n1 file would be reformatted"},
 			{"golangci-lint run", "a.go:3:1: File is not properly formatted (gofmt)"},
@@ -80,6 +81,10 @@ func TestOneCauseInManyWords(t *testing.T) {
 		"lint rule: prose/sentence-length": {
 			{"textlint a.md", "a.md\n  3:1  error  Line 3 is too long.\nOver 3 characters     prose/sentence-length\n  9:2  error  Doubled word  prose/doubled"},
 			{"npm run lint", "  7:1  error  文が長すぎます。\n\n- 分けてください\n  prose/sentence-length"},
+		},
+		"the workspace has no package of that name": {
+			{"cargo check -p cart", "error: package ID specification `cart` did not match any packages"},
+			{"npm test -w tax", "npm error No workspaces found:"},
 		},
 		"git: cannot sign the commit": {
 			{"git commit -m x", "error: gpg failed to sign the data\nfatal: failed to write commit object"},
@@ -148,6 +153,7 @@ func TestAShellLeftInASubfolder(t *testing.T) {
 		{command: "cd web && npm test", output: "bash: cd: web: No such file or directory", stranded: true},
 		{command: "cargo test", output: "error: could not find `Cargo.toml` in `/p/web`", stranded: true},
 		{command: "ls web/*.ts", output: "zsh: no matches found: web/*.ts", stranded: true},
+		{command: "npm run lint", output: `npm error Missing script: "lint"`, stranded: true},
 		{command: "cat /p/a.ts", output: "cat: /p/a.ts: No such file or directory"},
 		{command: "cat a.ts", output: "cat: a.ts: No such file or directory"},
 		{command: "cd /p && cat web/a.ts", output: "cat: web/a.ts: No such file or directory"},
@@ -172,6 +178,14 @@ func TestNoBannerOrPassIsTheError(t *testing.T) {
 	} {
 		if got, _ := failure.Of(bash(tt.command, session.Failed, tt.output)); got.Signature != tt.signature || got.Line != tt.line {
 			t.Errorf("%q: got %q, shown by %q", tt.output, got.Signature, got.Line)
+		}
+	}
+}
+
+func TestABlockedSleepIsOneCause(t *testing.T) {
+	for _, said := range []string{"Blocked: sleep 60 followed by: tail a.log. Use a loop.", "Blocked: standalone sleep 25. Use a loop."} {
+		if got, _ := failure.Of(bash("sleep 60", session.Rejected, said)); got.Signature != "blocked by the host: sleep" {
+			t.Errorf("%s: got %q", said, got.Signature)
 		}
 	}
 }

@@ -40,7 +40,8 @@ func wantsFormatting(l line) bool {
 		"is not properly formatted", "are not formatted", "is not formatted", "are not properly formatted", "need formatting", "needs formatting",
 		"(gofmt)", "(gofumpt)", "(goimports)", "(gci)", "prettier/prettier", "had format violations", "fix whitespace formatting",
 		"should be clang-formatted", "--check-formatted", "files were modified by this hook", "[correctable] layout/",
-		"imports are incorrectly sorted", "imports and exports are not sorted", "import block is un-sorted")
+		"imports are incorrectly sorted", "imports and exports are not sorted", "import block is un-sorted",
+		"assist/source/organizeimports")
 }
 
 // lintRule returns the rule that a linter's line names, or "". A compiler's error codes are no rules.

@@ -137,7 +137,7 @@ func strandedIn(step session.Step, cause Cause) bool {
 	}
 	isMissing := strings.HasSuffix(cause.Signature, ": no such file or directory")
 	switch path := strings.TrimPrefix(strings.ReplaceAll(cause.Subject, `\`, "/"), "./"); {
-	case strings.HasSuffix(cause.Signature, ": run in the wrong folder"):
+	case strings.HasSuffix(cause.Signature, ": run in the wrong folder"), strings.Contains(cause.Signature, ": unknown task "):
 		return true
 	case path == "" || strings.ContainsAny(path[:1], "/~$-") || strings.Contains(path, ":") || strings.HasPrefix(path, "../"):
 		return false
@@ -187,6 +187,13 @@ func (c shellCall) guessedSchema(cause *Cause) {
 		return strings.Contains(c.text, client+" ") // it often runs in a container
 	}) {
 		cause.become(Habit, "sql: the query guesses a column or table")
+	}
+}
+
+// guessedPackage recognises a workspace's tool that was given the name of a package which it does not have.
+func (c shellCall) guessedPackage(cause *Cause) {
+	if cause.shown().has("did not match any packages", "no package found with name", "no workspaces found", "cannot find project '") {
+		cause.become(Habit, "the workspace has no package of that name")
 	}
 }
 

@@ -15,6 +15,8 @@ const (
 	longRecovery = 4
 	// pieceOfWork is about how long the sessions of one task go on.
 	pieceOfWork = 48 * time.Hour
+	// longHistory is a number of sessions.
+	longHistory = 25
 	// farAbove is the multiple of its usual rate from which a routine rejection has a cause.
 	farAbove = 2.5
 )
@@ -41,7 +43,9 @@ func (r *Ranking) isNoise(g *group) bool {
 	case lead.example.Kind == failure.Other:
 		return !r.isOften(sessions)
 	case lead.example.Kind != failure.Routine:
-		return false
+		// In a long history two sessions share a mishap by chance, but not a wrong word.
+		namesItsFault := lead.example.Kind == failure.Habit && lead.example.Subject != ""
+		return sessions == 2 && len(r.ends) > longHistory && !namesItsFault
 	case failure.IsMissedEdit(signature) && isStruggle(g):
 		return false
 	case lead.op != session.Shell && !lead.released:

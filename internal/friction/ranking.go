@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retro/internal/session"
+	"retro/internal/shell"
 )
 
 // A Session is what a Ranking needs to know of one.
@@ -32,7 +33,8 @@ type traits struct {
 	file              string // that a compiler's error is in
 	op                session.Op
 	worked            bool
-	released          bool // it is from a digest of release 0.1, which has only that release's signature
+	next              string // see [standIn]
+	released          bool   // it is from a digest of release 0.1, which has only that release's signature
 }
 
 // A strand is the incidents that have the same traits.
@@ -64,7 +66,7 @@ func (r *Ranking) Add(s Session) {
 	for _, in := range s.Incidents {
 		key := traits{
 			Ties: in.Ties, signature: in.Signature, detail: in.Detail, file: fileAt(in.Error), op: in.Op,
-			worked: in.WorkedNext != "", released: in.Tool == "",
+			worked: in.WorkedNext != "", next: standIn(in), released: in.Tool == "",
 		}
 		t := r.strands[key]
 		if t == nil {
@@ -103,6 +105,18 @@ func (r *Ranking) Recurring() []Recurring {
 func plainer(a, b Incident) int {
 	return cmp.Or(len(a.Example)+len(a.WorkedNext)-len(b.Example)-len(b.WorkedNext), b.Time.Compare(a.Time),
 		cmp.Compare(a.Example, b.Example), cmp.Compare(a.Error, b.Error))
+}
+
+// standIn returns the task that was run in place of one that does not exist, or "".
+// Each session may have chosen another, and then none of them is the fix.
+func standIn(in Incident) string {
+	if !strings.Contains(in.Signature, ": unknown task ") {
+		return ""
+	}
+	if work := shell.Parse(in.WorkedNext).Work(); len(work) > 0 {
+		return work[0].Core().Program() + " " + taskOf(work[0])
+	}
+	return ""
 }
 
 // fileAt returns the name of the file that an error starts with, as in "a.ts(3,1): …", or "".

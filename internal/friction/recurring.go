@@ -3,6 +3,7 @@ package friction
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"retro/internal/failure"
 	"retro/internal/session"
@@ -106,12 +107,12 @@ func (g *group) lead() *strand {
 // cured returns the part of the group that got past the failure in the commonest
 // way. It is empty if too few sessions did so for that to be trusted as the fix.
 func (g *group) cured() *group {
-	const corrected = "a corrected call"
+	const corrected = "a corrected call "
 	way := func(t *strand) string {
 		if !t.worked {
 			return ""
 		}
-		return cmp.Or(t.Cure, corrected)
+		return cmp.Or(t.Cure, corrected+t.next)
 	}
 	best, lead := g.commonest(way), g.lead().example
 	if known := g.only(func(t *strand) bool { return t.worked }).commonest(byCure); known.sessions == best.sessions {
@@ -121,7 +122,7 @@ func (g *group) cured() *group {
 	isCorrection := lead.Kind == failure.Habit || lead.Signature == failure.Unformatted ||
 		hasSubject(lead.Signature) || failure.IsMissedEdit(lead.Signature)
 	switch {
-	case best.value == "", best.value == corrected && !isCorrection:
+	case best.value == "", strings.HasPrefix(best.value, corrected) && !isCorrection:
 		return new(group)
 	case best.sessions == 1 && (g.sessions() > 4 || !isCorrection && lead.Kind != failure.Setup), 10*best.sessions < g.sessions():
 		return new(group)

@@ -215,3 +215,25 @@ func TestAProgramThatCannotStartIsNoNoise(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTwoMishapsInALongHistoryAreNoise(t *testing.T) {
+	locked := fails("git add .", "fatal: Unable to create '/p/.git/index.lock': File exists.")
+	got := rank(times(2, locked, noPytest), times(30, read("a")))
+	if len(got) != 2 || got[0].Noise || got[0].Subject != "pytest" || !got[1].Noise {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCorrectionsThatDisagreeAreNoFix(t *testing.T) {
+	noCheck := fails("npm run check", `npm error Missing script: "check"`)
+	var sessions []steps
+	for _, task := range []string{"lint", "typecheck", "build", "test", "verify"} {
+		sessions = append(sessions, steps{noCheck, ran("npm run "+task, "")})
+	}
+	if got := rank(sessions)[0].WorkedNext; got != "" {
+		t.Errorf("five different tasks give %q", got)
+	}
+	if got := rank(sessions, sessions[:1])[0].WorkedNext; got != "npm run lint" {
+		t.Errorf("the task of two sessions gives %q", got)
+	}
+}

@@ -21,7 +21,7 @@ type Source struct {
 // MayHaveSource reports whether a line could be to blame for a failure. One
 // that prescribes a check which then finds a fault is doing its job.
 func MayHaveSource(cause failure.Cause) bool {
-	return cause.Subject != "" || cause.Kind == failure.Habit
+	return cause.Signature != failure.InSubfolder && (cause.Subject != "" || cause.Kind == failure.Habit)
 }
 
 // SourceIn returns the line that led to a failure, and the index of its

@@ -161,6 +161,8 @@ func (c Command) Mends() bool {
 		return false
 	case c.Has("--check", "--diff", "--dry-run", "--verify-no-changes", "--test"):
 		return false
+	case c.Has("--write") && named("check", "lint"):
+		return true
 	case c.Has("--fix", "--autocorrect", "--autocorrect-all"), named(":fix", "-fix", "fix:", "spotlessapply", "spotless:apply", "phpcbf"):
 		return true
 	}
