@@ -151,7 +151,8 @@ func provesItself(failed, worked *step) bool {
 	case strings.HasPrefix(cause.Signature, failure.NoSuchPath):
 		return movedPath(failed, worked) != "" || !worked.OnlyReads() && !cause.Command.OnlyLooks()
 	case cause.Signature == failure.InSubfolder:
-		return strings.Contains(worked.Command, fileName(cause.Subject)) || cause.Command.Program() == "cd"
+		name := fileName(cause.Subject)
+		return strings.Contains(worked.Command, " "+name) || strings.Contains(worked.Command, "/"+name) || cause.Command.Program() == "cd"
 	case inlineCode(cause.Command) != "" && cause.Kind != failure.Habit:
 		return strings.Contains(worked.Command, inlineCode(cause.Command)) // other code may only do something else
 	case cause.Signature == "zsh: no matches found": // the fix is the same pattern, quoted

@@ -38,7 +38,7 @@ func Read(ws workspace.Workspace, digests []digest.Digest) *lesson.Set {
 func duplicates(set *lesson.Set) (problems []string) {
 	for _, l := range set.Lessons {
 		if original := set.DuplicateOf(l); original != nil {
-			problems = append(problems, fmt.Sprintf("Lesson %s is a duplicate of %s, which has the same signature and is the one that acts: reject %s, or delete %s",
+			problems = append(problems, fmt.Sprintf("Lesson %s is a duplicate of %s, which has the same signature and takes precedence: reject %s, or delete %s",
 				l.ID, original.ID, l.ID, l.Path()))
 		}
 	}
