@@ -19,8 +19,9 @@ func (c shellCall) refine(cause Cause) Cause {
 		cause = cause.replacedBy(c.blame(found.Cause))
 	}
 	for _, rule := range [...]func(*Cause){
-		c.eatenBackslashes, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable,
-		c.notAProgram, c.missingVariable, c.guessedSchema, c.guessedPackage, c.branchInUse, c.styleComplaint, c.hookRejects,
+		c.eatenBackslashes, c.escapedBang, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable,
+		c.notAProgram, c.missingVariable, c.guessedSchema, c.guessedPackage, c.missingCommand,
+		c.branchInUse, c.styleComplaint, c.hookRejects,
 	} {
 		rule(&cause)
 	}

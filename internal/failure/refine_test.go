@@ -86,6 +86,11 @@ func TestOneCauseInManyWords(t *testing.T) {
 			{"cargo check -p cart", "error: package ID specification `cart` did not match any packages"},
 			{"npm test -w tax", "npm error No workspaces found:"},
 		},
+		"shell: ! was escaped with a backslash": {
+			{`ruby -e 'Shop.boot!'`, "-e:1: syntax errors found (SyntaxError)\n> 1 | Shop.boot\\!"},
+			{`gh run list --jq '.[] | select(.a != 1)'`, "failed to parse jq expression (line 1, column 17)\n.[] | select(.a \\!= 1)"},
+		},
+		"shop: unknown command seed": {{"./shop seed", `Could not find command "seed".`}},
 		"git: cannot sign the commit": {
 			{"git commit -m x", "error: gpg failed to sign the data\nfatal: failed to write commit object"},
 			{"git commit -m x", "error: Vault: agent returned an error\nfatal: failed to write commit object"},

@@ -33,6 +33,13 @@ func lostBackslashes(command, message string) bool {
 	return false
 }
 
+// escapedBang recognises a ! that reached a program as \!, as it does through some hosts' quoting.
+func (c shellCall) escapedBang(cause *Cause) {
+	if strings.Contains(c.text, "!") && !strings.Contains(c.text, `\!`) && strings.Contains(c.output, `\!`) && !c.showsContent {
+		cause.become(Habit, "shell: ! was escaped with a backslash")
+	}
+}
+
 // wrapperRejects recognises a usage message in which another program speaks for
 // the one that was called. A hook or an alias can put it there unseen.
 func (c shellCall) wrapperRejects(cause *Cause) {
@@ -176,25 +183,6 @@ func isVariableName(word string) bool {
 	name := bare(word)
 	return strings.Contains(name, "_") && isCapital(name[0]) && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == "" &&
 		!strings.HasPrefix(name, "ERR_") && !strings.HasSuffix(word, ":")
-}
-
-// guessedSchema recognises a query that was written by hand, from a guess at the database's tables.
-func (c shellCall) guessedSchema(cause *Cause) {
-	l := cause.shown()
-	isGuess := l.has("no such column", "no such table", "unknown column", "no column named") ||
-		l.has(`column "`, `relation "`, "table '") && l.has("does not exist", "doesn't exist")
-	if isGuess && slices.ContainsFunc([]string{"sqlite3", "psql", "mysql", "mariadb", "duckdb"}, func(client string) bool {
-		return strings.Contains(c.text, client+" ") // it often runs in a container
-	}) {
-		cause.become(Habit, "sql: the query guesses a column or table")
-	}
-}
-
-// guessedPackage recognises a workspace's tool that was given the name of a package which it does not have.
-func (c shellCall) guessedPackage(cause *Cause) {
-	if cause.shown().has("did not match any packages", "no package found with name", "no workspaces found", "cannot find project '") {
-		cause.become(Habit, "the workspace has no package of that name")
-	}
 }
 
 // branchInUse recognises git's refusal, which gh passes on, to check a branch out twice.

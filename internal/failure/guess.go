@@ -1,0 +1,33 @@
+package failure
+
+import (
+	"slices"
+	"strings"
+)
+
+// guessedSchema recognises a query that was written by hand, from a guess at the database's tables.
+func (c shellCall) guessedSchema(cause *Cause) {
+	l := cause.shown()
+	isGuess := l.has("no such column", "no such table", "unknown column", "no column named") ||
+		l.has(`column "`, `relation "`, "table '") && l.has("does not exist", "doesn't exist")
+	if isGuess && slices.ContainsFunc([]string{"sqlite3", "psql", "mysql", "mariadb", "duckdb"}, func(client string) bool {
+		return strings.Contains(c.text, client+" ") // it often runs in a container
+	}) {
+		cause.become(Habit, "sql: the query guesses a column or table")
+	}
+}
+
+// guessedPackage recognises a workspace's tool that was given the name of a package which it does not have.
+func (c shellCall) guessedPackage(cause *Cause) {
+	if cause.shown().has("did not match any packages", "no package found with name", "no workspaces found", "cannot find project '") {
+		cause.become(Habit, "the workspace has no package of that name")
+	}
+}
+
+// missingCommand recognises how Ruby's command lines, such as those of Rails and Bundler, reject a word.
+func (c shellCall) missingCommand(cause *Cause) {
+	if name := cause.shown().wordAfter("could not find command"); name != "" && c.hasWord(name) {
+		cause.Subject, cause.Command = name, c.with(name)
+		cause.become(Habit, c.programOf(cause.Command)+": unknown command "+name)
+	}
+}
