@@ -33,9 +33,15 @@ func lostBackslashes(command, message string) bool {
 	return false
 }
 
-// escapedBang recognises a ! that reached a program as \!, as it does through some hosts' quoting.
+// escapedBang recognises a ! that reached a program as \!, as it does through
+// some hosts' quoting. The program then quotes that part of the command back.
 func (c shellCall) escapedBang(cause *Cause) {
-	if strings.Contains(c.text, "!") && !strings.Contains(c.text, `\!`) && strings.Contains(c.output, `\!`) && !c.showsContent {
+	const near = 4 // bytes
+	before, after, found := strings.Cut(c.output, `\!`)
+	if !found || strings.Contains(c.text, `\!`) || len(before) < near {
+		return
+	}
+	if strings.Contains(c.text, before[len(before)-near:]+"!") || len(after) >= near && strings.Contains(c.text, "!"+after[:near]) {
 		cause.become(Habit, "shell: ! was escaped with a backslash")
 	}
 }

@@ -46,6 +46,14 @@ func (r *Ranking) isNoise(g *group) bool {
 		// In a long history two sessions share a mishap by chance, but not a wrong word.
 		namesItsFault := lead.example.Kind == failure.Habit && lead.example.Subject != ""
 		return sessions == 2 && len(r.ends) > longHistory && !namesItsFault
+	}
+	return r.isRoutineNoise(g)
+}
+
+// isRoutineNoise reports whether a routine failure comes no more than routinely.
+func (r *Ranking) isRoutineNoise(g *group) bool {
+	sessions, lead := g.sessions(), g.lead()
+	switch signature := lead.signature; {
 	case failure.IsMissedEdit(signature) && isStruggle(g):
 		return false
 	case lead.op != session.Shell && !lead.released:

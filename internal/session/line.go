@@ -149,12 +149,6 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Cause = v.Text()
 	case "dir":
 		s.Dir = v.Text()
-	case "ms":
-		s.Took = time.Duration(v.Int()) * time.Millisecond
-	case "tokens":
-		s.Tokens = v.Int()
-	case "size":
-		s.Size = v.Int()
 	case "former":
 		s.Former = v.Texts()
 	case "host":
@@ -163,6 +157,19 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Lesson = v.Text()
 	case "said":
 		s.Said = v.Text()
+	default:
+		s.Usage.set(key, v)
+	}
+}
+
+func (u *Usage) set(key string, v rawjson.Value) {
+	switch key {
+	case "ms":
+		u.Took = time.Duration(v.Int()) * time.Millisecond
+	case "tokens":
+		u.Tokens = v.Int()
+	case "size":
+		u.Size = v.Int()
 	}
 }
 
