@@ -153,7 +153,7 @@ func provesItself(failed, worked *step) bool {
 	case cause.Signature == failure.InSubfolder:
 		name := fileName(cause.Subject)
 		return strings.Contains(worked.Command, " "+name) || strings.Contains(worked.Command, "/"+name) || cause.Command.Program() == "cd"
-	case inlineCode(cause.Command) != "" && cause.Kind != failure.Habit:
+	case inlineCode(cause.Command) != "":
 		return strings.Contains(worked.Command, inlineCode(cause.Command)) // other code may only do something else
 	case cause.Signature == "zsh: no matches found": // the fix is the same pattern, quoted
 		pattern := fileName(cause.Subject[strings.IndexByte(cause.Subject, '=')+1:])
