@@ -12,7 +12,8 @@ type shellCall struct {
 	text         string
 	output       string
 	script       shell.Script
-	lines        []line
+	lines        []line        // those that may say why it failed
+	read         []line        // those, and the chatter
 	culprit      shell.Command // stands in where an error names no command; zero if it is not known
 	suspects     shell.Script  // the commands that may have failed, if the culprit is not known
 	succeeded    bool
@@ -37,7 +38,8 @@ func ofShell(command, output string, succeeded bool) Cause {
 	if succeeded && c.showsContent && !hides {
 		return Cause{}
 	}
-	c.lines = slices.DeleteFunc(readLines(output, c.mayBeError), func(l line) bool {
+	c.read = readLines(output, c.mayBeError)
+	c.lines = slices.DeleteFunc(slices.Clone(c.read), func(l line) bool {
 		return isChatter(l) || strings.Contains(command, l.text) // a line that the command holds was only echoed
 	})
 	if succeeded && len(c.lines) == 0 {
@@ -49,6 +51,14 @@ func ofShell(command, output string, succeeded bool) Cause {
 		return Cause{}
 	}
 	return c.refine(c.blame(found.Cause))
+}
+
+// everyLine returns all the lines of the output. Most of a successful call's have not been read yet.
+func (c shellCall) everyLine() []line {
+	if c.succeeded {
+		return readLines(c.output, anyLine)
+	}
+	return c.read
 }
 
 // mayBeError cheaply rules out most lines of a successful call's output.
@@ -151,5 +161,5 @@ func (c shellCall) provesFailure(f finding) bool {
 
 // passesTests reports whether the output shows that some test passed.
 func (c shellCall) passesTests() bool {
-	return slices.ContainsFunc(readLines(c.output, anyLine), isPass)
+	return slices.ContainsFunc(c.everyLine(), isPass)
 }

@@ -13,7 +13,7 @@ func (c shellCall) styleComplaint(cause *Cause) {
 		return
 	}
 	// The lines that were kept leave out warnings, in which some of these tools speak.
-	lines := readLines(c.output, func(text string) bool { return !strings.Contains(c.text, text) })
+	lines := slices.DeleteFunc(slices.Clone(c.everyLine()), func(l line) bool { return strings.Contains(c.text, l.text) })
 	shown := cause.shown()
 	rule := cmp.Or(lintRule(cause.Line), ruleBelow(c.output, shown))
 	if at := slices.IndexFunc(lines, wantsFormatting); at >= 0 && (rule == "" && !isDiagnostic(shown) || wantsFormatting(shown)) {
@@ -87,13 +87,16 @@ func isRuleName(word string) bool {
 // leadingRule returns a rule that stands before the message. There are two words or more.
 func leadingRule(text string, words []string) string {
 	for _, word := range words[:min(len(words), 4)] {
+		if !isCapital(word[0]) && word[0] != '[' && word[0] != '(' && !strings.HasPrefix(word, "lint/") {
+			continue
+		}
 		code, _, _ := strings.Cut(bare(word), "/")
 		switch {
 		case isRuleCode(code) && (isPlace(words[0]) || word == words[0] && !strings.HasSuffix(word, ":") || words[0] == "^--"):
 			return bare(word)
 		case strings.HasPrefix(word, "lint/") && strings.Count(word, "/") == 2 && strings.Contains(text, "━"): // Biome
 			return base(word)
-		case isPlace(words[0]) && strings.HasSuffix(word, ":") && strings.Count(word, "/") == 1 && isCapital(word[0]) && word != words[0]:
+		case isCapital(word[0]) && strings.HasSuffix(word, ":") && strings.Count(word, "/") == 1 && word != words[0] && isPlace(words[0]):
 			return bare(word) // RuboCop
 		}
 	}
@@ -107,7 +110,7 @@ func trailingRule(text string, words []string) string {
 	case name == "" || name == "typecheck" || strings.ContainsAny(name, `.,:'"()`):
 	case isDigit(text[0]) && words[1] == "error" && strings.HasSuffix(text, "  "+last) && isRuleName(name): // ESLint
 		return name
-	case isPlace(words[0]) && last == "("+name+")" && len(name) > 2 && name == lower(name) && !isCompilerRemark(text): // golangci-lint, SwiftLint
+	case last == "("+name+")" && isPlace(words[0]) && len(name) > 2 && name == lower(name) && !isCompilerRemark(text): // golangci-lint, SwiftLint
 		return name
 	case words[0] == "[ERROR]" && isPlace(words[1]) && last == "["+name+"]" && isCapital(name[0]): // Checkstyle
 		return name

@@ -52,7 +52,7 @@ func (c shellCall) wrapperRejects(cause *Cause) {
 	if !strings.Contains(cause.Signature, ": unknown option ") {
 		return
 	}
-	for _, l := range readLines(c.output, anyLine) {
+	for _, l := range c.everyLine() {
 		words := strings.Fields(l.after("usage:"))
 		if len(words) > 1 && words[1] == cause.Command.Core().Program() && !isLauncher(base(words[0])) {
 			cause.revise(base(words[0]) + ": rejects the options of the program that it wraps")

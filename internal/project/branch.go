@@ -11,8 +11,11 @@ import (
 // there is none, and "" outside git.
 func Branch(dir string) string {
 	git := gitDir(Checkout(dir))
+	if git == "" {
+		return ""
+	}
 	head, err := textfile.Read(filepath.Join(git, "HEAD"))
-	if err != nil || git == "" {
+	if err != nil {
 		return ""
 	}
 	switch branch, named := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: refs/heads/"); {
