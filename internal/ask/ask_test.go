@@ -87,8 +87,11 @@ func TestWhatIsNoAsk(t *testing.T) {
 		"log":            twice("Starting 4 workers\n12:01:07 listening on [::]:80\n\nShutdown complete"),
 		"one topic": {"make the invoice table sortable", "why is the invoice table slow?", "export the invoice table as CSV",
 			"the invoice table overflows on phones", "发票表格支持排序", "发票表格导出很慢"},
-		"opposites":            {"show the cookie banner on checkout pages", "don't show the cookie banner on checkout pages"},
-		"a chore as the topic": {"commit", "the commit hook is slow", "why did you commit?", "I will commit myself"},
+		"a chore in two long tasks": {"Update the homepage sentence about pasting a repository address below to analyze AGENTS.md",
+			"Add a loader that respects symbolic links between sibling folders of any CLAUDE.md"},
+		"comments that are not to be read": {"deal with the review comments", "Do not look at any other review comments."},
+		"opposites":                        {"show the cookie banner on checkout pages", "don't show the cookie banner on checkout pages"},
+		"a chore as the topic":             {"commit", "the commit hook is slow", "why did you commit?", "I will commit myself"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if asks := asksOf(prompts...); asks == nil || len(asks) > 0 {

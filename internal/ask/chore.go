@@ -12,7 +12,7 @@ const maxDetail = 5
 // reportedChore names the chore of a phrase that reports review comments or a failing check.
 func reportedChore(p phrase) string {
 	switch {
-	case p.details() > 2*maxDetail:
+	case p.details() > 2*maxDetail, p.has(comment) && p.forbids():
 		return ""
 	case p.has(comment, review|pull|reviewer|address), p.has(reviewer, address), p.has(address, review):
 		return "review comments"

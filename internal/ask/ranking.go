@@ -68,7 +68,7 @@ func (r *Ranking) Asks() []Ask {
 	}
 	var found []weighed
 	for _, g := range groups {
-		if ask, first, last := g.ask(mentions); ask.Sessions >= 2 {
+		if ask, first, last := g.ask(mentions); ask.Sessions > 2 || ask.Sessions == 2 && !g.isPassingMention() {
 			found = append(found, weighed{ask, g.certainty() * weight(ask, last.Sub(first), latest.Sub(last))})
 		}
 	}
@@ -96,6 +96,12 @@ func (g *group) certainty() float64 {
 		return 0.8
 	}
 	return 1
+}
+
+// isPassingMention reports whether a chore was only named within different long tasks.
+func (g *group) isPassingMention() bool {
+	return g.forms[0].chore != "" && len(g.forms) > 1 &&
+		!slices.ContainsFunc(g.forms, func(f *form) bool { return len(f.ids) <= maxDetail })
 }
 
 // A mention is a Said in its place. Those of one prompt are neighbors, and so are those of one session.

@@ -170,3 +170,12 @@ func TestASweptIncidentJoinsTheSignatureThatTookOver(t *testing.T) {
 		}
 	}
 }
+
+func TestASignatureThatNamesOneEntryIsListedInNoOther(t *testing.T) {
+	rejected := fails("git commit -m x", "husky - pre-commit script failed (code 1)")
+	formatter := fails("npm run lint", "× Formatter would have printed the following content:")
+	found := rank(times(3, rejected), times(3, formatter), times(2, rejected, ran("npm run lint:fix", ""), ran("git commit -m x", "")))
+	if len(found) != 2 || found[0].Sessions != 5 || !slices.Equal(found[0].Signatures, []string{failure.Unformatted}) {
+		t.Errorf("got %+v", found)
+	}
+}

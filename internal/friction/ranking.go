@@ -95,10 +95,24 @@ func (r *Ranking) Recurring() []Recurring {
 			found = append(found, entry)
 		}
 	}
+	leaveToOwners(found)
 	slices.SortFunc(found, Worse)
 	spreadLintRules(found)
 	slices.SortFunc(found, Worse)
 	return found
+}
+
+// leaveToOwners takes from each entry the signatures that name another. A few of
+// a git hook's rejections are the formatter's, but a lesson on the one is not about the other.
+func leaveToOwners(found []Recurring) {
+	owned := map[string]bool{}
+	for i := range found {
+		owned[found[i].Signature] = owned[found[i].Signature] || !found[i].Noise
+	}
+	for i := range found {
+		own := found[i].Signature
+		found[i].Signatures = slices.DeleteFunc(found[i].Signatures, func(signature string) bool { return signature != own && owned[signature] })
+	}
 }
 
 // plainer orders incidents by how well they serve as an example: the shorter first, and then the later.
