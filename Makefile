@@ -15,7 +15,7 @@ uninstall: ## Remove the plugin from Claude Code, keeping its data
 dist: need-go ## Build the release zips into dist/ (TARGETS=linux/amd64 picks which)
 	@GOOS= GOARCH= go run ./scripts/dist $(TARGETS)
 
-scan: build ## Rank the failures that recur in all your Claude Code history
+scan: build ## Rank what keeps coming back in all your Claude Code history
 	@build/retro-mcp scan --all
 
 demo: build ## Run the retro loop on sample sessions, without Claude Code

@@ -26,3 +26,6 @@ func (h History) Retire(log store.Log, info store.Info, steps []session.Step) er
 	}
 	return h.Store.Session(log.ID).RemoveLog(log.Size, len(steps), lockWait)
 }
+
+// DropIndexes removes the cached digests, which hold the person's words. Call it after retiring logs.
+func (h History) DropIndexes() error { return h.Store.DropCaches(indexCache) }

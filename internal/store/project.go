@@ -124,3 +124,8 @@ func (p Project) Cache(name string) []byte {
 func (p Project) SaveCache(name string, data []byte) error {
 	return p.store.replace(p.cachePath(name, ".bin"), string(data))
 }
+
+// DropCaches removes what SaveCache kept under a name, for every project.
+func (s Store) DropCaches(name string) error {
+	return s.removeIn(s.path("cache"), func(file string) bool { return strings.HasPrefix(file, name+"-") })
+}

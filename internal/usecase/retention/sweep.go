@@ -50,11 +50,16 @@ func Sweep(ctx context.Context, ws workspace.Workspace) error {
 	}
 	for _, root := range slices.Sorted(maps.Keys(sw.logs)) {
 		for _, log := range sw.logs[root] {
-			if ctx.Err() != nil {
-				return err
+			if ctx.Err() == nil {
+				err = errors.Join(err, sw.consider(ctx, root, log))
 			}
-			err = errors.Join(err, sw.consider(ctx, root, log))
 		}
+	}
+	if sw.retired {
+		err = errors.Join(err, ws.History().DropIndexes())
+	}
+	if ctx.Err() != nil {
+		return err
 	}
 	return errors.Join(err, ws.Store.DropLeftovers(ws.Now().Add(-proposalLife)))
 }
@@ -66,6 +71,7 @@ type sweep struct {
 	logs     map[string][]store.Log // by project; "" has those of none
 	policies map[string]*policy
 	reported []string
+	retired  bool // some log
 }
 
 // newSweep sorts the logs by project, and learns what protects them. It
@@ -123,6 +129,7 @@ func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error
 	if days <= float64(unanalysedGrace*p.Days) && digest.Of(string(log.ID), steps, progress.Analysed).Signals > 0 {
 		return nil
 	}
+	sw.retired = true
 	return sw.ws.History().Retire(log, info, steps)
 }
 

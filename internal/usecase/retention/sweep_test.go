@@ -1,6 +1,8 @@
 package retention_test
 
 import (
+	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -87,4 +89,27 @@ func TestASweepThatCannotLockSaysSo(t *testing.T) {
 	if err := retention.Sweep(t.Context(), simtest.Workspace(t, h)); err == nil || !strings.Contains(err.Error(), "history.lock") {
 		t.Errorf("got %v, want an error that names the lock", err)
 	}
+}
+
+func TestThePersonsWordsGoWithTheirLog(t *testing.T) {
+	const words = "Rotate the marmalade keys"
+	h := simtest.Host(t)
+	s := h.Start("old")
+	s.Prompt(words)
+	s.Shell("ls").Succeed("cart.py")
+	s.End()
+	_, err := simtest.Workspace(t, h).Digests()
+	simtest.Must(t, err)
+	holders := func() (files []string) {
+		simtest.Must(t, filepath.WalkDir(simtest.Workspace(t, h).Store.Dir(), func(path string, entry fs.DirEntry, err error) error {
+			if data, _ := os.ReadFile(path); bytes.Contains(data, []byte(words)) { // a folder reads as nothing
+				files = append(files, entry.Name())
+			}
+			return err
+		}))
+		return files
+	}
+	simtest.Equal(t, len(holders()), 2) // the log and the cache
+	simtest.Equal(t, sweepAfter(t, h, 100), nil)
+	simtest.Equal(t, holders(), nil)
 }
