@@ -1,3 +1,7 @@
+// A process that lives for milliseconds need not watch its processor quota, or name its memory for debuggers.
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
+
 // Command retro-hook records a Claude Code session. The host runs it once for
 // each event, with the payload on standard input. It takes no arguments and
 // always exits 0, because any other status could block the person's turn.
