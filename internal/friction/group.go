@@ -31,22 +31,32 @@ func (g *group) sessions() int {
 
 // sessionsWith counts the sessions that have an incident which matches.
 func (g *group) sessionsWith(matches func(sighting) bool) int {
-	seen := map[string]bool{}
+	var seen []int
 	for _, t := range g.strands {
 		for _, s := range t.sightings {
 			if matches(s) {
-				seen[s.Session] = true
+				seen = append(seen, s.ordinal)
 			}
 		}
 	}
-	return len(seen)
+	slices.Sort(seen)
+	return len(slices.Compact(seen))
 }
 
 // span returns the times of the first and the last incident.
 func (g *group) span() (first, last time.Time) {
-	all := g.sightings()
-	byTime := func(a, b sighting) int { return a.at.Compare(b.at) }
-	return slices.MinFunc(all, byTime).at, slices.MaxFunc(all, byTime).at
+	first = g.strands[0].sightings[0].at
+	for _, t := range g.strands {
+		for _, s := range t.sightings {
+			if s.at.Before(first) {
+				first = s.at
+			}
+			if s.at.After(last) {
+				last = s.at
+			}
+		}
+	}
+	return first, last
 }
 
 // only returns the part of the group whose strands match.

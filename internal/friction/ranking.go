@@ -24,6 +24,7 @@ type Ranking struct {
 	ends    []time.Time // of every session that made a call
 	counts  session.Counts
 	strands map[traits]*strand
+	tasks   map[string]string // of the calls that standIn has parsed
 }
 
 // traits are all that decides which cause an incident belongs to, and what is said of that cause.
@@ -33,7 +34,7 @@ type traits struct {
 	file              string // that a compiler's error is in
 	op                session.Op
 	worked            bool
-	next              string // see [standIn]
+	next              string // see [Ranking.standIn]
 	released          bool   // it is from a digest of release 0.1, which has only that release's signature
 }
 
@@ -48,17 +49,18 @@ type strand struct {
 // A sighting is where an incident was, and what it cost.
 type sighting struct {
 	Evidence
-	of     *strand
-	at     time.Time
-	lost   int
-	cost   session.Cost
-	hidden bool
+	ordinal int // of its session
+	of      *strand
+	at      time.Time
+	lost    int
+	cost    session.Cost
+	hidden  bool
 }
 
 // Add takes one session.
 func (r *Ranking) Add(s Session) {
 	if r.strands == nil {
-		r.strands = map[traits]*strand{}
+		r.strands, r.tasks = map[traits]*strand{}, map[string]string{}
 	}
 	if s.Counts.Calls > 0 || len(s.Incidents) > 0 {
 		r.ends, r.counts = append(r.ends, s.Ended), r.counts.Plus(s.Counts)
@@ -66,7 +68,7 @@ func (r *Ranking) Add(s Session) {
 	for _, in := range s.Incidents {
 		key := traits{
 			Ties: in.Ties, signature: in.Signature, detail: in.Detail, file: fileAt(in.Error), op: in.Op,
-			worked: in.WorkedNext != "", next: standIn(in), released: in.Tool == "",
+			worked: in.WorkedNext != "", next: r.standIn(in), released: in.Tool == "",
 		}
 		t := r.strands[key]
 		if t == nil {
@@ -79,7 +81,7 @@ func (r *Ranking) Add(s Session) {
 		t.former = union(t.former, in.Former)
 		t.sightings = append(t.sightings, sighting{
 			Evidence: Evidence{Session: s.ID, Steps: [2]int{in.From, in.To}},
-			of:       t, at: in.Time, lost: in.Lost, cost: in.Cost, hidden: in.Masked,
+			ordinal:  len(r.ends), of: t, at: in.Time, lost: in.Lost, cost: in.Cost, hidden: in.Masked,
 		})
 	}
 }
@@ -123,14 +125,18 @@ func plainer(a, b Incident) int {
 
 // standIn returns the task that was run in place of one that does not exist, or "".
 // Each session may have chosen another, and then none of them is the fix.
-func standIn(in Incident) string {
+func (r *Ranking) standIn(in Incident) string {
 	if !strings.Contains(in.Signature, ": unknown task ") {
 		return ""
 	}
-	if work := shell.Parse(in.WorkedNext).Work(); len(work) > 0 {
-		return work[0].Core().Program() + " " + taskOf(work[0])
+	task, parsed := r.tasks[in.WorkedNext]
+	if !parsed {
+		if work := shell.Parse(in.WorkedNext).Work(); len(work) > 0 {
+			task = work[0].Core().Program() + " " + taskOf(work[0])
+		}
+		r.tasks[in.WorkedNext] = task
 	}
-	return ""
+	return task
 }
 
 // fileAt returns the name of the file that an error starts with, as in "a.ts(3,1): …", or "".
