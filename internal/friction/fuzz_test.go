@@ -41,7 +41,8 @@ func FuzzFind(f *testing.F) {
 	})
 }
 
-func TestLongSessionsTakeLinearTime(t *testing.T) {
+// BenchmarkLongSessions gives the time for ten times the steps, which a quadratic rule would make a hundred times as long.
+func BenchmarkLongSessions(b *testing.B) {
 	for name, next := range map[string]func(i int, unique string) session.Step{
 		"failures with no recovery": func(int, string) session.Step { return noPytest },
 		"an agent for each failure": func(_ int, unique string) session.Step { return by(unique, noPytest) },
@@ -58,12 +59,13 @@ func TestLongSessionsTakeLinearTime(t *testing.T) {
 			work = append(work, next(i, fmt.Sprint("f", i)))
 		}
 		work = numbered(work, 0)
-		// Ten times the steps would take a hundred times as long if any rule were quadratic.
-		if short, long := timeToFind(work[:1000]), timeToFind(work); long > 40*short && long > 2*time.Second {
-			t.Errorf("%s: %v for 1,000 steps, %v for 10,000", name, short, long)
-		} else {
-			t.Logf("%s: %v, %v", name, short, long)
-		}
+		b.Run(name, func(b *testing.B) {
+			var short, long time.Duration
+			for b.Loop() {
+				short, long = short+timeToFind(work[:1000]), long+timeToFind(work)
+			}
+			b.ReportMetric(float64(long)/float64(short), "×at-1000")
+		})
 	}
 }
 

@@ -84,5 +84,9 @@ func spans(work steps, kind string, instructions ...friction.Instruction) (found
 }
 
 func sessionOf(id string, work []session.Step) friction.Session {
-	return friction.Session{ID: id, Ended: work[len(work)-1].Time, Counts: session.Count(work).Counts, Incidents: friction.Incidents(work)}
+	s := friction.Session{ID: id, Counts: session.Count(work).Counts, Incidents: friction.Incidents(work)}
+	if len(work) > 0 {
+		s.Ended = work[len(work)-1].Time
+	}
+	return s
 }
