@@ -47,8 +47,8 @@ func BenchmarkLongSessions(b *testing.B) {
 		"failures with no recovery": func(int, string) session.Step { return noPytest },
 		"an agent for each failure": func(_ int, unique string) session.Step { return by(unique, noPytest) },
 		"edits to one file":         func(_ int, unique string) session.Step { return edit("a.go", "x", unique) },
-		"reads, then edits": func(i int, unique string) session.Step {
-			return steps{read(unique), edit(unique, "x", "y")}[i/5000*(i%2)]
+		"reads and edits": func(i int, unique string) session.Step {
+			return steps{read(unique), edit(unique, "x", "y")}[i%2]
 		},
 		"edits and restores": func(i int, unique string) session.Step {
 			return steps{edit(unique, "x", "y"), ran("git restore b.go", "")}[i%2]

@@ -52,17 +52,17 @@ func (h *handler) callBlocked() error {
 	return errors.Join(err, h.announce())
 }
 
-// findAnnounced returns the call that the event closes, or the zero Step. For
+// findAnnounced returns the call that the event closes, or the zero Running. For
 // an event without an input, that may be one with another id.
-func (h *handler) findAnnounced(running []store.Running) (found session.Step) {
+func (h *handler) findAnnounced(running []store.Running) (found store.Running) {
 	closed := h.event.Call
 	for _, call := range running {
 		switch {
 		case call.Task != "":
 		case call.Step.ID == closed.ID:
-			return call.Step
-		case closed.Input == "" && found.ID == "" && call.Step.Tool == closed.Tool && call.Agent == h.event.AgentID:
-			found = call.Step
+			return call
+		case closed.Input == "" && found.Step.ID == "" && call.Step.Tool == closed.Tool && call.Agent == h.event.AgentID:
+			found = call
 		}
 	}
 	return found
@@ -93,15 +93,15 @@ func (h *handler) callClosed() (string, error) {
 		return "", err
 	}
 	start := h.findAnnounced(running)
-	call.Input, call.StoppedBy = cmp.Or(call.Input, start.Input), cmp.Or(start.StoppedBy, call.StoppedBy)
-	announced, err := h.session.EndCall(cmp.Or(start.ID, call.ID))
+	call.Input, call.StoppedBy = cmp.Or(call.Input, start.Step.Input), cmp.Or(start.Step.StoppedBy, call.StoppedBy)
+	announced, err := h.session.EndCall(cmp.Or(start.Step.ID, call.ID))
 	if err != nil {
 		return "", err
 	}
 	var reported bool
 	switch {
 	case announced:
-		reported = h.loggedSince(start)
+		reported = h.session.IsLogged(start)
 	case h.event.Unsure:
 		detached := slices.ContainsFunc(running, func(r store.Running) bool { return r.Step.ID == call.ID })
 		reported = logged || !sure || detached
@@ -137,14 +137,6 @@ func (h *handler) checkStopper() error {
 	return h.session.MarkAsked(offset)
 }
 
-// loggedSince reports whether an announced call is in the log all the same, as
-// it is if a hook was killed between logging and forgetting it.
-func (h *handler) loggedSince(announced session.Step) bool {
-	last := h.tail.Last(announced.ID)
-	sameCall := last.Subject == announced.Subject && last.Time.After(announced.Time)
-	return last.Kind == session.Call && (sameCall || session.IsUniqueID(announced.ID))
-}
-
 // settle logs the announced calls whose end will never be reported. verdict
 // picks them and gives their outcome.
 func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, over bool)) error {
@@ -157,7 +149,7 @@ func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, o
 		}
 		ours, endErr := h.session.EndRunning(call)
 		err = errors.Join(err, endErr)
-		if ours && (call.Task != "" || !h.loggedSince(call.Step)) {
+		if ours && (call.Task != "" || !h.session.IsLogged(call)) {
 			call.Step.Outcome = outcome
 			if call.Step.StoppedBy != "" {
 				call.Step.Outcome = session.Denied

@@ -2,6 +2,7 @@ package hook_test
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -244,4 +245,24 @@ func TestOrdinaryWorkNearSecretFilesIsKept(t *testing.T) {
 			t.Errorf("%s was logged as %s", command, steps[len(steps)-1].Line())
 		}
 	}
+}
+
+func TestACallWhoseHookWasKilledAfterLoggingIsLoggedOnce(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start("s")
+	call := sim.Payload{Tool: "Bash", ToolID: "call_0", Input: sim.Input{Command: "ls"}, Response: "cart.py"}
+	send := func(event string) {
+		p := call
+		p.Event, p.Calls = event, []sim.Payload{call}
+		s.Send(p)
+	}
+	send(claude.PreToolUse)
+	marks := simtest.Files(t, filepath.Join(h.Store().Dir(), "calls"))
+	simtest.Equal(t, len(marks), 1)
+	send(claude.PostToolUse)
+	for name, text := range marks { // as if it had not got to removing the call's mark
+		simtest.Write(t, filepath.Join(h.Store().Dir(), "calls", filepath.Base(name)), text)
+	}
+	send(claude.PostToolBatch)
+	simtest.Equal(t, len(simtest.Steps(t, h, "s")), 1)
 }

@@ -22,11 +22,12 @@ const callsDir, turnsDir = "calls", "running"
 
 // A Running call has been announced and not yet logged.
 type Running struct {
-	Step  session.Step
-	Agent string // the id of its subagent; empty for the main agent
-	Turn  string // the host's id for the prompt that it serves
-	Task  string // the host's id for it, once it has gone to the background
-	began int
+	Step    session.Step
+	Agent   string // the id of its subagent; empty for the main agent
+	Turn    string // the host's id for the prompt that it serves
+	Task    string // the host's id for it, once it has gone to the background
+	began   int
+	logSize int64 // when it was announced
 }
 
 func (s Session) turnPath() string { return s.store.path(turnsDir, string(s.ID)) }
@@ -48,6 +49,7 @@ func (r Running) name() string {
 func (s Session) StartCall(call Running, at time.Time) error {
 	var o rawjson.Object
 	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Optional("task", call.Task).Int("began", at.Nanosecond())
+	o.Int("log_size", int(s.LogSize()))
 	_, err := s.store.create(s.runningPath(call.name()), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
 	return err
 }
@@ -58,6 +60,15 @@ func (s Session) EndCall(callID string) (bool, error) { return s.store.remove(s.
 
 // IsAnnounced reports whether a call was announced and has not ended.
 func (s Session) IsAnnounced(callID string) bool { return exists(s.runningPath(callID)) }
+
+// IsLogged reports whether an announced call is in the log all the same, as it is
+// if a hook was killed between logging and forgetting it. An earlier call with its id does not count.
+func (s Session) IsLogged(call Running) (logged bool) {
+	_, _, _ = s.Scan(call.logSize, func(step session.Step) { // in doubt, the call is logged again and not lost
+		logged = logged || step.Kind == session.Call && step.ID == call.Step.ID && step.AgentID == call.Step.AgentID
+	})
+	return logged
+}
 
 // EndRunning is EndCall for one of RunningCalls, which may be in the background.
 func (s Session) EndRunning(call Running) (bool, error) { return s.EndCall(call.name()) }
@@ -71,6 +82,7 @@ func (s Session) RunningCalls() ([]Running, error) {
 		if step := session.ParseLine(string(v.Get("step")), s.store.dialects); step.Kind == session.Call {
 			calls = append(calls, Running{
 				Step: step, Agent: v.Get("agent").Text(), Turn: v.Get("turn").Text(), Task: v.Get("task").Text(), began: v.Get("began").Int(),
+				logSize: int64(v.Get("log_size").Int()),
 			})
 		}
 	}
