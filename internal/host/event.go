@@ -33,6 +33,14 @@ type Exporter interface {
 	Export(name, value string) error
 }
 
+// A Rewriter is Hooks whose host can run another command in a shell call's place.
+type Rewriter interface {
+	// Rewrite returns the Reply.Input with which a CallStarting runs command. It
+	// reports false if that might let through what the person has told the host to
+	// deny or to ask about.
+	Rewrite(e Event, command string) (rawjson.Value, bool)
+}
+
 // An Overhearer is Hooks whose host keeps what a person types with a yes only
 // in the session's transcript.
 type Overhearer interface {
@@ -72,6 +80,7 @@ type Event struct {
 
 	Session    string
 	Dir        string // where the session started
+	Cwd        string // where the agent's shell stands now
 	Transcript string // where the host stores it
 	Attended   bool   // a person is at it
 	Turn       string // the prompt being served; one typed during a turn shares that turn's

@@ -49,7 +49,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 		return nil, err
 	}
 	e := host.Event{
-		Name: p.event, Session: p.session, Dir: cmp.Or(h.StartDir(), p.cwd), Transcript: p.transcript,
+		Name: p.event, Session: p.session, Dir: cmp.Or(h.StartDir(), p.cwd), Cwd: p.cwd, Transcript: p.transcript,
 		Attended: h.attended(), Turn: p.turn, AgentID: p.agentID,
 	}
 	if p.agentID != "" { // a main agent started with --agent has a type too, but no id
