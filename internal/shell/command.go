@@ -101,6 +101,15 @@ func (c Command) Unwrap() (Command, bool) {
 	return c, true
 }
 
+// OnlyPassesOn reports whether c is a wrapper that finds its program just as the shell would.
+func (c Command) OnlyPassesOn() bool {
+	switch c.Program() {
+	case "env", "time", "nice", "nohup", "exec", "xargs", "stdbuf", "caffeinate", "timeout", "gtimeout":
+		return true
+	}
+	return false
+}
+
 // runsProgram reports whether the program's subcommand runs the words after it.
 func runsProgram(program, subcommand string) bool {
 	switch program {

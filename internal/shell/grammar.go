@@ -2,6 +2,7 @@ package shell
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,6 +18,8 @@ type parser struct {
 	script   Script   // the commands read so far; each is Hidden until it is known to be decisive
 	hereDocs []string // the delimiters of the here-documents that begin on the next line
 	depth    int      // how many statements enclose the one being read
+	subshell string   // see Command.subshell
+	unsure   bool     // a shell might refuse what was read, or read it another way
 }
 
 // program reads to the end of the line. It skips a closing bracket or keyword
@@ -26,6 +29,7 @@ func (p *parser) program() (decisive []int) {
 		if found := p.list(); found != nil {
 			decisive = found
 		}
+		p.doubt(p.rest != "")
 		stray := max(len(p.peek()), 1) // a keyword, or else one character
 		p.advance(stray)
 	}
@@ -42,7 +46,19 @@ func (p *parser) list() (decisive []int) {
 		}
 		decisive = p.andOr()
 	}
+	p.doubt(p.depth >= maxDepth)
 	p.depth--
+	return decisive
+}
+
+// subshellList reads a list that runs in a shell of its own, and the bracket that closes it.
+func (p *parser) subshellList() (decisive []int) {
+	outer := p.subshell
+	p.subshell += strconv.Itoa(p.offset()) + "/"
+	decisive = p.list()
+	p.subshell = outer
+	p.doubt(!p.at(")"))
+	p.take(")")
 	return decisive
 }
 
@@ -108,7 +124,8 @@ func (p *parser) pipeline() (decisive []int) {
 func (p *parser) command(piped bool) []int {
 	at := len(p.script)
 	p.script = append(p.script, Command{})
-	c := Command{Piped: piped, Hidden: true}
+	c := Command{Piped: piped, Hidden: true, subshell: p.subshell}
+	start := p.offset()
 	decisive, isCompound := p.compound()
 	words := make([]writtenWord, 0, 8) // on the stack, for all but long commands
 	for {
@@ -131,6 +148,7 @@ func (p *parser) command(piped bool) []int {
 			words = append(words, word)
 		}
 	}
+	p.doubt(p.offset() == start) // as after a last "&&"
 	if len(words) > 0 && !declaresVariables(words[0].text) {
 		c.setWords(words)
 	}
@@ -154,15 +172,13 @@ func (p *parser) compound() (decisive []int, ok bool) {
 	}
 	if p.at("(") {
 		p.take("(")
-		decisive = p.list()
-		p.take(")")
-		return decisive, true
+		return p.subshellList(), true
 	}
 	switch keyword := p.peek(); keyword {
 	case "{":
 		p.take(keyword)
 		decisive = p.list()
-		p.takeKeyword("}")
+		p.close("}")
 	case "[[":
 		p.take(keyword)
 		p.wordsUntil("]]")
@@ -196,11 +212,12 @@ func (p *parser) clauses() {
 		p.take(p.peek())
 		p.list()
 	}
-	p.takeKeyword("fi", "done")
+	p.close("fi", "done")
 }
 
 // cases reads the rest of a case statement.
 func (p *parser) cases() {
+	p.unsure = true // its patterns are skipped, not read
 	p.wordsUntil("in")
 	p.skipLines()
 	for p.rest != "" && !p.atKeyword("esac") {
@@ -215,6 +232,7 @@ func (p *parser) cases() {
 // function passes over what follows a function's name. Its body does not run
 // here, so its commands are left out of the script.
 func (p *parser) function() {
+	p.unsure = true // a later word may name it, and not a program
 	p.take("()", "( )")
 	before := len(p.script)
 	p.depth++
@@ -237,7 +255,7 @@ func (p *parser) wordsUntil(last string) {
 		}
 		p.skipLines()
 	}
-	p.takeKeyword(last)
+	p.close(last)
 }
 
 // redirect reads a redirection, if one comes next.
@@ -255,6 +273,7 @@ func (p *parser) redirect(c *Command) bool {
 		}
 		p.rest = rest[len(op):]
 		p.skipBlanks()
+		p.doubt(p.atWordEnd())
 		target := p.word().text
 		switch {
 		case op == "<<" || op == "<<-":

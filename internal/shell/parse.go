@@ -26,20 +26,49 @@ type Command struct {
 	Hidden bool     // the line can succeed though it fails, as before a pipe, ";" or "||"
 
 	places []wordPlace // of Words as it was parsed; nil if they have no exact place
+	// subshell names the brackets that it runs in, outermost first. A change of
+	// folder reaches the later commands whose subshell starts with its own.
+	subshell string
 }
 
 // A Script is the simple commands of a command line, in the order written.
 type Script []Command
 
 // Parse never fails. It reads what is not Bash as well as it can.
-func Parse(line string) Script { return parse(line, 0) }
+func Parse(line string) Script {
+	script, _ := parse(line, 0)
+	return script
+}
 
-func parse(line string, nesting int) Script {
+// ParseExact is Parse for a line that is to be changed. It reports false unless
+// Bash and zsh would surely find the same words in the same places.
+func ParseExact(line string) (Script, bool) {
+	script, sure := parse(line, 0)
+	return script, sure && !strings.ContainsAny(line, "\r\x00")
+}
+
+// FromPowerShell returns a line of the same length in which Parse finds the
+// commands of a PowerShell line, whose escape character is the backquote.
+func FromPowerShell(line string) string {
+	return strings.NewReplacer("`\r\n", " \\\n", "`", `\`, `\`, "/").Replace(line)
+}
+
+// Gates reports whether the line runs its command s[then] only if the earlier s[first] has passed.
+func (s Script) Gates(line string, first, then int) bool {
+	place, ok := s[then].Place(0)
+	if !ok {
+		return false
+	}
+	upTo := Parse(line[:place.Start] + "true")
+	return first < len(upTo) && !upTo[first].Hidden
+}
+
+func parse(line string, nesting int) (script Script, sure bool) {
 	p := parser{rest: line, size: len(line)}
 	for _, i := range p.program() {
 		p.script[i].Hidden = false
 	}
-	return p.script.expanded(line, nesting)
+	return p.script.expanded(line, nesting), !p.unsure && len(p.hereDocs) == 0
 }
 
 // expanded leaves out what runs nothing, and puts each inline script in the place of its shell.
@@ -56,7 +85,7 @@ func (s Script) expanded(line string, nesting int) Script {
 			continue
 		}
 		for _, nested := range c.parseWord(at, line, nesting+1) {
-			nested.Hidden = nested.Hidden || c.Hidden
+			nested.Hidden, nested.subshell = nested.Hidden || c.Hidden, c.subshell+"-c/"+nested.subshell
 			all = append(all, nested)
 		}
 	}
@@ -65,7 +94,7 @@ func (s Script) expanded(line string, nesting int) Script {
 
 // parseWord parses c.Words[i] as a script, and places its words in c's line.
 func (c Command) parseWord(i int, line string, nesting int) Script {
-	script := parse(c.Words[i], nesting)
+	script, _ := parse(c.Words[i], nesting)
 	if place, ok := c.Place(i); ok && quotesVerbatim(line[place.Start:place.End], c.Words[i]) {
 		script.nestAt(place.Start + len(`"`))
 	} else {

@@ -36,18 +36,23 @@ func (p *parser) skipLines() {
 
 // skipHereDoc passes over lines up to and including the delimiter's.
 func (p *parser) skipHereDoc(delimiter string) {
+	continued := false
 	for p.rest != "" {
 		// In $(cat <<EOF … EOF), the bracket can share the delimiter's line.
 		if p.depth > 1 && strings.HasPrefix(p.rest, delimiter+")") {
 			p.advance(len(delimiter))
+			p.unsure = true // shells differ on this
 			return
 		}
 		line, rest, _ := strings.Cut(p.rest, "\n")
 		p.rest = rest
 		if strings.Trim(line, "\t\r") == delimiter {
+			p.doubt(line != delimiter || continued)
 			return
 		}
+		continued = strings.HasSuffix(line, `\`)
 	}
+	p.unsure = true
 }
 
 // advance passes over n bytes, or as many as are left.
@@ -95,3 +100,12 @@ func (p *parser) takeKeyword(keywords ...string) {
 		p.take(p.peek())
 	}
 }
+
+// close reads the keyword that ends a statement.
+func (p *parser) close(keywords ...string) {
+	p.doubt(!p.atKeyword(keywords...))
+	p.takeKeyword(keywords...)
+}
+
+// doubt notes, if so, that the line is not plainly valid.
+func (p *parser) doubt(so bool) { p.unsure = p.unsure || so }

@@ -63,12 +63,13 @@ func (p *parser) part(word []byte, isFirst bool) []byte {
 	switch {
 	case strings.HasPrefix(p.rest, "$'"):
 		end := closing(p.rest, 2, '\'')
+		p.doubt(end == len(p.rest))
 		word = append(word, p.rest[2:end]...)
 		p.advance(end + 1)
 	case p.rest[0] == '\'':
-		var quoted string
-		quoted, p.rest, _ = strings.Cut(p.rest[1:], "'")
-		word = append(word, quoted...)
+		quoted, rest, closed := strings.Cut(p.rest[1:], "'")
+		p.doubt(!closed)
+		word, p.rest = append(word, quoted...), rest
 	case p.rest[0] == '"':
 		p.advance(1)
 		for p.rest != "" && p.rest[0] != '"' {
@@ -81,7 +82,8 @@ func (p *parser) part(word []byte, isFirst bool) []byte {
 				word, p.rest = append(word, p.rest[0]), p.rest[1:]
 			}
 		}
-		p.rest = strings.TrimPrefix(p.rest, `"`)
+		p.doubt(p.rest == "")
+		p.advance(1)
 	case p.rest[0] == '\\':
 		word = p.escape(word, bareEscapes, isFirst)
 	default:
@@ -115,11 +117,11 @@ func (p *parser) expansion(word []byte) []byte {
 		p.skipBrackets()
 	case strings.HasPrefix(p.rest, "$("), p.atProcessSubstitution():
 		p.rest = p.rest[2:]
-		p.list()
-		p.take(")")
+		p.subshellList()
 	case p.rest[0] == '`':
 		p.backquotes()
 	case p.rest[0] == '(': // an array, a glob's qualifiers, or PowerShell
+		p.unsure = true
 		p.skipBrackets()
 	default:
 		p.rest = p.rest[1:]
@@ -131,8 +133,9 @@ func (p *parser) expansion(word []byte) []byte {
 func (p *parser) backquotes() {
 	end := closing(p.rest, 1, '`')
 	text := p.rest[1:end]
-	inner := parser{rest: text, size: len(text), script: p.script, depth: p.depth + 1}
+	inner := parser{rest: text, size: len(text), script: p.script, depth: p.depth + 1, subshell: p.subshell + "`"}
 	inner.program()
+	p.doubt(inner.unsure || end == len(p.rest))
 	if added := inner.script[len(p.script):]; hasQuotedEscape(text) {
 		added.forgetPlaces()
 	} else {
@@ -158,8 +161,8 @@ func (p *parser) skipBrackets() {
 	if open == '{' {
 		shut = '}'
 	}
-	end := 1
-	for depth := 1; end < len(p.rest) && depth > 0; end++ {
+	end, depth := 1, 1
+	for ; end < len(p.rest) && depth > 0; end++ {
 		switch p.rest[end] {
 		case open:
 			depth++
@@ -167,5 +170,6 @@ func (p *parser) skipBrackets() {
 			depth--
 		}
 	}
+	p.doubt(depth > 0 || strings.ContainsAny(p.rest[:end], "'\"`\\\n")) // any of these can hide a bracket
 	p.rest = p.rest[end:]
 }
