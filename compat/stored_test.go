@@ -107,6 +107,16 @@ func lessonsByID(t *testing.T, result json.RawMessage) lessonList {
 	return list
 }
 
+// withGuardsMeasured corrects format 1, which gave no verdict on a guard without a signature.
+func withGuardsMeasured(list lessonList) lessonList {
+	for i := range list.Lessons {
+		if o := &list.Lessons[i].Outcome; o.Verdict == "unmeasured" && o.Guarded > 0 {
+			o.Verdict = "caught"
+		}
+	}
+	return list
+}
+
 func says(t *testing.T, text, want string) {
 	t.Helper()
 	if !strings.Contains(text, want) {
@@ -124,7 +134,7 @@ func TestWorldReadsTheSame(t *testing.T) {
 			for id := range was.Steps {
 				sameAs[stepList](t, "the log of "+id, was.Steps[id], is.Steps[id])
 			}
-			same(t, "lessons", lessonsByID(t, was.Lessons), lessonsByID(t, is.Lessons))
+			same(t, "lessons", withGuardsMeasured(lessonsByID(t, was.Lessons)), lessonsByID(t, is.Lessons))
 			sameAs[memoryList](t, "memories", was.Memories, is.Memories)
 			sameAs[chronicle](t, "chronicle", was.Chronicle, is.Chronicle)
 			sameAs[scanCounts](t, "scan, with the swept session", was.Scan, is.Scan)

@@ -88,7 +88,7 @@ func TestALessonIsLearnedAndThenActs(t *testing.T) {
 	wantEqual(t, "the first request with the advice", slices.IndexFunc(recalled.Requests, heard), 1)
 
 	guard := rig.Retro("decide_lessons", rig.Args{"decisions": []rig.Args{{"id": "no-target", "decision": "accept", "guard": "make nosuch"}}})
-	wantDialog(t, s.Prompt("/retro", rig.Retro("list_lessons", nil), guard), "Guard: `make nosuch`", "would have stopped: 3")
+	wantDialog(t, s.Prompt("/retro", rig.Retro("list_lessons", nil), guard), "Guard: `make nosuch`", "would have stopped 3 calls")
 	must(t, os.Remove(filepath.Join(shop, "ran")))
 	guardedIn, guarded := stumble()
 	wantContains(t, "the denial", guarded.Requests[1].Last().Text, advice)

@@ -66,7 +66,7 @@ func TestDamagedCachesChangeNoAnswer(t *testing.T) {
 			want := answers()
 			s.stop()
 			spoil := func() {
-				w.damage(change, "cache/*", "lessons/*/advice.jsonl", "lessons/*/guards.txt", "lessons/*/dialog.jsonl", "lessons/*/commands.txt")
+				w.damage(change, "cache/*", "lessons/*/advice.jsonl", "lessons/*/guards.txt", "lessons/*/dialog.jsonl", "lessons/*/past.txt")
 			}
 
 			spoil()

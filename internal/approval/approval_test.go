@@ -64,7 +64,7 @@ func TestAHostThatAsksDuringTheCall(t *testing.T) {
 			h := withOpenLesson(t)
 			ws := simtest.Workspace(t, h)
 			ws.Host = formHost{ws.Host, func(text string) error {
-				simtest.Contains(t, text, "Guard: `make check`", "would have stopped: 2")
+				simtest.Contains(t, text, "Guard: `make check`", "would have stopped 2 calls")
 				return tt.answer(t, h)
 			}}
 			_, err := lessons.Decide(t.Context(), ws, accept("make check"), "")
@@ -85,5 +85,5 @@ func TestTheDialogIsComposedWithoutTheLogs(t *testing.T) {
 		simtest.Must(t, os.Remove(filepath.Join(h.Store().Dir(), "events-"+id+".jsonl")))
 	}
 	call := h.Start("retro").Begin(claude.ToolPrefix+"decide_lessons", accept("make"))
-	simtest.Contains(t, string(call.Verdict.Input), "would have stopped: 4")
+	simtest.Contains(t, string(call.Verdict.Input), "would have stopped 4 calls")
 }

@@ -149,3 +149,6 @@ func (s *Settings) apply(f field, value string, layer Layer, source string) {
 func (s *Settings) report(source string, err error) {
 	s.Problems = append(s.Problems, source+": "+err.Error())
 }
+
+// Home is the person's home folder, or "".
+func (s Source) Home() string { return cmp.Or(s.Env("HOME"), s.Env("USERPROFILE")) }

@@ -14,7 +14,7 @@ import (
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "5"
+const RulesVersion = "6"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {
@@ -36,14 +36,6 @@ type Digest struct {
 	Swept     bool                `json:"-"` // its log is gone
 }
 
-// Advised is a step at which a lesson spoke.
-type Advised struct {
-	Lesson  string    `json:"lesson"`
-	N       int       `json:"n"`
-	Time    time.Time `json:"ts"`
-	Guarded bool      `json:"guarded,omitempty"`
-}
-
 // Of digests the work that follows step after in a session's log.
 func Of(id string, steps []session.Step, after int) Digest {
 	work := session.Work(steps, after)
@@ -56,12 +48,7 @@ func Of(id string, steps []session.Step, after int) Digest {
 func OfWork(id string, work []session.Step, report friction.Report) Digest {
 	d := Digest{
 		ID: id, Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents,
-		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work),
-	}
-	for _, step := range work {
-		if step.Lesson != "" {
-			d.Advised = append(d.Advised, Advised{step.Lesson, step.N, step.Time, step.Outcome == session.Guarded})
-		}
+		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work), Advised: advised(work),
 	}
 	if len(work) > 0 {
 		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }

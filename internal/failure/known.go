@@ -89,7 +89,7 @@ func (c shellCall) shellMistake(l line) (Cause, bool) {
 	}
 	if glob := l.after("no matches found"); glob != "" {
 		own := strings.Contains(c.text, glob) || strings.Contains(c.text, "$") || c.hasWord(glob)
-		return Cause{Signature: "zsh: no matches found", Kind: Habit, Subject: glob, Command: c.with(glob)}, own
+		return Cause{Signature: UnmatchedGlob, Kind: Habit, Subject: glob, Command: c.with(glob)}, own
 	}
 	if l.speaker() == "(eval)" && l.has("= not found") { // `echo ===`
 		return Cause{Signature: "zsh: a word starts with =", Kind: Habit}, true
@@ -212,3 +212,6 @@ func (c shellCall) missingModule(l line) (Cause, bool) {
 	}
 	return Cause{}, false
 }
+
+// UnmatchedGlob is the signature of zsh's refusal to run a command whose glob matches no file.
+const UnmatchedGlob = "zsh: no matches found"

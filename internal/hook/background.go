@@ -14,7 +14,7 @@ const stillRunning = "(in the background)"
 
 // callDetached holds back a call that goes on in the background. A log only
 // grows, so the call is logged when its outcome is known, or else at the session's end.
-func (h *handler) callDetached() error {
+func (h *handler) callDetached() (string, error) {
 	call := h.event.Call
 	call.Output = stillRunning
 	step := capture.Call(call, capture.Depth{MaxOutput: session.MaxLine})
@@ -22,9 +22,11 @@ func (h *handler) callDetached() error {
 	if step.Out == stillRunning {
 		step.Out = ""
 	}
+	acts, correction, takeErr := h.takeExpected(true)
+	step.Acts = acts
 	err := h.session.StartCall(store.Running{Step: step, Agent: h.event.AgentID, Task: h.event.Task}, h.now)
 	_, endErr := h.session.EndCall(call.ID)
-	return errors.Join(err, endErr)
+	return correction, errors.Join(takeErr, err, endErr)
 }
 
 // taskEnded logs the call that a task was, if it was one, and returns what to tell the agent.
@@ -43,5 +45,5 @@ func (h *handler) taskEnded() (string, error) {
 	if start.Out != "" {
 		call.Output = start.Out
 	}
-	return h.logCall()
+	return h.logCall(start.Acts...)
 }

@@ -18,15 +18,18 @@ func (h *handler) beforeCall() (host.Reply, error) {
 	if !h.records() || reply.Decision == host.Deny {
 		return reply, nil
 	}
-	stop, guardErr := h.guard(action)
-	if stop.Decision == host.Deny {
-		return stop, guardErr
+	ruling, err := h.applyRules(action)
+	if len(ruling.reasons) > 0 {
+		return host.Reply{Decision: host.Deny, Reason: joinContext(ruling.reasons...)}, errors.Join(err, h.logStopped(ruling.stops))
 	}
 	stop, checkInErr := h.checkInBeforeCall(action)
-	if stop.Decision == host.Deny {
-		return stop, errors.Join(guardErr, checkInErr)
+	if err = errors.Join(err, checkInErr); stop.Decision == host.Deny {
+		return stop, err
 	}
-	return reply, errors.Join(guardErr, checkInErr, h.announce())
+	if len(ruling.expected) > 0 {
+		err = errors.Join(err, h.session.Expect(h.event.Call.ID, ruling.command, ruling.expected))
+	}
+	return cmp.Or(ruling.rewrite, reply), errors.Join(err, h.announce())
 }
 
 // announce remembers a call until its end is reported, in case it never is.
@@ -70,9 +73,9 @@ func (h *handler) findAnnounced(running []store.Running) (found store.Running) {
 
 // logCall logs the event's call, and returns what to tell the agent. The turn
 // and the check-in's segment open first, so that no kill leaves the call outside them.
-func (h *handler) logCall() (string, error) {
+func (h *handler) logCall(acts ...session.Act) (string, error) {
 	step := capture.Call(h.event.Call, capture.Depth{MaxOutput: h.settings.MaxOutput})
-	context, err := h.react(&step)
+	context, err := h.react(&step, acts)
 	return context, errors.Join(err, h.session.OpenTurn(), h.openSegment(step), h.session.Append(step))
 }
 
@@ -174,9 +177,14 @@ func (h *handler) settleEscaped() error {
 	})
 }
 
-func (h *handler) subagentStop() error {
-	return h.settle(func(call store.Running) (session.Outcome, bool) {
+func (h *handler) subagentStop() (host.Reply, error) {
+	err := h.settle(func(call store.Running) (session.Outcome, bool) {
 		outlivesAgent := call.Task != "" || call.Step.Op == session.Handback
 		return session.Interrupted, call.Agent != "" && call.Agent == h.event.AgentID && !outlivesAgent
 	})
+	if h.event.AgentID == "" {
+		return host.Reply{}, err
+	}
+	text, acts, finishErr := h.finish(!h.event.Continued, reportAgain)
+	return host.Reply{Context: text}, errors.Join(err, finishErr, h.session.Postpone(acts))
 }

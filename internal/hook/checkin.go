@@ -68,7 +68,7 @@ func (h *handler) checkInBeforeCall(action session.Action) (host.Reply, error) {
 	if text == "" {
 		return host.Reply{}, err
 	}
-	return host.Reply{Decision: host.Deny, Reason: checkInAtCall + text}, errors.Join(err, h.logStopped(""))
+	return host.Reply{Decision: host.Deny, Reason: checkInAtCall + text}, errors.Join(err, h.logStopped(nil))
 }
 
 // checkInAtTurnEnd continues the turn with a check-in, unless a hook already has.

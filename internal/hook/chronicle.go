@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"retro/internal/chronicle"
-	"retro/internal/host"
+	"retro/internal/rule"
 	"retro/internal/store"
 )
 
@@ -33,10 +33,8 @@ func (h *handler) offerChronicle() (string, error) {
 	if utf8.RuneCountInString(text) > maxChronicleNotice {
 		text = notice("$CHRONICLE_PATH")
 	}
-	if exporter, ok := h.hooks.(host.Exporter); ok {
-		return text, exporter.Export("CHRONICLE_PATH", path)
-	}
-	return text, nil
+	_, err := h.export(rule.Shell{Env: map[string]string{"CHRONICLE_PATH": path}})
+	return text, err
 }
 
 func (h *handler) closeChronicle() error {

@@ -32,7 +32,7 @@ func (h *handler) gate(action session.Action) host.Reply {
 		}
 		return host.Reply{Decision: host.Allow}
 	case "list_unprocessed_sessions", "propose_memory", "list_memories", "import_history",
-		"get_recent_prompts", "record_lessons", "list_lessons":
+		"get_recent_prompts", "record_lessons", "list_lessons", "try_rule":
 		return host.Reply{Decision: host.Allow}
 	}
 	change, err := approval.ChangeOf(action.Name, []byte(cmp.Or(input, "{}")))

@@ -90,6 +90,7 @@ func (h *handler) answer(in io.Reader) (string, error) {
 		next.Context = joinContext(reply.Context, next.Context)
 		reply, err = next, errors.Join(err, eventErr)
 	}
+	err = errors.Join(err, h.markAdviceRead())
 	return h.hooks.Encode(h.event, reply), err
 }
 
@@ -114,13 +115,13 @@ func (h *handler) handle() (reply host.Reply, err error) {
 	case host.CallBlocked:
 		err = h.callBlocked()
 	case host.CallDetached:
-		err = h.callDetached()
+		reply.Context, err = h.callDetached()
 	case host.TaskEnded:
 		reply.Context, err = h.taskEnded()
 	case host.CallClosed:
 		reply.Context, err = h.callClosed()
 	case host.SubagentEnded:
-		err = h.subagentStop()
+		return h.subagentStop()
 	case host.TurnEnded:
 		return h.stop()
 	case host.Compacting:

@@ -42,7 +42,8 @@ func (h *handler) restoreScheduled() error {
 }
 
 func (h *handler) stop() (host.Reply, error) {
-	err := errors.Join(h.overhear(), h.settleEscaped(), h.logMessage(), h.session.SetScheduled(h.event.Scheduled), h.judge())
+	held, acts, finishErr := h.finish(!h.event.Continued, "")
+	err := errors.Join(h.overhear(), h.settleEscaped(), h.logMessage(acts...), h.session.SetScheduled(h.event.Scheduled), h.judge())
 	// Where nobody attends, only calls show that there is work to analyse.
 	if !h.event.Attended && h.session.HasOpenTurn() && !h.session.HasBatch() {
 		err = errors.Join(err, h.project.FlagUnanalysed())
@@ -51,7 +52,8 @@ func (h *handler) stop() (host.Reply, error) {
 		err = h.session.CloseTurn()
 	}
 	reply, checkInErr := h.checkInAtTurnEnd()
-	return reply, errors.Join(err, checkInErr)
+	reply.Context = joinContext(held, reply.Context)
+	return reply, errors.Join(err, finishErr, checkInErr)
 }
 
 func (h *handler) compact() error {
@@ -85,15 +87,16 @@ func (h *handler) judge() error {
 }
 
 // logMessage logs the event's message, if it has one.
-func (h *handler) logMessage() error {
+func (h *handler) logMessage(acts ...session.Act) error {
 	message := h.event.Message
 	if message.Kind == "" {
-		return nil
+		return h.session.Postpone(acts)
 	}
 	message.Agent = h.event.Agent
 	step := capture.Text(message)
 	if h.event.Kind == host.Messaged && !h.event.Attended {
 		step.MarkUnattended()
 	}
+	step.Note(acts...)
 	return h.session.Append(step)
 }

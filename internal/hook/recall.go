@@ -1,79 +1,76 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
-	"retro/internal/capture"
 	"retro/internal/failure"
 	"retro/internal/host"
 	"retro/internal/rule"
 	"retro/internal/session"
 )
 
-const guardNote = " This call was stopped before it ran. That happens once a session, so if it is really meant, repeating it goes through."
-
 // react returns what to tell the agent about a call that is about to be logged,
-// and notes in the step which lesson spoke.
-func (h *handler) react(step *session.Step) (string, error) {
+// and notes in the step what lessons said and did, besides the given acts.
+func (h *handler) react(step *session.Step, acts []session.Act) (string, error) {
 	if !h.settings.Recall || step.IsRetroCall() {
 		return "", nil
 	}
 	cause, failed := failure.Of(*step)
-	if !failed {
-		return "", nil
-	}
-	advice, err := h.advise(step, cause)
-	if h.isThirdInARow(*step, cause) {
-		advice = joinContext(advice, loopNotice)
-	}
-	return advice, err
-}
-
-func (h *handler) advise(step *session.Step, cause failure.Cause) (string, error) {
-	found, err := h.project.RuleFor(cause.Signatures())
-	if found.Advice == "" {
-		return "", err
-	}
-	first, err := h.session.ClaimAdvice(step.AgentID, found.Lesson)
-	if !first {
-		return "", err
-	}
-	step.Lesson = found.Lesson
-	return found.Message(), nil
-}
-
-// guard stops a shell call that an approved guard names, once a session. Every
-// guard that matches is spent together, so that the retry goes through.
-func (h *handler) guard(action session.Action) (host.Reply, error) {
-	if !h.settings.Recall || action.Op != session.Shell {
-		return host.Reply{}, nil
-	}
-	guards, err := h.project.Guards()
-	if guards == nil {
-		return host.Reply{}, err
-	}
-	var speaks rule.Rule
-	for _, lesson := range rule.Guarding(guards, action.Command) {
-		// A stop that cannot be remembered would come every time, so it does not come at all.
-		first, guardErr := h.session.ClaimGuard(lesson)
-		if first && speaks.Advice == "" {
-			speaks, guardErr = h.project.RuleOf(lesson)
+	more, context, err := h.afterCall(*step, failed)
+	acts = append(acts, more...)
+	if failed {
+		advice, unread, adviseErr := h.advise(step, cause)
+		acts, context, err = append(acts, unread...), joinContext(context, advice), errors.Join(err, adviseErr)
+		if h.isThirdInARow(*step, cause) {
+			context = joinContext(context, loopNotice)
 		}
-		err = errors.Join(err, guardErr)
 	}
-	if speaks.Advice == "" {
-		return host.Reply{}, err
+	if step.Op == session.Shell {
+		postponed, takeErr := h.session.TakePostponed(session.MaxActs - len(acts))
+		acts, err = append(postponed, acts...), errors.Join(err, takeErr)
 	}
-	return host.Reply{Decision: host.Deny, Reason: speaks.Message() + guardNote}, errors.Join(err, h.logStopped(speaks.Lesson))
+	step.Note(acts...)
+	return context, err
 }
 
-// logStopped logs the call that is about to be denied.
-func (h *handler) logStopped(lesson string) error {
-	step := capture.Call(h.event.Call, capture.Depth{})
-	step.Outcome, step.Lesson = session.Guarded, lesson
-	return h.session.Append(step)
+// advise returns a lesson's advice on a failure, once for each agent. If that
+// was given so lately that the agent cannot have read it, the act says so.
+func (h *handler) advise(step *session.Step, cause failure.Cause) (string, []session.Act, error) {
+	applies := func(when rule.When) bool {
+		names := h.view().Names
+		return when == rule.When{} || when.Holds(rule.NewCall(step.Action, names), step.Paths, names)
+	}
+	found, err := h.project.RuleFor(cause.Signatures(), applies)
+	if found.Advice == "" && err == nil {
+		found, err = h.store.User().RuleFor(cause.Signatures(), applies)
+	}
+	if found.Advice == "" {
+		return "", nil, err
+	}
+	if !h.session.WasAdvised(step.AgentID, found.Lesson) {
+		// The mark comes first, so that a parallel call which loses the claim sees it.
+		markErr := h.session.MarkUnread(step.AgentID, found.Lesson)
+		first, claimErr := h.session.ClaimAdvice(step.AgentID, found.Lesson)
+		if err = cmp.Or(claimErr, markErr); first {
+			step.Lesson = found.Lesson
+			return found.Message(), nil, err
+		}
+	}
+	if h.session.IsUnread(step.AgentID, found.Lesson) {
+		return "", []session.Act{{Lesson: found.Lesson, Did: session.Unread}}, err
+	}
+	return "", nil, err
+}
+
+// markAdviceRead notes, at an event after which the agent thinks again, that it has all that it was told.
+func (h *handler) markAdviceRead() error {
+	if kind := h.event.Kind; h.records() && (kind == host.CallClosed || kind == host.Messaged) {
+		return h.session.MarkRead(h.event.AgentID)
+	}
+	return nil
 }
 
 func joinContext(parts ...string) string {

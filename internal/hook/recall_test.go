@@ -11,7 +11,7 @@ import (
 	"retro/internal/sim/simtest"
 )
 
-const advice = "[retro] Lesson make-check, which the user approved: Run make test."
+const advice = "[retro] Run make test. (Lesson make-check, approved by the user.)"
 
 func check(s *sim.Session) (told string) {
 	s.Edit("a.py", "1", "2") // so that no loop is seen
@@ -37,8 +37,8 @@ func TestAdviceIsShortAndAsTheDialogShowedIt(t *testing.T) {
 	h := simtest.Host(t)
 	dialog := simtest.Learn(t, h, `,"advice":"`+strings.Repeat("長い ", 300)+`"`)
 	told := check(h.Start("s"))
-	_, spoken, _ := strings.Cut(told, ": ")
-	simtest.Equal(t, utf8.RuneCountInString(told), 400)
+	spoken, _, _ := strings.Cut(strings.TrimPrefix(told, "[retro] "), " (Lesson")
+	simtest.Equal(t, utf8.RuneCountInString(told), 399)
 	simtest.Contains(t, dialog, "Advice to the agent: "+spoken+"\n")
 }
 
@@ -61,7 +61,7 @@ func TestOnlyAnAcceptedLessonSpeaks(t *testing.T) {
 
 func TestAGuardDeniesOnceAndIsNoFriction(t *testing.T) {
 	h := simtest.Host(t)
-	simtest.Contains(t, simtest.Learn(t, h, `,"guard":"make check"`), "Guard: `make check`", "would have stopped: 2")
+	simtest.Contains(t, simtest.Learn(t, h, `,"guard":"make check"`), "Guard: `make check`", "would have stopped 2 calls")
 	s := h.Start("s")
 	call := s.Shell("make check")
 	call.Refuse("PreToolUse:Bash hook error: " + call.Verdict.Reason)

@@ -6,6 +6,8 @@ import (
 
 	"retro/internal/config"
 	"retro/internal/host"
+	"retro/internal/rule"
+	"retro/internal/session"
 )
 
 const analysisRequest = "[retro] The auto_extract setting is on, and earlier sessions wait for analysis. " +
@@ -15,7 +17,7 @@ const analysisRequest = "[retro] The auto_extract setting is on, and earlier ses
 func (h *handler) sessionStart() (reply host.Reply, err error) {
 	_, err = h.queue()
 	notice, exportErr := h.offerChronicle()
-	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr)
+	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr, h.setUpShell())
 	if h.event.Compacted {
 		return reply, errors.Join(err, h.session.ForgetAdvice(h.event.AgentID))
 	}
@@ -49,4 +51,29 @@ func (h *handler) announcement() string {
 		return ""
 	}
 	return "retro: " + file + " switches on " + strings.Join(effects, " and ") + "."
+}
+
+// setUpShell applies the approved shell rules to the session's later calls.
+func (h *handler) setUpShell() error {
+	if !h.settings.Recall {
+		return nil
+	}
+	own, ownErr := h.project.ShellRules()
+	users, usersErr := h.store.User().ShellRules()
+	rules, err := append(own, users...), errors.Join(ownErr, usersErr)
+	if len(rules) == 0 {
+		return err
+	}
+	view := h.view()
+	if done, exportErr := h.export(rule.SetUp(rules, view.Checkout, view.Home)); !done {
+		return errors.Join(err, exportErr)
+	}
+	return errors.Join(err, h.session.Postpone(actsOf(rules, session.SetUp)))
+}
+
+func (h *handler) export(setUp rule.Shell) (bool, error) {
+	if exporter, ok := h.hooks.(host.Exporter); ok {
+		return exporter.Export(setUp)
+	}
+	return false, nil
 }

@@ -5,6 +5,7 @@ package host
 
 import (
 	"retro/internal/rawjson"
+	"retro/internal/rule"
 	"retro/internal/session"
 )
 
@@ -27,10 +28,10 @@ type Hooks interface {
 	Encode(Event, Reply) string
 }
 
-// An Exporter is Hooks that can set a variable for a session's later shell
-// calls, while it handles SessionStarted.
+// An Exporter is Hooks that can set up the shell of a session's later calls,
+// while it handles SessionStarted. It reports false if this session gives it no way to.
 type Exporter interface {
-	Export(name, value string) error
+	Export(rule.Shell) (bool, error)
 }
 
 // A Rewriter is Hooks whose host can run another command in a shell call's place.
@@ -90,7 +91,7 @@ type Event struct {
 	Resumed   bool // of SessionStarted
 	Forked    bool // of SessionStarted: it is a new session that begins as a copy of another
 	Compacted bool // of SessionStarted: it only goes on after a compaction
-	Continued bool // of TurnEnded: the turn only went on because a hook asked
+	Continued bool // of TurnEnded and SubagentEnded: the turn only went on because a hook asked
 
 	// Message is the prompt of Messaged, the last reply of TurnEnded, or what set
 	// off Compacting. It has no Kind if there is none, or only the host spoke.
@@ -121,7 +122,7 @@ const (
 // A Reply is what a hook says back. The zero Reply says nothing.
 type Reply struct {
 	Message  string // for the person
-	Context  string // for the agent; at TurnEnded, it continues the turn
+	Context  string // for the agent; at TurnEnded and SubagentEnded, it continues the turn
 	Decision Decision
 	Reason   string        // for the agent, with Deny
 	Input    rawjson.Value // replaces the call's arguments

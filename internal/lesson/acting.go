@@ -37,11 +37,16 @@ func (set *Set) approvedRules() (rules []approvedRule) {
 	return rules
 }
 
-// withoutRepeats returns r less the signatures and the guard that the earlier rules have.
+// withoutRepeats returns r less the signatures, guard and spec that the earlier rules have.
 func withoutRepeats(r rule.Rule, earlier []rule.Rule) rule.Rule {
 	r.Signatures = slices.Clone(r.Signatures)
 	for _, other := range earlier {
-		r.Signatures = slices.DeleteFunc(r.Signatures, func(s string) bool { return slices.Contains(other.Signatures, s) })
+		if other.When == r.When || other.When == (rule.When{}) {
+			r.Signatures = slices.DeleteFunc(r.Signatures, func(s string) bool { return slices.Contains(other.Signatures, s) })
+		}
+		if r.Spec.Equal(other.Spec) {
+			r.Spec = rule.Spec{}
+		}
 		if r.Guard == other.Guard {
 			r.Guard = ""
 		}
@@ -64,7 +69,7 @@ func (set *Set) acting() (rules []rule.Rule, inFull map[string]bool) {
 	return rules, inFull
 }
 
-// Rules returns the rules that act on this machine. No two have the same signature or guard.
+// Rules returns the rules that act on this machine. No two answer the same failure or do the same.
 func (set *Set) Rules() []rule.Rule {
 	rules, _ := set.acting()
 	return rules

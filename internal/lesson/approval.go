@@ -17,7 +17,12 @@ type Approvals map[string]rule.Approval
 
 // Summary is the lesson as the dialog shows it.
 func (l *Lesson) Summary() rule.Summary {
+	scope := l.Scope
+	if l.isUsers {
+		scope = rule.UserScope
+	}
 	return rule.Summary{
+		When: l.When, Spec: l.Rule, Scope: scope,
 		ID: l.ID, Status: string(l.Status), Statement: l.Statement, Target: l.Proposal.Target, Change: l.Proposal.Change,
 		Advice: l.Advice, Guard: l.Guard, Signatures: l.Signatures, Sessions: l.Recurrence, InForce: l.InForce(),
 	}
@@ -43,8 +48,8 @@ func (a Approvals) Awaits(l *Lesson) bool {
 	return whole.Acts() && !whole.Equal(approved) && !whole.Equal(a[l.ID].Passed)
 }
 
-// Decide applies a decision that the person made at the dialog.
-func (set *Set) Decide(l *Lesson, d rule.Decision) {
+// decide applies a decision to one of the set's own lessons.
+func (set *Set) decide(l *Lesson, d rule.Decision) {
 	approval := set.Approvals[l.ID]
 	switch {
 	case d.Decision == rule.Accept:
@@ -70,9 +75,13 @@ func (set *Set) Decide(l *Lesson, d rule.Decision) {
 func (set *Set) accept(l *Lesson, d rule.Decision) {
 	before := l.Summary()
 	after := before.After(d)
-	isReworded := after.Target != before.Target || after.Change != before.Change || after.Advice != before.Advice || after.Guard != before.Guard
+	isReworded := after.Target != before.Target || after.Change != before.Change || !after.Rule().Equal(before.Rule())
 	for _, l := range [...]*Lesson{l, l.recorded} {
 		l.Proposal, l.Advice, l.Guard = Proposal{after.Target, after.Change}, after.Advice, after.Guard
+		l.Statement, l.Rule, l.When, l.Scope = after.Statement, after.Spec, after.When, ""
+		if l.isUsers {
+			l.Scope = rule.UserScope
+		}
 	}
 	approval, elsewhere := set.Approvals[l.ID], set.approvedElsewhere(l.ID)
 	if l.Status != Accepted {
@@ -82,7 +91,7 @@ func (set *Set) accept(l *Lesson, d rule.Decision) {
 		}
 		approval = rule.Approval{Target: set.fingerprint(l)}
 	}
-	if approval.Since.At.IsZero() {
+	if approval.Since.At.IsZero() || !approval.Rule.Spec.Equal(after.Spec) { // another rule has its own proof to give
 		approval.Since = set.Sessions.Moment(set.Now)
 	}
 	approval.Rule, approval.Passed = after.Rule(), rule.Rule{}
@@ -107,7 +116,7 @@ func (set *Set) approvedElsewhere(id string) (rules []rule.Rule) {
 // Unfixed reports whether the file that an accepted lesson should have changed
 // is as it was. It says so up to the end of the next retro, and then lets go.
 func (set *Set) Unfixed(l *Lesson) bool {
-	approval := set.Approvals[l.ID]
+	approval := set.home(l).Approvals[l.ID]
 	return l.Status == Accepted && approval.Target != "" && approval.Retros < 2 && approval.Target == set.fingerprint(l)
 }
 
@@ -123,7 +132,7 @@ func (a Approvals) EndRetro() {
 // is empty if that is no file of the project.
 func (set *Set) fingerprint(l *Lesson) string {
 	target := l.Proposal.Target
-	if !filepath.IsLocal(target) || target[0] == '~' {
+	if l.isUsers || !filepath.IsLocal(target) || target[0] == '~' {
 		return ""
 	}
 	content, err := textfile.Read(filepath.Join(set.Dir.root, target))

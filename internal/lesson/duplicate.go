@@ -7,9 +7,10 @@ import (
 
 // WithSignature returns the lesson that stands for the first of the signatures that any holds, or nil.
 func (set *Set) WithSignature(signatures ...string) *Lesson {
+	all := set.All()
 	for _, signature := range signatures {
 		var holders []*Lesson
-		for _, l := range set.Lessons {
+		for _, l := range all {
 			if slices.Contains(l.Signatures, signature) {
 				holders = append(holders, l)
 			}
@@ -28,7 +29,7 @@ func (set *Set) WithSignature(signatures ...string) *Lesson {
 // own. Rejecting one of the two settles that.
 func (set *Set) DuplicateOf(l *Lesson) *Lesson {
 	for _, signature := range l.Signatures {
-		if original := set.WithSignature(signature); original != l && l.Status != Rejected {
+		if original := set.WithSignature(signature); original != nil && original != l && l.Status != Rejected && original.When == l.When {
 			return original
 		}
 	}
@@ -37,7 +38,7 @@ func (set *Set) DuplicateOf(l *Lesson) *Lesson {
 
 // answers reports whether the lesson is approved for a signature on this machine.
 func (set *Set) answers(l *Lesson, signature string) bool {
-	approved, acts := set.Approvals.Of(l)
+	approved, acts := set.Approved(l)
 	return acts && slices.Contains(approved.Signatures, signature)
 }
 

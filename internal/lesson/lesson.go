@@ -9,10 +9,8 @@ package lesson
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"retro/internal/friction"
@@ -55,8 +53,15 @@ type Lesson struct {
 	Signatures   []string            `yaml:"signatures,omitempty"`
 	Advice       string              `yaml:"advice,omitempty"`
 	Guard        string              `yaml:"guard,omitempty"`
+	When         rule.When           `yaml:"when,omitempty"`
+	Rule         rule.Spec           `yaml:"rule,omitempty"`
+	Scope        string              `yaml:"scope,omitempty"` // what it asks for; where its file lies says what it has
 	History      []Event             `yaml:"history,omitempty"`
 
+	// Fault says why the file's rule is ignored, if it is. The rest of the lesson holds.
+	Fault error `yaml:"-"`
+
+	isUsers   bool  // it is of the person's own Set
 	file      *file // nil until it is saved
 	additions []*addition
 	recorded  *Lesson // for a lesson of a Set, what its files say
@@ -162,17 +167,4 @@ func (l *Lesson) Path() string {
 		return ""
 	}
 	return l.file.path
-}
-
-// MaxID is the longest id, in bytes.
-const MaxID = 64
-
-// CheckID refuses an id that is not safe as a file name on every system.
-func CheckID(id string) error {
-	odd := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') && r != '-' && r != '_' }
-	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, id) || len(id) == 4 && id[3] <= '9' && (id[:3] == "com" || id[:3] == "lpt")
-	if id == "" || len(id) > MaxID || id[0] == '-' || strings.ContainsFunc(id, odd) || device {
-		return fmt.Errorf("%.70q is not a lesson's id: use up to %d lower-case letters, digits and dashes, such as make-check-missing", id, MaxID)
-	}
-	return nil
 }

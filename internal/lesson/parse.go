@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"retro/internal/frontmatter"
+	"retro/internal/rule"
 	"retro/internal/textfile"
 )
 
@@ -43,6 +44,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	if len(root.Content) == 0 || root.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("its frontmatter is not a set of keys")
 	}
+	ruleNodes := takeRuleKeys(root.Content[0])
 	normalize(root.Content[0], "")
 
 	// The impossible numbers tell complete which keys the file leaves out.
@@ -53,6 +55,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	if err := l.complete(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))); err != nil {
 		return nil, err
 	}
+	l.readRule(ruleNodes)
 	f.meant, err = l.encode()
 	return l, err
 }
@@ -116,8 +119,8 @@ func (l *Lesson) complete(fileStem string) error {
 	switch {
 	case strings.TrimSpace(l.Statement) == "":
 		return errors.New("it has no statement")
-	case len(l.ID) > MaxID || strings.ContainsFunc(l.ID, isForbiddenInID):
-		return fmt.Errorf("its id %.70q must be one word of at most %d ASCII characters", l.ID, MaxID)
+	case len(l.ID) > rule.MaxID || strings.ContainsFunc(l.ID, isForbiddenInID):
+		return fmt.Errorf("its id %.70q must be one word of at most %d ASCII characters", l.ID, rule.MaxID)
 	case !slices.Contains([]Status{New, Later, Accepted, Rejected, Evicted}, l.Status):
 		return fmt.Errorf("its status is %.30q, but must be new, later, accepted, rejected or evicted", l.Status)
 	case l.Confidence < 0 || l.Confidence > 1:

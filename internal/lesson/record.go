@@ -33,6 +33,7 @@ func (set *Set) Record(report Lesson, seen []Sighting, isTracked func(path strin
 	if l == nil {
 		l, effect = set.add(report), Made
 	}
+	set = set.home(l)
 	changed := effect == Made
 	for _, signature := range report.Signatures {
 		if set.WithSignature(signature) == nil {
@@ -47,11 +48,14 @@ func (set *Set) Record(report Lesson, seen []Sighting, isTracked func(path strin
 		proposals, changed = []Proposal{report.Proposal}, true
 	}
 
-	tracked := l.file != nil && isTracked(l.Path())
+	tracked := l.isUsers || l.file != nil && isTracked(l.Path())
 	var cited bool
-	if tracked {
+	switch {
+	case l.isUsers: // whose file holds no evidence
+		set.recordIn(l.recorded, nil, proposals)
+	case tracked:
 		cited = set.recordBeside(l.recorded, seen, proposals)
-	} else {
+	default:
 		cited = set.recordIn(l.recorded, all, proposals)
 	}
 	*l = *set.withSeen(l.recorded)

@@ -75,6 +75,11 @@ func (set *Set) change(l *Lesson, status Status, note string) {
 // recordStatus gives the lesson's file its status, and the history that led there.
 func (l *Lesson) recordStatus() {
 	l.recorded.Status, l.recorded.History = l.Status, slices.Clone(l.History)
+	for i := range l.recorded.History {
+		if l.isUsers { // its file names no session
+			l.recorded.History[i].Upto = nil
+		}
+	}
 }
 
 // NoteCited puts into Seen which sessions the open lessons cite. What it has

@@ -2,7 +2,6 @@ package lesson
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -28,6 +27,10 @@ type Set struct {
 	Elsewhere func() []*Dir
 	// Problems names each file that could not be read, with the cause, and each duplicate.
 	Problems []string
+	// User is the person's own set, or nil. Every method that takes or finds a lesson covers it.
+	User *Set
+
+	judgedBy func() *Sessions // of a User: the sessions of all projects
 }
 
 // NewSet joins the lessons in dir with what this machine has seen of them.
@@ -43,11 +46,11 @@ func NewSet(dir *Dir, seen store.Seen, sessions *Sessions) *Set {
 }
 
 // Find returns the lesson with an id, or nil.
-func (set *Set) Find(id string) *Lesson { return find(set.Lessons, id) }
+func (set *Set) Find(id string) *Lesson { return find(set.All(), id) }
 
 // Save writes what was recorded or decided of one lesson. The rest is in Seen.
 func (set *Set) Save(l *Lesson) error {
-	err := set.Dir.Save(l.recorded)
+	err := set.home(l).Dir.Save(l.recorded)
 	l.file = l.recorded.file
 	return err
 }
@@ -77,31 +80,44 @@ func (set *Set) isExcused(l *Lesson, session string, accepted rule.Moment) bool 
 		return false
 	}
 	d := &set.Sessions.Digests[i]
-	return wasOff(d, set.offPeriods(l)) || readSession(d, l, accepted).verdict() == Caught
+	part := readSession(d, l, accepted)
+	return wasOff(d, set.offPeriods(l)) || part.lackedSetUp || part.verdict() == Caught
 }
 
 // AcceptedAt is when the lesson took effect on this machine.
 func (set *Set) AcceptedAt(l *Lesson) rule.Moment {
 	accepted := l.Last(Accepted).Moment()
-	if approval := set.Approvals[l.ID]; approval.Since.At.After(accepted.At) {
-		return approval.Since
+	if since := set.home(l).Approvals[l.ID].Since; since.At.After(accepted.At) || l.isUsers && !since.At.IsZero() {
+		return since
 	}
 	return accepted
 }
 
 // Outcome says whether a lesson in force has held.
 func (set *Set) Outcome(l *Lesson) Outcome {
-	return set.Sessions.Outcome(l, set.AcceptedAt(l), set.offPeriods(l))
+	set = set.home(l)
+	return set.judges().Outcome(l, set.AcceptedAt(l), set.offPeriods(l))
+}
+
+// judges returns the sessions in which the set's lessons act.
+func (set *Set) judges() *Sessions {
+	if set.judgedBy != nil {
+		return set.judgedBy()
+	}
+	return set.Sessions
 }
 
 // Review brings lessons up to date with the failures logged since they were
 // recorded, which may reopen them on this machine. An accepted lesson is only
 // judged here once this machine has approved it.
 func (set *Set) Review() {
+	if set.User != nil {
+		set.User.Review()
+	}
 	for _, l := range set.Lessons {
 		note := ""
 		switch _, approved := set.Approvals.Of(l); {
-		case l.Status == Rejected, len(l.Signatures) == 0:
+		case l.Status == Rejected, len(l.Signatures) == 0 && !approved:
 		case l.Status != Accepted:
 			seen := set.Sessions.sightings(l)
 			if set.reopens(l, seen) {
@@ -110,8 +126,8 @@ func (set *Set) Review() {
 			set.observe(l, seen)
 		case approved:
 			if o := set.Outcome(l); o.Verdict == Recurred {
-				set.observe(l, set.Sessions.sightings(l))
-				note = fmt.Sprintf("recurred: failed in %d of %d sessions since, recalled %d, guarded %d", o.SessionsSince, o.TotalSince, o.Recalled, o.Guarded)
+				set.observe(l, set.judges().sightings(l))
+				note = "recurred: " + o.String()
 			}
 		}
 		if note != "" {
@@ -126,7 +142,7 @@ func (set *Set) Cap() (evicted []string) {
 	excess := len(open) - MaxOpen
 	for _, l := range slices.Backward(open) {
 		if len(evicted) < excess && l.Status != Later {
-			set.changeHere(l, Evicted, "")
+			set.home(l).changeHere(l, Evicted, "")
 			evicted = append(evicted, l.ID)
 		}
 	}
@@ -138,7 +154,7 @@ func (set *Set) Score(l *Lesson) float64 { return l.Score(set.Sessions.Starts, s
 
 // Ranked returns the lessons whose status is wanted, best first.
 func (set *Set) Ranked(wanted func(Status) bool) []*Lesson {
-	ranked := slices.DeleteFunc(slices.Clone(set.Lessons), func(l *Lesson) bool { return !wanted(l.Status) })
+	ranked := slices.DeleteFunc(slices.Clone(set.All()), func(l *Lesson) bool { return !wanted(l.Status) })
 	slices.SortFunc(ranked, func(x, y *Lesson) int {
 		return cmp.Or(cmp.Compare(set.Score(y), set.Score(x)), y.seenAt().Compare(x.seenAt()), cmp.Compare(x.ID, y.ID))
 	})

@@ -44,8 +44,11 @@ func (p *Page) addProject(source Project) {
 		set.Ranked(lesson.Status.IsOpen),
 		set.Ranked(func(s lesson.Status) bool { return s == lesson.Accepted }),
 		set.Ranked(func(s lesson.Status) bool { return s == lesson.Rejected || s == lesson.Evicted }))
+	if len(p.Projects) > 0 && set.User != nil { // the person's own lessons are shown once
+		all = slices.DeleteFunc(all, func(l *lesson.Lesson) bool { return slices.Contains(set.User.Lessons, l) })
+	}
 	for _, l := range keep(all, maxLessons-shown, &p.Omitted.Lessons) {
-		c := shownLesson{Lesson: l, Rank: set.Score(l), Cited: p.latest(l.Evidence), Off: set.Approvals.Awaits(l)}
+		c := shownLesson{Lesson: l, Rank: set.Score(l), Cited: p.latest(l.Evidence), Off: set.Awaits(l)}
 		if l.InForce() {
 			c.Accepted, c.Outcome = set.AcceptedAt(l).At, new(set.Outcome(l))
 			c.Before, c.After = lastMarks(c.Outcome.Marks, false), lastMarks(c.Outcome.Marks, true)

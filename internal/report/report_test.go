@@ -41,7 +41,7 @@ func TestTheReportTellsTheStoryInOrder(t *testing.T) {
 	_, html := write(t, h)
 	for _, part := range []string{
 		"What to fix first", "docker compose up -d db", "Is it getting better?", "▲ 2", "<h2>Lessons", "Open", "Decided", `class="tag held"`,
-		"Before: failed in 5 of 5 sessions", "Since: failed in 0 of 7, recalled 0, guarded 1", "<h2>Sessions", "<h2>Memory", "1 of 200 lines", "not indexed",
+		"Before: failed in 5 of 5 sessions", "Since: failed in 0 of 7, recalled 0; fired 1 time and worked 1", "<h2>Sessions", "<h2>Memory", "1 of 200 lines", "not indexed",
 	} {
 		_, rest, found := strings.Cut(html, part)
 		if !found {

@@ -1,120 +1,76 @@
 package rule
 
 import (
-	"errors"
-	"iter"
 	"slices"
-	"strconv"
 	"strings"
 
 	"retro/internal/shell"
 )
 
-const (
-	maxGuard   = 200 // bytes
-	notInGuard = "|&;<>()`\"'"
-)
-
-// A Guard is a program, and words that must follow it in order.
-type Guard struct {
-	program string
-	words   []string
-}
-
-// ParseGuard reads a guard such as "git commit --no-verify".
-func ParseGuard(text string) (Guard, error) {
-	words := strings.Fields(text)
-	startsWithProgram := len(words) > 0 && !shell.IsFlag(words[0]) && !strings.Contains(words[0], "=")
-	if !startsWithProgram || len(text) > maxGuard || strings.ContainsAny(text, notInGuard) {
-		return Guard{}, errors.New(strconv.Quote(text) + " is not a guard: give a program and plain words that follow it, such as git commit --no-verify")
-	}
-	return Guard{shell.Command{Words: words}.Program(), words[1:]}, nil
-}
-
-// Stops reports whether the script would run the guarded command, bare or in a wrapper.
-func (g Guard) Stops(script shell.Script) bool {
-	return slices.ContainsFunc(script, func(c shell.Command) bool {
-		for wrapped := true; wrapped; c, wrapped = c.Unwrap() {
-			if c.Program() == g.program && g.follow(c.Args()) {
-				return true
-			}
-		}
-		return false
+// Guards reports whether the rule's guard stops the call. It lets through what
+// the rule's own advice tells the agent to run.
+func (r Rule) Guards(call Call) bool {
+	guard := pattern(r.Guard)
+	return slices.ContainsFunc(call.script, func(c shell.Command) bool {
+		matched, found := guard.find(c)
+		return found && !slices.ContainsFunc(recommendations(r.Advice), func(clause string) bool {
+			return namesItsLead(clause, guard, c, matched) || namesItsWords(clause, guard, c)
+		})
 	})
 }
 
-func (g Guard) follow(args []string) bool {
-	wanted := g.words
-	for i, arg := range args {
-		if len(wanted) == 0 {
-			break
-		}
-		isMessage := i > 0 && g.program == "git" && slices.Contains([]string{"-m", "-am", "--message"}, args[i-1])
-		if !isMessage && (arg == wanted[0] || shell.IsFlag(arg) && strings.HasPrefix(arg, wanted[0]+"=")) {
-			wanted = wanted[1:]
-		}
-	}
-	return len(wanted) == 0
-}
-
-// Guarding returns the lessons whose guards would stop a command line.
-func Guarding(guards iter.Seq2[string, string], command string) (lessons []string) {
-	script := shell.Parse(command)
-	var programs []string
-	for _, c := range script {
-		for wrapped := true; wrapped; c, wrapped = c.Unwrap() {
-			programs = append(programs, c.Program())
-		}
-	}
-	for lesson, text := range guards {
-		// Nearly all guards are about other programs, and are not worth parsing.
-		first, _, _ := strings.Cut(text, " ")
-		if !slices.ContainsFunc(programs, func(program string) bool { return strings.Contains(first, program) }) {
+// recommendations returns the clauses of a piece of advice, each up to where it turns to what not to do.
+func recommendations(advice string) []string {
+	var clauses []string
+	for clause := range strings.SplitSeq(strings.NewReplacer(". ", "\n", "; ", "\n", ", ", "\n", ": ", "\n").Replace(advice), "\n") {
+		words := strings.Fields(strings.TrimRight(clause, ".!"))
+		if slices.ContainsFunc(words, isAmong("fails", "fail", "breaks", "hangs")) {
 			continue
 		}
-		if g, err := ParseGuard(text); err == nil && g.Stops(script) {
-			lessons = append(lessons, lesson)
+		if i := slices.IndexFunc(words, isAmong("never", "not", "no", "don't", "don’t", "avoid", "without", "of", "than", "nor")); i >= 0 {
+			words = words[:i]
 		}
+		clauses = append(clauses, strings.Join(words, " "))
 	}
-	return lessons
+	return clauses
 }
 
-// Outline reduces a command line to what a guard can match, on one line: the
-// words of its commands, with those that no guard could name blanked out.
-func Outline(command string) string {
-	var commands []string
-	for _, c := range shell.Parse(command) {
-		words := slices.Clone(c.Words)
-		for i, word := range words {
-			if end := strings.IndexAny(word, notInGuard+" \t\r\n"); end >= 0 || len(word) > maxGuard {
-				// What comes before an = stays, since it makes the word a flag or an assignment.
-				name, _, hasValue := strings.Cut(word[:min(max(end, 0), maxGuard)], "=")
-				words[i] = ""
-				if hasValue {
-					words[i] = name + "=…"
-				}
-			}
-		}
-		if len(words) > 0 {
-			commands = append(commands, strings.Join(words, " "))
-		}
-	}
-	return strings.Join(commands, ";")
+func isAmong(words ...string) func(string) bool {
+	return func(word string) bool { return slices.Contains(words, strings.ToLower(word)) }
 }
 
-// Count returns how many of the outlines, one a line, the guard would have stopped.
-func (g Guard) Count(outlines string) (calls int) {
-	for outline := range strings.Lines(outlines) {
-		if !strings.Contains(outline, g.program) {
-			continue
+// namesItsLead reports whether the clause names the way in which c comes to the
+// guarded program: a wrapper, a variable, a folder or another name.
+func namesItsLead(clause string, guard Pattern, c, matched shell.Command) bool {
+	clause = " " + strings.NewReplacer("`", "", `"`, "", "'", "", "(", "", ")", "").Replace(clause) + " "
+	names := func(words ...string) bool { return strings.Contains(clause, " "+strings.Join(words, " ")+" ") }
+	if slices.ContainsFunc(matched.Env, func(set string) bool { return names(set) }) {
+		return true
+	}
+	for len(c.Words) > len(matched.Words) {
+		inner, _ := c.Unwrap()
+		if wrapper := c.Words[:len(c.Words)-len(inner.Words)]; names(wrapper[:min(len(wrapper), 2)]...) {
+			return true
 		}
-		var script shell.Script
-		for command := range strings.SplitSeq(strings.TrimSuffix(outline, "\n"), ";") {
-			script = append(script, shell.Command{Words: strings.Split(command, " ")})
-		}
-		if g.Stops(script) {
-			calls++
+		c = inner
+	}
+	return matched.Words[0] != guard.command.Words[0] && names(matched.Words[0])
+}
+
+// namesItsWords reports whether the clause says to run a narrower command than
+// the guarded one, such as `go test -race`, and c is one.
+func namesItsWords(clause string, guard Pattern, c shell.Command) bool {
+	before, _, _ := strings.Cut(clause, guard.command.Words[0])
+	if !slices.ContainsFunc(strings.Fields(before), isAmong("use", "run", "prefer", "try", "call", "always")) {
+		return false
+	}
+	advised, _, isQuoted := strings.Cut(clause[len(before):], "`")
+	words := strings.Fields(advised)
+	if n := len(guard.command.Words); !isQuoted && len(words) > n { // only flags surely belong to it
+		if end := slices.IndexFunc(words[n:], func(word string) bool { return !shell.IsFlag(word) }); end >= 0 {
+			words = words[:n+end]
 		}
 	}
-	return calls
+	narrower := pattern(strings.Join(words, " "))
+	return guard.Matches(narrower.command) && !narrower.Matches(guard.command) && narrower.Matches(c)
 }

@@ -3,7 +3,9 @@
 package rule
 
 import (
+	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -20,17 +22,20 @@ type Rule struct {
 	Advice     string   `json:"advice"`
 	Guard      string   `json:"guard,omitempty"`
 	Signatures []string `json:"signatures,omitempty"`
+	When       When     `json:"when,omitzero"`
+	Spec       Spec     `json:"rule,omitzero"`
 }
 
-// New makes a lesson's text fit to be shown and spoken, the same for both.
-func New(lesson, advice, guard string, signatures []string) Rule {
-	r := Rule{Lesson: lesson, Guard: Plain(guard), Signatures: signatures}
-	room := MaxMessage - len(r.Message())
-	r.Advice = Plain(advice)
-	if utf8.RuneCountInString(r.Advice) > room {
-		r.Advice = clip.Chars(r.Advice, room-1)
+// fitAdvice makes a lesson's text fit to be shown and spoken, the same for both.
+func fitAdvice(lesson, advice string) string {
+	// Approvals hold the clipped text, so the room must stay what it is.
+	const frame = 42
+	room := MaxMessage - frame - len(lesson)
+	advice = Plain(advice)
+	if utf8.RuneCountInString(advice) > room {
+		return clip.Chars(advice, room-1)
 	}
-	return r
+	return advice
 }
 
 // Plain is text on one line, with secrets redacted and hidden characters spelled
@@ -39,13 +44,32 @@ func Plain(text string) string {
 	return redact.Visible(redact.Text(strings.Join(strings.Fields(redact.Text(text)), " ")))
 }
 
-// Message is what the agent is told.
-func (r Rule) Message() string {
-	return "[retro] Lesson " + r.Lesson + ", which the user approved: " + r.Advice
-}
+// Message is what the agent is told. The reason comes first, since a host may show the person only the start.
+func (r Rule) Message() string { return "[retro] " + r.Advice + " " + r.Credit() }
+
+// Credit says on whose word the rule acts.
+func (r Rule) Credit() string { return "(Lesson " + r.Lesson + ", approved by the user.)" }
 
 // Acts reports whether anything can set the rule off.
-func (r Rule) Acts() bool { return r.Advice != "" && (r.Guard != "" || len(r.Signatures) > 0) }
+func (r Rule) Acts() bool { return r.Advice != "" && (r.Prevents() || len(r.Signatures) > 0) }
+
+// Prevents reports whether it acts before a mistake, and not only after one.
+func (r Rule) Prevents() bool { return r.Guard != "" || !r.Spec.IsZero() }
+
+// Check says what is wrong with the rule's guard, spec or confinement.
+func (r Rule) Check() error {
+	if r.Guard != "" {
+		if _, err := ParsePattern(r.Guard); err != nil {
+			return errors.New(strconv.Quote(r.Guard) + " is not a guard: give a program and plain words that follow it, such as git commit --no-verify")
+		}
+	}
+	if !r.Spec.IsZero() {
+		if err := r.Spec.Check(); err != nil {
+			return err
+		}
+	}
+	return r.When.Check()
+}
 
 // Within returns the part of the rule that an approval covers. Changed advice
 // leaves nothing, because a guard speaks it too.
@@ -56,11 +80,18 @@ func (r Rule) Within(approved Rule) Rule {
 	if r.Guard != approved.Guard {
 		r.Guard = ""
 	}
+	if !r.Spec.Equal(approved.Spec) {
+		r.Spec = Spec{}
+	}
+	if r.When != approved.When {
+		r.Signatures, r.When = nil, When{}
+	}
 	r.Signatures = slices.DeleteFunc(slices.Clone(r.Signatures), func(s string) bool { return !slices.Contains(approved.Signatures, s) })
 	return r
 }
 
 // Equal reports whether two rules say and do the same.
 func (r Rule) Equal(other Rule) bool {
-	return r.Advice == other.Advice && r.Guard == other.Guard && slices.Equal(r.Signatures, other.Signatures)
+	return r.Advice == other.Advice && r.Guard == other.Guard && slices.Equal(r.Signatures, other.Signatures) &&
+		r.When == other.When && r.Spec.Equal(other.Spec)
 }

@@ -1,6 +1,9 @@
 package session
 
-import "retro/internal/rawjson"
+import (
+	"retro/internal/rawjson"
+	"strings"
+)
 
 // An Op is the sort of thing that a call does.
 type Op string
@@ -40,6 +43,10 @@ type Action struct {
 	Subject string   // what it acts on, for a one-line description
 	Changes []Change // of Edit and Write
 	Todos   []Todo   // of Track: the to-dos that it sets
+	// PowerShell says that Command is in that language, and not Bash or zsh.
+	PowerShell bool
+	// Mutates says that an External tool changes its Paths, going by its name.
+	Mutates bool
 	// AllTodos says that Todos is the whole list, and replaces the earlier one.
 	AllTodos bool
 }
@@ -70,3 +77,14 @@ func (a Action) OnlyReads() bool {
 
 // WritesFile reports whether the call sets out to edit or write a file.
 func (a Action) WritesFile() bool { return a.Op == Edit || a.Op == Write }
+
+// IsMutating reports whether the name of an MCP server's tool says that it changes files.
+func IsMutating(tool string) bool {
+	tool = strings.ToLower(tool)
+	for _, verb := range [...]string{"write", "edit", "create", "replace", "insert", "append", "patch", "move", "rename", "delete"} {
+		if strings.HasPrefix(tool, verb) || strings.Contains(tool, "_"+verb) || strings.Contains(tool, "-"+verb) {
+			return true
+		}
+	}
+	return false
+}

@@ -22,7 +22,7 @@ func (s Step) Line() string {
 	o.Text("ts", FormatTime(s.Time)).Int("v", lineVersion)
 	if s.Kind != Call {
 		o.Text("kind", string(s.Kind)).Text("text", s.Text).Optional("id", s.ID).Optional("agent", s.Agent)
-		return string(o.Flag("unattended", s.Unattended).Value())
+		return string(AppendActs(o.Flag("unattended", s.Unattended), s.Acts).Value())
 	}
 	o.Text("tool", s.Tool).Raw("input", s.Input)
 	switch s.Outcome {
@@ -55,15 +55,13 @@ func (s Step) Line() string {
 	if len(s.Former) > 0 {
 		o.Texts("former", s.Former)
 	}
-	return string(o.Optional("lesson", s.Lesson).Optional("host", s.Host).Value())
+	return string(AppendActs(o.Optional("lesson", s.Lesson), s.Acts).Optional("host", s.Host).Value())
 }
 
 // MarkUnattended sets Unattended on a message, and clips its text if the line has no room for that.
 func (s *Step) MarkUnattended() {
 	s.Unattended = true
-	if excess := len(s.Line()) - MaxLine; excess > 0 {
-		s.Text = clip.Fit(s.Text, rawjson.EncodedLen(s.Text)-excess, rawjson.EncodedLen)
-	}
+	s.fit()
 }
 
 // IDMark is text that only the line of the call with this id contains.
@@ -155,6 +153,8 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Host = v.Text()
 	case "lesson":
 		s.Lesson = v.Text()
+	case "rules":
+		s.Acts = ParseActs(v)
 	case "said":
 		s.Said = v.Text()
 	default:

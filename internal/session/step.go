@@ -101,6 +101,8 @@ type Step struct {
 	Lesson    string   // whose advice followed the call, or whose guard stopped it
 	RanTests  bool
 	Committed bool
+
+	Acts []Act // of rules, at a call or at the reply that ends a turn
 }
 
 // Message is the call's output, or the start of its error if no output was kept.

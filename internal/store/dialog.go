@@ -3,7 +3,6 @@ package store
 import (
 	"encoding/json"
 	"errors"
-	"strconv"
 	"strings"
 
 	"retro/internal/rule"
@@ -13,7 +12,6 @@ import (
 const (
 	summariesFile = "dialog.jsonl"
 	sourceFile    = "dialog-source.json"
-	commandsFile  = "commands.txt"
 )
 
 // Summaries returns what SaveSummaries kept.
@@ -84,37 +82,4 @@ func (p Project) TakeRefresh(checkout string) (bool, error) {
 		return false, nil
 	}
 	return p.store.remove(path)
-}
-
-// Commands are the shell calls in one log, on which a guard can be tried.
-type Commands struct {
-	Log      ID
-	Size     int64  // of the log, when it was read
-	Outlines string // the [rule.Outline] of each call, and a newline
-}
-
-// Commands returns what SaveCommands kept, less any part that is damaged.
-func (p Project) Commands() (all []Commands, err error) {
-	text, err := readFrom(p.lessonsPath(commandsFile), 0)
-	for block := range strings.SplitAfterSeq(text, "\n\n") {
-		head, outlines, _ := strings.Cut(block, "\n")
-		log, size, _ := strings.Cut(head, " ")
-		n, sizeErr := strconv.ParseInt(size, 10, 64)
-		if sizeErr == nil && strings.HasSuffix(block, "\n\n") {
-			all = append(all, Commands{Log: ID(log), Size: n, Outlines: strings.TrimSuffix(outlines, "\n")})
-		}
-	}
-	return all, err
-}
-
-// SaveCommands replaces the project's Commands.
-func (p Project) SaveCommands(all []Commands) error {
-	if len(all) == 0 {
-		return p.store.discard(p.lessonsPath(commandsFile))
-	}
-	var text strings.Builder
-	for _, c := range all {
-		text.WriteString(string(c.Log) + " " + strconv.FormatInt(c.Size, 10) + "\n" + c.Outlines + "\n")
-	}
-	return p.store.replace(p.lessonsPath(commandsFile), text.String())
 }

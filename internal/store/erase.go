@@ -111,13 +111,9 @@ func (s Session) editBatch(edit func([]Entry) []Entry) error {
 
 // eraseFromProjects goes through every project, since any may have counted a session as its own.
 func (f Forgotten) eraseFromProjects() error {
-	keys, err := names(f.store.path(lessonsDir))
-	for _, key := range keys {
-		p := Project{key: key, store: f.store}
-		if !isDir(p.lessonsPath("")) {
-			continue
-		}
-		err = errors.Join(err, f.eraseFromSeen(p), f.eraseFromApprovals(p), f.eraseFromProtection(p), f.eraseFromCommands(p))
+	projects, err := f.store.projectsWithLessons()
+	for _, p := range projects {
+		err = errors.Join(err, f.eraseFromSeen(p), f.eraseFromApprovals(p), f.eraseFromProtection(p), f.eraseFromPast(p))
 	}
 	return err
 }
@@ -176,12 +172,12 @@ func keepingTime(path string, change func() error) error {
 	return os.Chtimes(path, time.Time{}, at)
 }
 
-func (f Forgotten) eraseFromCommands(p Project) error {
-	all, err := p.Commands()
+func (f Forgotten) eraseFromPast(p Project) error {
+	all, err := p.Past()
 	if err != nil {
 		return err
 	}
-	return p.SaveCommands(slices.DeleteFunc(all, func(c Commands) bool { return f.Has(c.Log) }))
+	return p.SavePast(slices.DeleteFunc(all, func(past Past) bool { return f.Has(past.Log) }))
 }
 
 // eraseDerived removes the reports, and every cache that is not about one other session.
@@ -290,8 +286,8 @@ func (s Session) EraseSteps(picks func(session.Step) bool) error {
 		return err
 	}
 	info, infoErr := s.StoredInfo()
-	commands := Project{key: key(info.Project), store: s.store}.lessonsPath(commandsFile)
-	return errors.Join(err, infoErr, s.store.discard(s.cursorPath(), commands))
+	past := Project{key: key(info.Project), store: s.store}.lessonsPath(pastFile)
+	return errors.Join(err, infoErr, s.store.discard(s.cursorPath(), past))
 }
 
 // removeIn removes the entries of a folder that picks chooses, with all that is in them.

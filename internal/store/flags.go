@@ -2,8 +2,6 @@ package store
 
 import (
 	"errors"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"retro/internal/session"
@@ -16,7 +14,6 @@ const compactImminent = "compact imminent"
 func (s Session) flagPath() string      { return s.path("retro-nudge-", ".flag") }
 func (s Session) firedPath() string     { return s.path("retro-fired-", ".flag") }
 func (s Session) compactedPath() string { return s.path("retro-compacted-", ".flag") }
-func (s Session) advisedDir() string    { return s.store.path("advised", string(s.ID)) }
 
 // FlagCompaction notes that the session is being compacted.
 func (s Session) FlagCompaction(wait time.Duration) error {
@@ -49,26 +46,4 @@ func (s Session) RanRetro() (at time.Time, ran bool) {
 // MarkRetro records that the session ran a retro.
 func (s Session) MarkRetro(at time.Time) error {
 	return s.store.replace(s.firedPath(), session.FormatTime(at))
-}
-
-// ClaimAdvice reports true the first time that it is called for a lesson and
-// one of the session's agents, and again after ForgetAdvice.
-func (s Session) ClaimAdvice(agent, lesson string) (bool, error) {
-	return s.store.create(filepath.Join(s.advisedDir(), key(agent)+"."+key(lesson)), "")
-}
-
-// ClaimGuard reports true the first time that it is called for a lesson in the session.
-func (s Session) ClaimGuard(lesson string) (bool, error) {
-	return s.store.create(filepath.Join(s.advisedDir(), "guard-"+key(lesson)), "")
-}
-
-// ForgetAdvice lets every lesson speak to an agent again.
-func (s Session) ForgetAdvice(agent string) error {
-	files, err := names(s.advisedDir())
-	for _, name := range files {
-		if strings.HasPrefix(name, key(agent)+".") {
-			err = errors.Join(err, s.store.discard(filepath.Join(s.advisedDir(), name)))
-		}
-	}
-	return err
 }

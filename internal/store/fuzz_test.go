@@ -67,7 +67,7 @@ func FuzzPreparedFiles(f *testing.F) {
 	project, files := st.Project("/p"), st.Session("s")
 	simtest.Must(f, errors.Join(
 		project.SaveRules([]rule.Rule{{Lesson: "a"}}), project.SaveSummaries([]rule.Summary{{ID: "a"}}),
-		project.SaveCommands([]store.Commands{{Log: "s"}}), files.SaveCursor(store.Cursor{})))
+		project.SavePast([]store.Past{{Log: "s"}}), files.SaveCursor(store.Cursor{})))
 	paths := simtest.Files(f, st.Dir())
 	f.Fuzz(func(t *testing.T, text string) {
 		for path := range paths {
@@ -82,10 +82,15 @@ func FuzzPreparedFiles(f *testing.F) {
 		if cursor := files.Cursor(); cursor.Log < 0 || cursor.Processed < 0 {
 			t.Errorf("a cursor before the start: %+v", cursor)
 		}
-		commands, err := project.Commands()
-		simtest.Must(t, errors.Join(err, project.SaveCommands(commands)))
-		again, err := project.Commands()
+		commands, err := project.Past()
+		simtest.Must(t, errors.Join(err, project.SavePast(commands)))
+		again, err := project.Past()
 		simtest.Must(t, err)
-		simtest.Equal(t, again, commands)
+		if !slices.Equal(again, commands) {
+			t.Errorf("%v came back as %v", commands, again)
+		}
+		for _, past := range commands {
+			rule.NewTrial(rule.Rule{Spec: rule.Spec{Protect: rule.Protect{Files: "gen"}}}).Replay("s", past.Steps())
+		}
 	})
 }

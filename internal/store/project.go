@@ -2,6 +2,7 @@ package store
 
 import (
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +29,24 @@ type Project struct {
 func (s Store) Project(root string) Project {
 	name := s.nameOf(root)
 	return Project{root, name, key(name), s}
+}
+
+// User returns the files about the lessons that act in all of the person's projects.
+func (s Store) User() Project { return Project{key: "user", store: s} }
+
+// UserLessonsDir holds those lessons themselves, as a project's .retro does.
+func (s Store) UserLessonsDir() string { return s.path("user") }
+
+// projectsWithLessons returns all that have files about lessons, User too. They have no Root.
+func (s Store) projectsWithLessons() (projects []Project, err error) {
+	keys, err := names(s.path(lessonsDir))
+	slices.Sort(keys)
+	for _, key := range keys {
+		if p := (Project{key: key, store: s}); isDir(p.lessonsPath("")) {
+			projects = append(projects, p)
+		}
+	}
+	return projects, err
 }
 
 // Name is the project's name in the Registry.

@@ -99,7 +99,7 @@ func TestASignatureIsMatchedWhole(t *testing.T) {
 		{Lesson: "b", Advice: "B", Signatures: []string{"y", "x: failed"}},
 	}))
 	for signature, want := range map[string]string{"x: failed": "b", "x": ""} {
-		found, err := project.RuleFor([]string{signature})
+		found, err := project.RuleFor([]string{signature}, func(rule.When) bool { return true })
 		simtest.Must(t, err)
 		simtest.Equal(t, found.Lesson, want)
 	}

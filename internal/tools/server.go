@@ -5,12 +5,14 @@ package tools
 import (
 	"context"
 	"embed"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/tidwall/gjson"
 
 	"retro/internal/host"
+	"retro/internal/rule"
 	"retro/internal/version"
 	"retro/internal/workspace"
 )
@@ -26,7 +28,8 @@ var schemas embed.FS
 func NewServer(opener workspace.Opener) *server.MCPServer {
 	s := server.NewMCPServer("retro", version.Version,
 		server.WithToolCapabilities(false), server.WithRecovery(),
-		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation())
+		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation(),
+		server.WithHooks(&server.Hooks{OnAfterCallTool: []server.OnAfterCallToolFunc{addRuleExamples}}))
 	for _, t := range all() {
 		data, _ := schemas.ReadFile("schemas/" + t.name + ".json") // missing only until the test has written it
 		input, output := gjson.GetBytes(data, "inputSchema").Raw, gjson.GetBytes(data, "outputSchema").Raw
@@ -36,6 +39,17 @@ func NewServer(opener workspace.Opener) *server.MCPServer {
 		})
 	}
 	return s
+}
+
+// addRuleExamples shows what a rule looks like when the schema refuses one, which it does before any handler runs.
+func addRuleExamples(_ context.Context, _ any, _ *mcp.CallToolRequest, result any) {
+	refusal, ok := result.(*mcp.CallToolResult)
+	if !ok || refusal == nil || !refusal.IsError || len(refusal.Content) != 1 {
+		return
+	}
+	if text, ok := refusal.Content[0].(mcp.TextContent); ok && strings.HasPrefix(text.Text, "input schema") && strings.Contains(text.Text, "/rule") {
+		refusal.Content[0] = mcp.NewTextContent(text.Text + ". For example: " + rule.Examples)
+	}
 }
 
 // Definitions derives the tools' definitions from their types.
@@ -59,7 +73,7 @@ func all() []tool {
 		getRecentPrompts(),
 		recordLessons(),
 		listLessons(),
-		decideLessons(),
+		decideLessons(), tryRule(),
 		logChronicle(),
 		getChronicle(),
 		getStatus(),

@@ -78,7 +78,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	case PostToolBatch:
 		return closedCalls(e, p.batch, p.tool.dir), nil
 	case SubagentStop:
-		e.Kind = host.SubagentEnded
+		e.Kind, e.Continued = host.SubagentEnded, p.continued
 	case Stop:
 		e.Kind, e.Continued = host.TurnEnded, p.continued
 		for cron := range p.crons.Items() {

@@ -31,6 +31,11 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 		if args.command.IsString() && args.command != `""` {
 			action.Command = action.Subject // which spares decoding it twice
 		}
+		action.PowerShell = tool == "PowerShell"
+	case session.External:
+		if action.Mutates = session.IsMutating(tool[strings.LastIndex(tool, "__"):]); action.Mutates {
+			action.Paths = append(action.Paths, otherPaths(input)...)
+		}
 	case session.List:
 		action.Glob = args.pattern.Text()
 	case session.Edit:
@@ -151,6 +156,19 @@ func (a *arguments) subject() string {
 		}
 	}
 	return ""
+}
+
+// otherPaths returns the files that MCP servers name under keys of their own.
+func otherPaths(input rawjson.Value) (paths []string) {
+	input.Each(func(key string, v rawjson.Value) {
+		switch key {
+		case "relative_path", "filePath", "pathInProject", "file", "filename", "source", "destination":
+			if path := v.Text(); path != "" {
+				paths = append(paths, path)
+			}
+		}
+	})
+	return paths
 }
 
 // replacements reads the one change of an Edit, or the list of a MultiEdit.

@@ -149,7 +149,7 @@ func TestNothingOfASessionIsLeftOrComesBack(t *testing.T) {
 	h := simtest.Host(t)
 	s := leaveTraces(t, h)
 	simtest.Contains(t, strings.Join(holding(t, h, private), " "), "retro-batch-other", "retro-worthy", "retro-processed", "retro-analysed",
-		"seen.json", "protection.json", "commands.txt", "report.html", "advised/", "running/", "chronicle/", "journal/", "proposals/", "cache/")
+		"seen.json", "protection.json", "past.txt", "report.html", "advised/", "running/", "chronicle/", "journal/", "proposals/", "cache/")
 	before := theirs(t, h)
 	h.Store().NoteFault(h.Now, "test", errors.New("another fault"))
 

@@ -1,6 +1,7 @@
 package lessons
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -23,6 +24,8 @@ type DecidedLesson struct {
 	Status  string `json:"status"`
 	Recalls bool   `json:"recalls,omitempty" jsonschema_description:"Its advice now follows the failure"`
 	Guards  bool   `json:"guards,omitempty"`
+	Rule    string `json:"rule,omitempty" jsonschema_description:"What its rule now does. A shell rule starts with the next session"`
+	Scope   string `json:"scope"`
 }
 
 // Decide applies the decisions, once the person has approved them.
@@ -35,7 +38,7 @@ func Decide(ctx context.Context, ws workspace.Workspace, change approval.Lessons
 	source := sourceOf(ws)
 	refresh := func(set *lesson.Set) error {
 		for _, d := range change.Decisions {
-			if err := set.Dir.Blocked(d.ID); err != nil {
+			if err := cmp.Or(set.Dir.Blocked(d.ID), set.User.Dir.Blocked(d.ID)); err != nil {
 				return err
 			}
 		}
@@ -56,23 +59,28 @@ func Decide(ctx context.Context, ws workspace.Workspace, change approval.Lessons
 	})
 	result.Lessons = view.First(result.Lessons, 200)
 	if !ws.Settings.Recall {
-		result.Note = "The recall setting is off, so no advice is given and no guard acts."
+		result.Note = "The recall setting is off, so no advice is given and no rule or guard acts."
 	}
 	return result, err
 }
 
 func (result *Decided) apply(ws workspace.Workspace, set *lesson.Set, decisions []rule.Decision) error {
 	for _, d := range decisions {
-		l := set.Find(d.ID)
-		set.Decide(l, d)
-		if err := set.Save(l); err != nil {
+		l, err := set.Decide(d, isTracked)
+		if err != nil {
 			return errors.Join(err, errors.New("the decisions before it were saved, and are safe to repeat"))
 		}
-		approved, acts := set.Approvals.Of(l)
+		approved, acts := set.Approved(l)
 		result.Lessons = append(result.Lessons, DecidedLesson{
 			ID: l.ID, Status: string(l.Status), Recalls: acts && len(approved.Signatures) > 0, Guards: acts && approved.Guard != "",
+			Rule: approved.Spec.String(), Scope: cmp.Or(l.Summary().Scope, rule.ProjectScope),
 		})
 	}
 	// Last, so that a kill leaves a lesson off and offered again, never on unasked.
+	if len(set.User.Approvals) > 0 || !ws.Store.User().ApprovedAt().IsZero() {
+		if err := ws.Store.User().SaveApprovals(set.User.Approvals); err != nil {
+			return err
+		}
+	}
 	return ws.Project().SaveApprovals(set.Approvals)
 }

@@ -10,34 +10,57 @@ import (
 
 	"retro/internal/digest"
 	"retro/internal/lesson"
+	"retro/internal/rule"
 	"retro/internal/store"
 	"retro/internal/workspace"
 )
 
-// Read returns the checkout's lessons with all that this machine knows of them, and writes nothing.
+// Read returns the checkout's lessons and the person's own, with all that this
+// machine knows of them, and writes nothing.
 func Read(ws workspace.Workspace, digests []digest.Digest) *lesson.Set {
-	seen, seenErr := ws.Project().Seen()
-	approvals, approvalsErr := ws.Project().Approvals()
-	set := lesson.NewSet(lesson.Open(checkout(ws), ws.Settings.Dir), seen, lesson.NewSessions(digests))
-	set.Approvals, set.HalfLife, set.Now = approvals, ws.Settings.HalfLife, ws.Now()
-	set.Elsewhere = sync.OnceValue(func() []*lesson.Dir { return openOthers(ws, seen.Worktrees) })
-	for _, broken := range set.Dir.Broken {
-		set.Problems = append(set.Problems, broken.String())
+	here, users := readScope(ws.Project(), checkout(ws), ws.Settings.Dir), readScope(ws.Store.User(), ws.Store.UserLessonsDir(), "")
+	set := lesson.NewSet(here.dir, here.seen, lesson.NewSessions(digests))
+	set.Approvals, set.HalfLife, set.Now = here.approvals, ws.Settings.HalfLife, ws.Now()
+	set.Elsewhere = sync.OnceValue(func() []*lesson.Dir { return openOthers(ws, here.seen.Worktrees) })
+	set.AddUser(users.dir, users.seen, users.approvals, sync.OnceValue(func() *lesson.Sessions { return sessionsEverywhere(ws, digests) }))
+	set.Problems = slices.Concat(here.problems, users.problems, duplicates(set), stranded(ws))
+	return set
+}
+
+// A scope is what is stored of a project's lessons, or of the person's own.
+type scope struct {
+	dir       *lesson.Dir
+	seen      store.Seen
+	approvals lesson.Approvals
+	problems  []string
+}
+
+func readScope(files store.Project, root, dir string) scope {
+	seen, seenErr := files.Seen()
+	approvals, approvalsErr := files.Approvals()
+	s := scope{dir: lesson.Open(root, dir), seen: seen, approvals: approvals}
+	for _, broken := range s.dir.Broken {
+		s.problems = append(s.problems, broken.String())
+	}
+	for _, l := range s.dir.Lessons {
+		if l.Fault != nil && l.Status != lesson.Rejected {
+			s.problems = append(s.problems, fmt.Sprintf("A part of %s is ignored: %v", l.Path(), l.Fault))
+		}
 	}
 	if approvalsErr != nil {
-		set.Problems = append(set.Problems, fmt.Sprintf("The approvals cannot be read (%v), so accepted lessons need approving again", approvalsErr))
+		s.problems = append(s.problems, fmt.Sprintf("The approvals cannot be read (%v), so accepted lessons need approving again", approvalsErr))
 	}
 	if seenErr != nil {
-		set.Problems = append(set.Problems, fmt.Sprintf("What this machine has seen of the lessons cannot be read (%v), so it is counted again from the logs", seenErr))
+		s.problems = append(s.problems, fmt.Sprintf("What this machine has seen of the lessons cannot be read (%v), so it is counted again from the logs", seenErr))
 	}
-	set.Problems = slices.Concat(set.Problems, duplicates(set), stranded(ws))
-	return set
+	return s
 }
 
 // duplicates names each lesson that is about the same failure as another.
 func duplicates(set *lesson.Set) (problems []string) {
 	for _, l := range set.Lessons {
-		if original := set.DuplicateOf(l); original != nil {
+		// A team's lesson is not at fault for what one person also keeps.
+		if original := set.DuplicateOf(l); original != nil && original.Summary().Scope != rule.UserScope {
 			problems = append(problems, fmt.Sprintf("Lesson %s is a duplicate of %s, which has the same signature and takes precedence: reject %s, or delete %s",
 				l.ID, original.ID, l.ID, l.Path()))
 		}
@@ -79,7 +102,7 @@ func update(ws workspace.Workspace, digests []digest.Digest, change func(*lesson
 func saveSeen(ws workspace.Workspace, set *lesson.Set) error {
 	set.NoteCited()
 	set.Seen.Worktrees = worktrees(ws, set.Seen.Worktrees)
-	return ws.Project().SaveSeen(set.Seen)
+	return errors.Join(ws.Project().SaveSeen(set.Seen), ws.Store.User().SaveSeen(set.User.Seen))
 }
 
 // Review brings the lessons up to date with the logs, and returns them. It writes nothing in the project.
@@ -100,7 +123,7 @@ func Sync(ws workspace.Workspace) error {
 	digests, digestsErr := ws.Digests()
 	published, publishedErr := ws.Project().Summaries()
 	err := errors.Join(digestsErr, publishedErr)
-	if len(published) == 0 && len(digests) == 0 && len(lesson.Open(checkout(ws), ws.Settings.Dir).Lessons) == 0 {
+	if len(published) == 0 && len(digests) == 0 && len(Read(ws, nil).All()) == 0 && ws.Store.User().ApprovedAt().IsZero() {
 		return err
 	}
 	return errors.Join(err, update(ws, digests, func(*lesson.Set) error { return nil }))

@@ -18,7 +18,7 @@ type Lessons struct {
 	Lessons    []ListedLesson `json:"lessons" jsonschema_description:"Best first"`
 	Total      int            `json:"total"`
 	Dropped    []string       `json:"dropped" jsonschema_description:"The ids of those left out, up to 50"`
-	Unapproved []string       `json:"unapproved" jsonschema_description:"Accepted lessons whose advice, guard or signature came by git or has changed, and is off until decide_lessons accepts it here"`
+	Unapproved []string       `json:"unapproved" jsonschema_description:"Accepted lessons whose advice, rule, guard or signature came by git or has changed, and is off until decide_lessons accepts it here"`
 	Unfixed    []Unfixed      `json:"unfixed" jsonschema_description:"Accepted lessons whose target file has not changed since"`
 	Problems   []string       `json:"problems"`
 	Prompt     string         `json:"prompt" jsonschema_description:"How to hand lessons over to the person"`
@@ -46,6 +46,9 @@ type ListedLesson struct {
 	Signatures   []string            `json:"signatures"`
 	Advice       string              `json:"advice,omitempty"`
 	Guard        string              `json:"guard,omitempty"`
+	Rule         rule.Spec           `json:"rule,omitzero"`
+	When         rule.When           `json:"when,omitzero"`
+	Scope        string              `json:"scope,omitempty"`
 	Evidence     []friction.Evidence `json:"evidence" jsonschema_description:"The last five"`
 	DuplicateOf  string              `json:"duplicate_of,omitempty" jsonschema_description:"The lesson with the same signature that acts in its place"`
 	Reopened     string              `json:"reopened,omitempty" jsonschema_description:"Why it is open again"`
@@ -78,10 +81,10 @@ func List(ws workspace.Workspace, status string, limit int) (list Lessons, err e
 }
 
 // Unapproved returns the lessons in force that have a part which is off for want of a yes
-// on this machine. A duplicate is left out, unless it has a guard to add.
+// on this machine. A duplicate is left out, unless it has a rule or guard to add.
 func Unapproved(set *lesson.Set) (ids []string) {
-	for _, l := range set.Lessons {
-		if set.Approvals.Awaits(l) && (l.Guard != "" || set.DuplicateOf(l) == nil) {
+	for _, l := range set.All() {
+		if set.Awaits(l) && (l.Summary().Rule().Prevents() || set.DuplicateOf(l) == nil) {
 			ids = append(ids, l.ID)
 		}
 	}
@@ -108,7 +111,7 @@ func toDo(set *lesson.Set) Lessons {
 func (list *Lessons) fill(set *lesson.Set, ranked []*lesson.Lesson, limit int) {
 	const maxDropped = 50
 	list.Lessons, list.Dropped, list.Total = []ListedLesson{}, []string{}, len(ranked)
-	room := view.MaxResult - view.Size(list) - maxDropped*(lesson.MaxID+len(`"",`))
+	room := view.MaxResult - view.Size(list) - maxDropped*(rule.MaxID+len(`"",`))
 	for _, l := range view.First(ranked, limit) {
 		item := listed(set, l)
 		room -= view.Size(item) + 1
@@ -129,6 +132,7 @@ func listed(set *lesson.Set, l *lesson.Lesson) ListedLesson {
 		Proposal: lesson.Proposal{Target: view.Plain(l.Proposal.Target, 200), Change: view.Plain(l.Proposal.Change, maxReportText)},
 		Ask:      view.Plain(l.Ask, 500), Signatures: view.Briefs(l.Signatures), Advice: view.Plain(l.Advice, 1200), Guard: view.Plain(l.Guard, 200),
 		Evidence: view.First(l.Evidence[max(len(l.Evidence)-5, 0):], 5), File: l.Path(),
+		Rule: l.Rule.Plain(), When: l.When.Plain(), Scope: l.Summary().Scope,
 	}
 	listed.Alternatives = view.First(l.Alternatives, 3)
 	for i, p := range listed.Alternatives {

@@ -10,17 +10,17 @@ import (
 // Outcomes is one line on whether the accepted lessons held, or "" if there are none.
 func Outcomes(set *lesson.Set) string {
 	byVerdict := map[lesson.Verdict][]string{}
-	for _, l := range set.Lessons {
-		if _, approved := set.Approvals[l.ID]; !approved || !l.InForce() {
+	for _, l := range set.All() {
+		if !set.WasPut(l) || !l.InForce() {
 			continue
 		}
 		o := set.Outcome(l)
 		detail := l.ID
-		switch o.Verdict {
-		case lesson.Held:
+		switch {
+		case o.Verdict == lesson.Held && o.SessionsBefore > 0:
 			detail += fmt.Sprintf(": in %d of %d sessions before, in none of the last %d", o.SessionsBefore, o.TotalBefore, o.Clean)
-		case lesson.Caught, lesson.Recurred:
-			detail += fmt.Sprintf(": recalled %d, guarded %d, failed in %d of %d sessions since", o.Recalled, o.Guarded, o.SessionsSince, o.TotalSince)
+		case o.Fired+o.Recalled+o.SessionsSince > 0:
+			detail += ": " + o.String()
 		}
 		byVerdict[o.Verdict] = append(byVerdict[o.Verdict], detail)
 	}

@@ -159,7 +159,7 @@ func (r Report) draft() (lesson.Lesson, error) {
 	case len(l.Signatures) > maxSignatures || len(strings.Join(l.Signatures, "")) > maxReportText:
 		return l, errors.New("signatures is too long: give only those of the failure that the lesson is about")
 	}
-	return l, lesson.CheckID(r.ID)
+	return l, rule.CheckID(r.ID)
 }
 
 // evidenceLogs checks evidence against the logs, reading each once.

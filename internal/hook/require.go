@@ -1,0 +1,81 @@
+package hook
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"retro/internal/rule"
+	"retro/internal/session"
+)
+
+const (
+	heldNote = " This call was held back, not refused. That happens once for these edits, so repeating it goes through."
+	// reportAgain is for a subagent, since only its last report is passed on.
+	reportAgain = " Then give your whole report again."
+)
+
+func isRequire(r *rule.Rule) bool { return r.Spec.Require.Run != "" }
+
+// hold holds a call back until what a rule requires has run.
+func (h *handler) hold(r *ruling, rules []rule.Rule, call rule.Call) error {
+	if !slices.ContainsFunc(rules, func(r rule.Rule) bool { return isRequire(&r) }) || h.event.Call.Action().Command == "" {
+		return nil
+	}
+	var holding []rule.Rule
+	if err := h.session.UpdateDebts(lockWait, func(debts *rule.Debts) { holding = debts.Hold(rules, call) }); err != nil {
+		return err // a hold that cannot be remembered would come every time
+	}
+	for i, by := range holding {
+		reason := h.demand(by, "first")
+		if i == len(holding)-1 {
+			reason += heldNote
+		}
+		r.stop(by, session.Held, reason)
+	}
+	return nil
+}
+
+// settleDebts takes in the edits and the runs of the event's call.
+func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
+	book, err := h.rulebook()
+	if !book.project.HasRequire() && !book.user.HasRequire() {
+		return nil, err
+	}
+	call := rule.NewCall(h.event.Call.Action(), h.view().Names)
+	rules := book.find(func(r *rule.Rule) bool { return isRequire(r) && call.Concerns(r) })
+	if len(rules) == 0 {
+		return nil, err
+	}
+	saveErr := h.session.UpdateDebts(lockWait, func(debts *rule.Debts) { acts = debts.Settle(rules, call, h.event.Call.AgentID, passed) })
+	return acts, errors.Join(err, saveErr)
+}
+
+// finish returns what the agent is still to do as its turn ends, with the note after it, or "".
+func (h *handler) finish(mayHold bool, note string) (string, []session.Act, error) {
+	if !h.settings.Recall || !h.session.HasDebts() {
+		return "", nil, nil
+	}
+	book, err := h.rulebook()
+	rules := book.find(func(r *rule.Rule) bool { return r.Spec.Require.Before == rule.Finish })
+	var holding []rule.Rule
+	var acts []session.Act
+	saveErr := h.session.UpdateDebts(lockWait, func(debts *rule.Debts) { holding, acts = debts.Finish(rules, h.event.AgentID, mayHold) })
+	if saveErr != nil {
+		return "", nil, errors.Join(err, saveErr)
+	}
+	if len(holding) == 0 {
+		return "", acts, err
+	}
+	demands := make([]string, len(holding))
+	for i, by := range holding {
+		demands[i] = h.demand(by, "before you finish")
+	}
+	return strings.Join(demands, "\n") + note, append(actsOf(holding, session.Held), acts...), err
+}
+
+// demand names what to run, and why.
+func (h *handler) demand(by rule.Rule, when string) string {
+	by, _ = h.withAdvice(by) // the command is enough to go on
+	return "[retro] Run `" + by.Spec.Require.Run + "` " + when + ": files have changed since it last passed. " + by.Advice + " " + by.Credit()
+}

@@ -1,0 +1,52 @@
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A View is where a shell stands in a project.
+type View struct {
+	Root, Checkout string
+	Dir            string // where relative paths start
+	Home           string // may be ""
+}
+
+// Names returns the names by which a glob may know a file, with forward slashes:
+// its path from the top of the checkout or of another of the project's worktrees,
+// also with links followed; its absolute path; and its path from "~/".
+func (v View) Names(path string) (names []string) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && v.Home != "" {
+		path = filepath.Join(v.Home, rest)
+	} else if !filepath.IsAbs(path) {
+		path = filepath.Join(v.Dir, path)
+	}
+	path = filepath.Clean(path)
+	add := func(prefix, top, file string) {
+		if rel, err := filepath.Rel(top, file); err == nil && top != "" && rel != "." && filepath.IsLocal(rel) {
+			names = append(names, prefix+filepath.ToSlash(rel))
+		}
+	}
+	target := resolve(path)
+	if top, linked := enclosing(filepath.Dir(target), v.Checkout); top == v.Root || linked && Root(top) == v.Root {
+		add("", top, target)
+	}
+	add("", v.Checkout, path)
+	add("", v.Checkout, target)
+	add("~/", v.Home, path)
+	return slices.Compact(append(names, filepath.ToSlash(path)))
+}
+
+// enclosing returns the nearest work tree around dir, or "". It takes known for one without looking.
+func enclosing(dir, known string) (top string, linked bool) {
+	for ; dir != known; dir = filepath.Dir(dir) {
+		if found, linked := isGit(filepath.Join(dir, ".git")); found {
+			return dir, linked
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+	return known, false
+}

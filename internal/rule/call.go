@@ -1,0 +1,111 @@
+package rule
+
+import (
+	"slices"
+	"strings"
+
+	"retro/internal/session"
+	"retro/internal/shell"
+)
+
+// A Call is what rules look at in one call, as it is made or when it is replayed.
+type Call struct {
+	command    string
+	powerShell bool
+	line       string // command, in Bash's terms
+	script     shell.Script
+	families   []string // of the script's programs, wrappers too
+	edits      []Edit
+}
+
+// An Edit is a file that a call changes.
+type Edit struct {
+	File    string // one of its names; see [Locator]
+	Command int    // which of the line's commands changes it; -1 for a tool
+}
+
+// A Locator gives the names by which globs know a file: its path from the top of
+// the project, if it is inside, and any that start with "/" or "~/".
+type Locator func(path string) []string
+
+// NewCall reads an action. A relative path that it gives to locate starts from the shell's folder.
+func NewCall(action session.Action, locate Locator) Call {
+	call := readCommand(action.Command, action.PowerShell)
+	add := func(files []string, command int) {
+		for _, file := range files {
+			for _, name := range locate(file) {
+				call.edits = append(call.edits, Edit{name, command})
+			}
+		}
+	}
+	if action.WritesFile() || action.Mutates {
+		add(action.Paths, -1)
+	}
+	for i := range call.script {
+		add(call.script.Written(i), i)
+	}
+	return call
+}
+
+// Matters reports whether any rule could have to do with an action.
+func Matters(action session.Action) bool {
+	return action.Command != "" || action.WritesFile() || action.Mutates
+}
+
+// readCommand returns a Call without its edits.
+func readCommand(command string, powerShell bool) Call {
+	call := Call{command: command, powerShell: powerShell, line: command}
+	if powerShell {
+		call.line = shell.FromPowerShell(command)
+	}
+	call.script = shell.Parse(call.line)
+	for i := range len(call.script) {
+		call.script = append(call.script, insidePowerShell(call.script[i])...)
+	}
+	for _, c := range call.script {
+		for wrapped := true; wrapped; c, wrapped = c.Unwrap() {
+			call.families = append(call.families, c.Family())
+		}
+	}
+	return call
+}
+
+// insidePowerShell returns the commands of `pwsh -Command SCRIPT`.
+func insidePowerShell(c shell.Command) shell.Script {
+	if family := c.Family(); family != "pwsh" && family != "powershell" {
+		return nil
+	}
+	i := slices.IndexFunc(c.Words, isAmong("-command", "-c"))
+	if i < 0 {
+		return nil
+	}
+	return shell.Parse(shell.FromPowerShell(strings.Join(c.Words[i+1:], " ")))
+}
+
+// Concerns is a quick test that is true of every rule that could act on the
+// call. Nearly all rules are about other programs, and are not worth parsing.
+func (c *Call) Concerns(r *Rule) bool {
+	spec := &r.Spec
+	if len(c.edits) > 0 && (spec.Protect.Files != "" || spec.Require.Run != "") {
+		return true
+	}
+	return c.mayRun(r.Guard) || c.mayRun(spec.Rewrite.From) || c.mayRun(spec.Require.Run) || c.mayRun(spec.Require.Before)
+}
+
+func (c *Call) mayRun(pattern string) bool {
+	if pattern == "" || len(c.families) == 0 {
+		return false
+	}
+	program, _, _ := strings.Cut(pattern, " ")
+	return slices.Contains(c.families, shell.Command{Words: []string{program}}.Family())
+}
+
+// Protected returns the first file that the call changes and the rule protects, or "".
+func (r Rule) Protected(call Call) string {
+	for _, e := range call.edits {
+		if r.Spec.Protect.Files != "" && matchesFile(r.Spec.Protect.Files, e.File) {
+			return e.File
+		}
+	}
+	return ""
+}

@@ -1,0 +1,184 @@
+package rule
+
+import (
+	"errors"
+	"slices"
+
+	"retro/internal/session"
+)
+
+// Finish is the Require.Before that stands for the end of a turn.
+const Finish = "finish"
+
+// A Require holds something back once, if files have changed since a command last passed.
+type Require struct {
+	Run    string `json:"run" yaml:"run" jsonschema_description:"The command that must have passed"`
+	Before string `json:"before" yaml:"before" jsonschema_description:"A program and words, or finish for the end of a turn"`
+	Files  string `json:"files,omitempty" yaml:"files,omitempty" jsonschema_description:"A glob: only changes to these count"`
+}
+
+func (q Require) check() error {
+	run, err := ParsePattern(q.Run)
+	if err != nil {
+		return errors.New("run: " + err.Error())
+	}
+	before, err := ParsePattern(q.Before)
+	switch {
+	case err != nil:
+		return errors.New("before: " + err.Error() + ", or " + Finish)
+	case before.Matches(run.command):
+		return errors.New("before would hold back the very command that is to be run")
+	case q.Files != "":
+		return checkGlob(q.Files)
+	}
+	return nil
+}
+
+// changes reports whether one of a call's commands, or its tool for -1, changes a file that counts.
+func (q Require) changes(call Call, command int) bool {
+	return slices.ContainsFunc(call.edits, func(e Edit) bool {
+		if q.Files == "" {
+			return e.Command == command && !isOutside(e.File)
+		}
+		return e.Command == command && matchesFile(q.Files, e.File)
+	})
+}
+
+// A Debt is a run that a Require still waits for, because of one agent's edits.
+type Debt struct {
+	Lesson string
+	Agent  string // "" for the main one
+	Due    bool   // nothing has been held back for the latest edits
+	Held   bool   // something was, and the agent has yet to obey or to insist
+}
+
+// Debts are those of one session. Every method holds back at most once for a
+// stretch of edits, so that no rule can loop or wedge.
+type Debts []Debt
+
+// Hold returns the rules that hold the call back.
+func (d *Debts) Hold(rules []Rule, call Call) (holding []Rule) {
+	for _, r := range rules {
+		if q := r.Spec.Require; q.Run != "" && q.Before != Finish && d.holds(r, call) {
+			d.update(r.Lesson, func(debt *Debt) { debt.Due = false })
+			d.of(r.Lesson, "").Held = true
+			holding = append(holding, r)
+		}
+	}
+	d.prune()
+	return holding
+}
+
+func (d Debts) holds(r Rule, call Call) bool {
+	q := r.Spec.Require
+	has := func(is func(Debt) bool) bool {
+		return slices.ContainsFunc(d, func(debt Debt) bool { return debt.Lesson == r.Lesson && is(debt) })
+	}
+	due, wasHeld := has(func(debt Debt) bool { return debt.Due }), has(func(debt Debt) bool { return debt.Held })
+	run, before, ran := pattern(q.Run), pattern(q.Before), -1
+	for i, c := range call.script {
+		if before.Matches(c) && !c.IsProbe() && due && (ran < 0 || !call.script.Gates(call.line, ran, i)) {
+			return true
+		}
+		// The line's own edits count only once, since its repetition has them too.
+		if !wasHeld && q.changes(call, i) {
+			due, ran = true, -1
+		}
+		if run.Matches(c) {
+			ran = i
+		}
+	}
+	return false
+}
+
+// Settle takes in a call that ran, and returns what came of earlier holds.
+func (d *Debts) Settle(rules []Rule, call Call, agent string, passed bool) (acts []session.Act) {
+	for _, r := range rules {
+		q := r.Spec.Require
+		if q.Run == "" {
+			continue
+		}
+		debtor := agent
+		if q.Before != Finish { // a command is held whoever runs it
+			debtor = ""
+		}
+		if passed && q.changes(call, -1) {
+			d.of(r.Lesson, debtor).Due = true
+		}
+		if len(call.script) == 0 {
+			continue
+		}
+		run, before := pattern(q.Run), pattern(q.Before)
+		for i, c := range call.script {
+			if q.changes(call, i) {
+				d.of(r.Lesson, debtor).Due = true
+			}
+			switch {
+			case run.Matches(c) && !c.IsProbe():
+				acts = append(acts, d.answer(r.Lesson, session.Obeyed)...)
+				d.update(r.Lesson, func(debt *Debt) { debt.Due = debt.Due && !passed })
+			case before.Matches(c) && !c.IsProbe():
+				acts = append(acts, d.answer(r.Lesson, session.Overridden)...)
+			}
+		}
+	}
+	d.prune()
+	return acts
+}
+
+// Finish takes in the end of an agent's turn. It returns the rules that continue
+// the turn, which none does unless mayHold, and what came of earlier holds. What a
+// subagent leaves undone falls to the main agent.
+func (d *Debts) Finish(rules []Rule, agent string, mayHold bool) (holding []Rule, acts []session.Act) {
+	for _, r := range rules {
+		i := slices.IndexFunc(*d, func(debt Debt) bool { return debt.Lesson == r.Lesson && debt.Agent == agent })
+		if i < 0 || r.Spec.Require.Before != Finish {
+			continue
+		}
+		debt := &(*d)[i]
+		due := debt.Due
+		if debt.Held {
+			acts = append(acts, session.Act{Lesson: r.Lesson, Did: session.Overridden})
+		}
+		debt.Due, debt.Held = false, due && mayHold && !debt.Held
+		if debt.Held {
+			holding = append(holding, r)
+		}
+		if due && agent != "" {
+			d.of(r.Lesson, "").Due = true
+		}
+	}
+	d.prune()
+	return holding, acts
+}
+
+// answer ends the wait after a hold, if there is one.
+func (d Debts) answer(lesson string, did session.Deed) (acts []session.Act) {
+	d.update(lesson, func(debt *Debt) {
+		if debt.Held {
+			debt.Held, acts = false, []session.Act{{Lesson: lesson, Did: did}}
+		}
+	})
+	return acts
+}
+
+func (d Debts) update(lesson string, change func(*Debt)) {
+	for i := range d {
+		if d[i].Lesson == lesson {
+			change(&d[i])
+		}
+	}
+}
+
+// of returns an agent's debt, which it adds if there is none.
+func (d *Debts) of(lesson, agent string) *Debt {
+	i := slices.IndexFunc(*d, func(debt Debt) bool { return debt.Lesson == lesson && debt.Agent == agent })
+	if i < 0 {
+		i, *d = len(*d), append(*d, Debt{Lesson: lesson, Agent: agent})
+	}
+	return &(*d)[i]
+}
+
+func (d *Debts) prune() {
+	*d = slices.DeleteFunc(*d, func(debt Debt) bool { return !debt.Due && !debt.Held })
+}

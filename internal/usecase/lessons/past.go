@@ -1,0 +1,87 @@
+package lessons
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"retro/internal/digest"
+	"retro/internal/project"
+	"retro/internal/rule"
+	"retro/internal/session"
+	"retro/internal/store"
+	"retro/internal/workspace"
+)
+
+// The dialog tries a rule on the latest sessions only, since a hook has to replay them.
+const recentSessions, recentBytes = 500, 8 << 20
+
+// publishPast keeps the latest sessions' calls, for the dialog to try a rule on.
+func publishPast(ws workspace.Workspace, digests []digest.Digest) error {
+	_, err := readPast(ws, digests, false)
+	return err
+}
+
+// readPast returns the project's recent logs, or all of them, newest first, and
+// publishes the recent ones. It reads only those that have changed or were not published.
+func readPast(ws workspace.Workspace, digests []digest.Digest, all bool) (logs []store.Past, err error) {
+	saved, err := ws.Project().Past()
+	if err != nil {
+		return nil, err
+	}
+	known := make(map[store.ID]store.Past, len(saved))
+	for _, past := range saved {
+		known[past.Log] = past
+	}
+	recent, size := 0, 0
+	for _, d := range slices.Backward(digests) {
+		isRecent := len(logs) < recentSessions && size < recentBytes
+		if d.Swept || d.Calls == 0 || !isRecent && !all {
+			continue
+		}
+		log := ws.Store.Session(store.ID(d.ID))
+		past, ok := known[log.ID]
+		if !ok || past.Size != log.LogSize() {
+			if past, err = pastOf(ws, log); err != nil {
+				return nil, err
+			}
+		}
+		logs, size = append(logs, past), size+past.Bytes()
+		if isRecent {
+			recent++
+		}
+	}
+	if slices.Equal(logs[:recent], saved) {
+		return logs, nil
+	}
+	return logs, ws.Project().SavePast(logs[:recent])
+}
+
+func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
+	info, err := log.StoredInfo()
+	if errors.Is(err, store.ErrDamaged) {
+		err = nil // its paths are then taken to be in the project as it is now
+	}
+	start := cmp.Or(info.Dir, info.Place().Checkout, ws.Root)
+	view := project.View{Root: ws.Root, Checkout: cmp.Or(info.Place().Checkout, ws.Root), Home: ws.Config.Home()}
+	names := map[[2]string][]string{} // each costs a look at the disk, and most files are edited again and again
+	var steps []rule.Past
+	n := 0
+	size, _, scanErr := log.Scan(0, func(step session.Step) {
+		n++
+		step.N = n
+		past, matters := rule.PastOf(step, func(path string) []string {
+			key := [2]string{step.Dir, path}
+			if names[key] == nil {
+				view.Dir = filepath.Join(start, step.Dir)
+				names[key] = view.Names(path)
+			}
+			return names[key]
+		})
+		if matters {
+			steps = append(steps, past)
+		}
+	})
+	return store.NewPast(log.ID, size, steps), errors.Join(err, scanErr)
+}
