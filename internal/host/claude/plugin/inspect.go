@@ -45,7 +45,7 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 	case in.disabledBy != "":
 		add("disabled", "The plugin is disabled in "+in.disabledBy+".", "Run: claude plugin enable "+in.id)
 	}
-	s.Problems = append(s.Problems, h.hookProblems(in.id, h.settingsFiles(root, workDir), managedSettingsFiles(managedDir()))...)
+	s.Problems = append(s.Problems, h.hookProblems(in.id, h.SettingsFiles(root, workDir), claude.ManagedSettingsFiles(claude.ManagedDir()))...)
 	if len(in.dirs) > 0 {
 		s.Dir = in.dirs[0]
 		h.inspectPrograms(ctx, &s, isServer)

@@ -11,6 +11,7 @@ import (
 
 	"retro/internal/friction"
 	"retro/internal/host"
+	"retro/internal/host/claude"
 )
 
 // maxImportDepth is how many imports in a row Claude Code follows.
@@ -36,7 +37,7 @@ func (h Host) newLoader(visit host.Visit) *loader {
 
 // loadAtStart loads the organization's and the person's files, and those of every folder from the top down to Dir.
 func (l *loader) loadAtStart() {
-	l.load(filepath.Join(managedDir(), "CLAUDE.md"), "", 0)
+	l.load(filepath.Join(claude.ManagedDir(), "CLAUDE.md"), "", 0)
 	if l.config != "" {
 		l.load(filepath.Join(l.config, "CLAUDE.md"), "", 0)
 		l.loadRules(filepath.Join(l.config, "rules"), l.Dir)

@@ -67,7 +67,7 @@ func TestMemoryPlace(t *testing.T) {
 			}
 			home, root := filepath.Join(top, "home"), filepath.Join(top, "app")
 			env := hostWith("HOME="+home, tt.env)
-			got := env.memory(root, append(env.settingsFiles(root, filepath.Join(root, "sub")), managedSettingsFiles(filepath.Join(top, "etc"))...))
+			got := env.memory(root, append(env.SettingsFiles(root, filepath.Join(root, "sub")), claude.ManagedSettingsFiles(filepath.Join(top, "etc"))...))
 
 			want := filepath.Join(home, tt.dir)
 			if tt.dir == "" {
