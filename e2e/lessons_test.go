@@ -79,7 +79,7 @@ func TestALessonIsLearnedAndThenActs(t *testing.T) {
 		into(t, &open, rig.Retro("decide_lessons", rig.Args{"decisions": []rig.Args{{"id": "no-target", "decision": "accept"}}})),
 		rig.Retro("mark_retro_done", nil))
 	wantEqual(t, "lessons and recurrence", []int{len(open.Lessons), open.Lessons[0].Recurrence}, []int{1, 2})
-	wantDialog(t, decided, "[ACCEPT] no-target", "There is no such target.", "Advice to the agent: "+advice)
+	wantDialog(t, decided, "[ACCEPT] There is no such target.", "Advice to the agent: "+advice)
 	s.Prompt("/retro", rig.Retro("get_batch_snapshot", nil), into(t, &snap, rig.Retro("mark_retro_done", nil)))
 	wantEqual(t, "sessions to analyse with nothing new", len(snap.ToAnalyse), 0)
 

@@ -101,7 +101,7 @@ func (r retro) wantOneDialog(t *testing.T) {
 	}
 	var shown proposal
 	must(t, json.Unmarshal(r.dialogs[0].Input, &shown))
-	wantEqual(t, "diff in the dialog", shown.Diff, r.proposal.Diff)
+	wantContains(t, "diff in the dialog", shown.Diff, r.proposal.Diff+"\nIN SHORT")
 	wantContains(t, "diff in the dialog", shown.Diff, memoryName+".md", "MEMORY.md", "+Name the tax VAT.")
 }
 

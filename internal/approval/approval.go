@@ -19,8 +19,8 @@ import (
 
 // A Change is the arguments of a tool that needs approval.
 type Change interface {
-	// Text says all that the change does in the project at root. Its error tells the agent what to correct.
-	Text(st store.Store, root string) (string, error)
+	// Describe says all that the change does in the project at root. Its error tells the agent what to correct.
+	Describe(st store.Store, root string) (host.Approval, error)
 }
 
 // ChangeOf reads a call to one of retro's tools. It returns nil if that needs no approval.
@@ -55,23 +55,24 @@ type Approved struct {
 
 // Ask returns once the person has said yes. That can take long, so hold no lock.
 func (r Request) Ask(ctx context.Context, approver host.Approver) (Approved, error) {
-	text, err := r.Change.Text(r.Store, r.Root)
+	req, err := r.Change.Describe(r.Store, r.Root)
 	if err != nil {
 		return Approved{}, err
 	}
-	if err := approver.Approve(ctx, host.Approval{Text: text, Shown: r.Shown}); err != nil {
+	req.Shown = r.Shown
+	if err := approver.Approve(ctx, req); err != nil {
 		return Approved{}, fmt.Errorf("nothing was written: %w", err)
 	}
-	return Approved{r, text}, nil
+	return Approved{r, req.Text}, nil
 }
 
 // Write calls write, unless the change has come to mean something else since it was shown.
 func (a Approved) Write(write func() error) error {
-	text, err := a.Change.Text(a.Store, a.Root)
+	now, err := a.Change.Describe(a.Store, a.Root)
 	if err != nil {
 		return err
 	}
-	if text != a.text {
+	if now.Text != a.text {
 		return errors.New("nothing was written: something changed while the person was being asked. Call again, so that they see it as it is now")
 	}
 	return write()

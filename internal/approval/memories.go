@@ -2,9 +2,12 @@ package approval
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"retro/internal/host"
+	"retro/internal/rule"
 	"retro/internal/store"
 )
 
@@ -23,18 +26,50 @@ func (m Memories) IDs() (ids []string) {
 	return ids
 }
 
-// Text implements [Change].
-func (m Memories) Text(st store.Store, _ string) (string, error) {
+// Describe implements [Change].
+func (m Memories) Describe(st store.Store, _ string) (host.Approval, error) {
 	if len(m.ProposalIDs) == 0 {
-		return "", errors.New("proposal_ids is empty: pass the ids that propose_memory returned")
+		return host.Approval{}, errors.New("proposal_ids is empty: pass the ids that propose_memory returned")
 	}
 	var diffs []string
+	var short summary
 	for _, id := range m.IDs() {
-		diff, err := st.Proposals().Diff(id)
-		if err != nil {
-			return "", err
+		var p proposal
+		if err := st.Proposals().Read(id, &p); err != nil {
+			return host.Approval{}, err
 		}
-		diffs = append(diffs, diff)
+		if p.Diff == "" {
+			return host.Approval{}, fmt.Errorf("proposal %s is damaged: propose the change again", id)
+		}
+		diffs = append(diffs, p.Diff)
+		short.add(p.inShort())
 	}
-	return strings.Join(diffs, "\n"), nil
+	return host.Approval{Text: strings.Join(diffs, "\n"), Summary: short.String()}, nil
+}
+
+// A proposal is what the dialog needs of one that package memory made.
+type proposal struct {
+	Action, Name, Description, Diff string
+	Warnings                        []string
+}
+
+func (p proposal) inShort() (change string, details []string) {
+	name := rule.Plain(strings.NewReplacer("-", " ", "_", " ").Replace(p.Name))
+	detail := rule.Plain(p.Description)
+	switch p.Action {
+	case "new":
+		change = "Remember “" + name + "” in every session"
+	case "strengthen":
+		change = "Rewrite the memory “" + name + "”"
+	case "stale":
+		change, detail = "Mark the memory “"+name+"” as doubtful", "Its text stays."
+	case "delete":
+		change, detail = "Delete the memory “"+name+"”", "Later sessions no longer load it."
+	default:
+		change, detail = "Undo retro's last change to “"+name+"”", "It goes back to what it was."
+	}
+	if len(p.Warnings) > 0 {
+		change += " (see its warning)"
+	}
+	return change, []string{detail}
 }

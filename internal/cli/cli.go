@@ -54,6 +54,7 @@ func (a App) commands() []command {
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
 		{"include DIR", "Count another folder's sessions with this project's", a.include},
 		{"forget [SESSION]", "Erase all that retro keeps of a session or a project, for good", a.forget},
+		{"lessons [show ID | off ID]", "List lessons and their rules; show one, or switch it off", a.lessons},
 		{"report", "Write one HTML page of findings, lessons, sessions and memory", a.report},
 		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
@@ -110,6 +111,7 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 	case *help:
 		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.usage, flagUsages(flags))
 		return err
+	case strings.Contains(operand, " "): // it has several forms, and checks them itself
 	case operand != "" && flags.NArg() > 1, operand != "" && flags.NArg() == 0 && !strings.HasPrefix(operand, "["):
 		return usageError(c.name() + " takes one argument, " + strings.Trim(operand, "[]"))
 	case operand == "" && flags.NArg() > 0:

@@ -37,7 +37,8 @@ func TestDemoTellsTheStoryAndLeavesNothing(t *testing.T) {
 		t.Fatalf("status %d: %s", status, stderr)
 	}
 	simtest.Contains(t, strings.Join(strings.Fields(stdout), " "), "3 sessions in this project are waiting", `fixing is "make: unknown task check", in 3 sessions`, "3 edits across 2 files", "| [NEW] no_force_push", "| **Why:**", "0 waiting",
-		"1. make: unknown task check", "dead_end:", "[ACCEPT] make-check-missing (seen in 5 sessions)", "Lesson python-is-python3", "stopped before it ran", "2 held")
+		"1. make: unknown task check", "dead_end:", "(seen in 5 sessions)", "would have fixed 3 calls in 3 sessions", "retro changed `python` to `python3`",
+		"Lesson migrate-needs-database", "stopped before it ran", "1 held", "fired 6 times and worked 6, failed in 0 of 8 sessions since")
 	if left, _ := os.ReadDir(h.Vars["TMPDIR"]); len(left)+len(simtest.Files(t, h.Home)) > 0 {
 		t.Error("the demo left files behind")
 	}
@@ -50,6 +51,6 @@ func TestDemoLeavesTheRepositoryAroundItsScratchFolderAlone(t *testing.T) {
 	before := simtest.Files(t, h.Project)
 	stdout, stderr, _ := run(t, h, "", "demo")
 	simtest.Equal(t, stderr, "")
-	simtest.Contains(t, stdout, "2 held")
+	simtest.Contains(t, stdout, "1 held")
 	simtest.Equal(t, simtest.Files(t, h.Project), before)
 }

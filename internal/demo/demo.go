@@ -37,7 +37,7 @@ func Run(ctx context.Context, page *screen.Page, dir string, now time.Time) (*si
 	}
 	page.Home = host.Home
 	page.Text(screen.Plain, "The sessions below are samples. The hook, the tools and the files are the real ones, in a scratch folder.")
-	for _, scene := range []func(context.Context) error{d.scan, d.work, d.nudge, d.batch, d.learn, d.remember, d.finish, d.recall, d.guard, d.prove} {
+	for _, scene := range []func(context.Context) error{d.scan, d.work, d.nudge, d.batch, d.learn, d.remember, d.finish, d.rewrite, d.guard, d.recall, d.prove} {
 		if err := scene(ctx); err != nil {
 			return nil, fmt.Errorf("demo: %w", err)
 		}

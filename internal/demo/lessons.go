@@ -43,22 +43,37 @@ func (d *demo) learn(ctx context.Context) error {
 	dialog, err := d.session.Use(ctx, "decide_lessons", struct {
 		Decisions []rule.Decision `json:"decisions"`
 	}{[]rule.Decision{
-		{ID: reports[0].ID, Decision: rule.Accept, Guard: new("make check")}, {ID: reports[1].ID, Decision: rule.Accept},
+		{ID: reports[0].ID, Decision: rule.Accept, Guard: new("make check")},
+		{ID: reports[1].ID, Decision: rule.Accept, Rule: &rule.Spec{Rewrite: rule.Rewrite{From: "python", To: "python3"}}},
+		{ID: reports[2].ID, Decision: rule.Accept},
 	}}, nil)
 	d.quote(dialog)
 	return errors.Join(err, d.instruct(strings.Replace(instructions, "make check", "make test", 1)+"Call `python3`.\n"))
 }
 
-func (d *demo) recall(context.Context) error {
-	d.heading("Later the agent slips anyway, and hears the lesson at that moment.")
+func (d *demo) rewrite(context.Context) error {
+	d.heading("Later the agent slips anyway. A rule corrects the command, and the failure never happens again.")
 	d.wait(3)
 	sample{"receipt-email", "Send a receipt by email.", func(s *session) {
 		s.Edit("receipt.py", "pass", "send(order)")
 		d.item("$ python -m receipt --dry-run")
-		d.page.Text(screen.Red, "%s", strings.TrimPrefix(noPython, "Exit code 127"))
-		d.page.Text(screen.Green, "%s", s.Shell("python -m receipt --dry-run").Fail(noPython))
-		s.Shell("python3 -m receipt --dry-run").Succeed("1 receipt")
+		call := python(s, "-m receipt --dry-run", "1 receipt")
+		d.page.Text(screen.Green, "%s", call.Verdict.Message)
 		s.Shell("make test").Succeed("OK")
+	}}.play(d.host)
+	return nil
+}
+
+func (d *demo) recall(context.Context) error {
+	d.heading("Where no rule can help, the agent hears the lesson at the moment of the mistake.")
+	d.wait(1)
+	sample{"order-notes", "Add notes to orders.", func(s *session) {
+		s.Edit("order.py", "total", "total, note")
+		d.item("$ make migrate")
+		d.page.Text(screen.Red, "%s", strings.TrimPrefix(noDatabase, "Exit code 2"))
+		d.page.Text(screen.Green, "%s", s.Shell("make migrate").Fail(noDatabase))
+		s.Shell("docker compose up -d db").Succeed("Started")
+		s.Shell("make migrate").Succeed("1 migration applied")
 	}}.play(d.host)
 	return nil
 }

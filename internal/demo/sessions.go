@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"retro/internal/rawjson"
 	"retro/internal/sim"
 )
 
@@ -107,9 +108,21 @@ func routine(file string, redTests int) func(*session) {
 			s.Edit(file, "run()", "run(order)")
 		}
 		s.Shell("make test").Succeed("OK")
+		python(s, file, "Done.")
 		s.Shell("git status --short").Succeed(" M " + file)
 		s.Stop("Done, and the tests pass.")
 	}
+}
+
+// python runs `python`, which works only if a rule has turned it into the `python3` that the sample machine has.
+func python(s *session, args, output string) *sim.Call {
+	call := s.Shell("python " + args)
+	if strings.HasPrefix(rawjson.Value(call.Verdict.Input).Get("command").Text(), "python3 ") {
+		call.Succeed(output)
+	} else {
+		call.Fail(noPython)
+	}
+	return call
 }
 
 func (s sample) play(host *sim.Host) {

@@ -42,15 +42,15 @@ func (h *handler) gate(action session.Action) host.Reply {
 	if _, decides := change.(*approval.Lessons); decides && err == nil {
 		err = approval.AwaitSummaries(h.project, project.Checkout(h.workDir()), refreshWait)
 	}
-	var text string
+	var req host.Approval
 	if err == nil {
-		text, err = change.Text(h.store, h.project.Root)
+		req, err = change.Describe(h.store, h.project.Root)
 	}
 	if err != nil {
 		// The server would refuse it, but only after the person had been asked.
 		return host.Reply{Decision: host.Deny, Reason: err.Error()}
 	}
-	return host.Reply{Input: withArgument(input, "diff", quoted(text))}
+	return host.Reply{Input: withArgument(input, "diff", quoted(req.Dialog()))}
 }
 
 func quoted(text string) rawjson.Value { return rawjson.Value(rawjson.AppendString(nil, text)) }

@@ -23,7 +23,8 @@ func (h *handler) prompt() (host.Reply, error) {
 		return host.Reply{}, err
 	}
 	nudge, err := h.nudge()
-	return host.Reply{Context: nudge}, err
+	changed, changedErr := h.changedLessons()
+	return host.Reply{Context: nudge, Message: changed}, errors.Join(err, changedErr)
 }
 
 // restoreScheduled notes the prompts that were scheduled before the session

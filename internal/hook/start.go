@@ -31,8 +31,9 @@ func (h *handler) sessionStart() (reply host.Reply, err error) {
 			reply.Context = joinContext(reply.Context, analysisRequest)
 		}
 	}
-	reply.Message = h.announcement()
-	return reply, err
+	changed, changedErr := h.changedLessons()
+	reply.Message = joinContext(h.announcement(), changed)
+	return reply, errors.Join(err, changedErr)
 }
 
 // announcement tells the person what a project's file, which may have come with

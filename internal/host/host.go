@@ -44,10 +44,15 @@ type Approver interface {
 // An Approval is a change that needs a person's yes.
 type Approval struct {
 	Text string
+	// Summary names each change in a line or two. It goes last, where a tall dialog opens.
+	Summary string
 	// Shown is the call's `diff` argument. A host whose dialog opens before the
 	// call reaches the server has shown this, and any other can ignore it.
 	Shown string
 }
+
+// Dialog is all that the person is to be shown.
+func (a Approval) Dialog() string { return a.Text + "\n" + a.Summary }
 
 // Instructions is a Host that knows which files instruct its agent.
 type Instructions interface {

@@ -60,7 +60,7 @@ func (set *Set) decide(l *Lesson, d rule.Decision) {
 			set.change(l, Rejected, "")
 		}
 	case l.Status == Accepted:
-		set.Approvals[l.ID] = rule.Approval{Passed: l.Summary().Rule()}
+		set.SwitchOff(l)
 	default:
 		if set.Approvals.Awaits(l) { // it reopened, and is off here
 			approval.Passed = l.Summary().Rule()

@@ -77,6 +77,18 @@ func (s *Sessions) withFormer(signature string) []string {
 // Shows reports whether any session failed with the signature.
 func (s *Sessions) Shows(signature string) bool { return len(s.showing(signature)) > 0 }
 
+// ErrorOf returns the words of the first failure with the signature, or "".
+func (s *Sessions) ErrorOf(signature string) string {
+	for _, i := range s.showing(signature) {
+		for _, in := range s.Digests[i].Incidents {
+			if in.HasAny([]string{signature}) {
+				return in.Error
+			}
+		}
+	}
+	return ""
+}
+
 // Moment returns the present, which every step so far precedes.
 func (s *Sessions) Moment(now time.Time) rule.Moment {
 	e := rule.Moment{At: now.UTC().Truncate(time.Second)}

@@ -39,6 +39,7 @@ type Decision struct {
 	Scope     string  `json:"scope,omitempty" jsonschema:"enum=project,enum=user" jsonschema_description:"project by default. user acts in all of this person's projects and is kept out of the repository: for their shell or machine"`
 	When      *When   `json:"when,omitempty" jsonschema_description:"Gives the advice only after such a call. {} lifts that"`
 	Statement string  `json:"statement,omitempty" jsonschema_description:"The problem, in one sentence. With a new id and a rule or guard, it makes the lesson"`
+	Text      string  `json:"text,omitempty" jsonschema_description:"All of a new skill or script, if that is the fix. The dialog shows it, and retro writes it to target"`
 }
 
 // Makes reports whether the decision has all that a new lesson needs.
@@ -56,6 +57,7 @@ type Summary struct {
 	Advice     string   `json:"advice,omitempty"`
 	Guard      string   `json:"guard,omitempty"`
 	Signatures []string `json:"signatures"`
+	Errors     []string `json:"errors,omitempty"` // for each signature, an error that has it, or "" if this machine has seen none
 	When       When     `json:"when,omitzero"`
 	Spec       Spec     `json:"rule,omitzero"`
 	Scope      string   `json:"scope,omitempty"`

@@ -115,3 +115,25 @@ func (s Spec) String() string {
 	}
 	return strings.Join(effects, "; ")
 }
+
+// Short names the rule in a few words.
+func (s Spec) Short() string {
+	switch {
+	case s.Rewrite.From != "":
+		return "`" + s.Rewrite.From + "` becomes `" + s.Rewrite.To + "`"
+	case s.Protect.Files != "":
+		return "no edits to " + s.Protect.Files
+	case s.Require.Before == Finish:
+		return "`" + s.Require.Run + "` before finishing"
+	case s.Require.Run != "":
+		return "`" + s.Require.Run + "` before `" + s.Require.Before + "`"
+	}
+	set := s.Shell.Names()
+	if len(s.Shell.Path) > 0 {
+		set = append(set, "PATH")
+	}
+	if s.Shell.PlainGlobs {
+		set = append(set, "zsh's globs")
+	}
+	return "set up " + strings.Join(set, ", ")
+}

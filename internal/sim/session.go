@@ -102,6 +102,9 @@ func (s *Session) newCall(tool string, input any) *Call {
 func (c *Call) send(event string) Reply {
 	p := c.use
 	p.Event = event
+	if c.Verdict.Input != nil { // the batch alone keeps the agent's own
+		p.Input = c.Verdict.Input
+	}
 	return c.session.Send(p)
 }
 

@@ -11,6 +11,7 @@ import (
 // What the server prepares for the dialog on a project's lessons.
 const (
 	summariesFile = "dialog.jsonl"
+	changedFile   = "changed.txt"
 	sourceFile    = "dialog-source.json"
 )
 
@@ -37,6 +38,17 @@ func (p Project) SaveSummaries(summaries []rule.Summary) error {
 		}
 	}
 	return p.saveIfChanged(summariesFile, text.String())
+}
+
+// Changed returns what the person is to be told of approved lessons whose files have changed, or "".
+func (p Project) Changed() (string, error) { return readText(p.lessonsPath(changedFile)) }
+
+// SaveChanged replaces that.
+func (p Project) SaveChanged(text string) error { return p.saveIfChanged(changedFile, text) }
+
+// ClaimNotice reports true the first time that it is called for a text in the session.
+func (s Session) ClaimNotice(text string) (bool, error) {
+	return s.store.create(s.advisedPath("notice-"+key(text)), "")
 }
 
 // A Source says which lesson files the summaries were made from.

@@ -48,16 +48,6 @@ func (p Proposals) Read(id string, into any) error {
 	return fmt.Errorf("there is no proposal %q: use a proposal_id that propose_memory returned", id)
 }
 
-// Diff returns a proposal's diff.
-func (p Proposals) Diff(id string) (string, error) {
-	var proposal struct{ Diff string }
-	err := p.Read(id, &proposal)
-	if err == nil && proposal.Diff == "" {
-		err = fmt.Errorf("proposal %s is damaged: propose the change again", id)
-	}
-	return proposal.Diff, err
-}
-
 // Pending returns the ids of the proposals that were not applied.
 func (p Proposals) Pending() (ids []ID, err error) {
 	files, err := names(p.pendingDir())

@@ -18,10 +18,11 @@ func decideLessons() tool {
 		name:   "decide_lessons",
 		title:  "Decide on lessons",
 		effect: asksFirst,
-		description: `Put decisions on lessons to the person. This opens a dialog that shows each problem, decision, fix, advice, rule and guard, ` +
+		description: "Retro switches these on only if you say yes.\n\n" +
+			`For the agent: this puts decisions on lessons to the person. Its dialog shows each problem, decision, fix, advice, rule and guard, ` +
 			`so do not ask them first, and pass all the decisions in one call. If they decline, nothing changes. ` +
 			`Once a lesson with a signature is accepted, an agent is given its advice right after that failure; a rule ends the mistake before it happens; a guard stops the command once a session. ` +
-			`Retro does not make the fix: you do, afterwards.`,
+			`Retro writes a new file that is given as text, and edits none: you make any other fix, afterwards.`,
 	}, func(ctx context.Context, ws workspace.Workspace, args decideArgs) (lessons.Decided, error) {
 		return lessons.Decide(ctx, ws, args.Lessons, args.Diff)
 	})

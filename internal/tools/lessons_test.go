@@ -148,7 +148,7 @@ func TestDecisions(t *testing.T) {
 			s := inRetro(h, "now")
 			record(t, s, "a", "check", "")
 			dialog := simtest.Decide(t, s, "check", decision, "")
-			simtest.Contains(t, dialog, "["+strings.ToUpper(decision)+"] check (one incident)", "There is no make check.", "CLAUDE.md: Run make test.")
+			simtest.Contains(t, dialog, "["+strings.ToUpper(decision)+"] There is no make check. (one incident)", "CLAUDE.md: Run make test.")
 			l := only(t, s, "all")
 			simtest.Equal(t, []string{string(l.Status), l.File}, []string{string(want.status), filepath.Join(h.Project, ".retro", want.folder, "check.md")})
 

@@ -44,7 +44,7 @@ func TestOnlyTheDiffThatWasShownIsWritten(t *testing.T) {
 
 	dialog, err := s.Use(t.Context(), "apply_memory", json.RawMessage("{"+ids+`,"diff":"something harmless"}`), nil)
 	simtest.Must(t, err)
-	if dialog != a.Diff+"\n"+b.Diff {
+	if !strings.HasPrefix(dialog, a.Diff+"\n"+b.Diff+"\nIN SHORT") {
 		t.Errorf("the dialog showed:\n%s", dialog)
 	}
 	files := simtest.Files(t, memoryDir(h))

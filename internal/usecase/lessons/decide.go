@@ -26,6 +26,7 @@ type DecidedLesson struct {
 	Guards  bool   `json:"guards,omitempty"`
 	Rule    string `json:"rule,omitempty" jsonschema_description:"What its rule now does. A shell rule starts with the next session"`
 	Scope   string `json:"scope"`
+	Created string `json:"created,omitempty" jsonschema_description:"The file that retro wrote from text"`
 }
 
 // Decide applies the decisions, once the person has approved them.
@@ -42,7 +43,8 @@ func Decide(ctx context.Context, ws workspace.Workspace, change approval.Lessons
 				return err
 			}
 		}
-		return publishSummaries(ws, set, source)
+		errorOf, err := publishedErrors(ws, set)
+		return errors.Join(err, publishSummaries(ws, set, source, errorOf))
 	}
 	if err := locked(ws, func() error { return refresh(Read(ws, digests)) }); err != nil {
 		return result, err
@@ -67,16 +69,25 @@ func Decide(ctx context.Context, ws workspace.Workspace, change approval.Lessons
 func (result *Decided) apply(ws workspace.Workspace, set *lesson.Set, decisions []rule.Decision) error {
 	for _, d := range decisions {
 		l, err := set.Decide(d, isTracked)
+		var created string
+		if err == nil && d.Decision == rule.Accept && d.Text != "" {
+			created = l.Proposal.Target
+			err = approval.NewFile{Path: created, Text: d.Text}.Write(checkout(ws))
+		}
 		if err != nil {
 			return errors.Join(err, errors.New("the decisions before it were saved, and are safe to repeat"))
 		}
 		approved, acts := set.Approved(l)
 		result.Lessons = append(result.Lessons, DecidedLesson{
 			ID: l.ID, Status: string(l.Status), Recalls: acts && len(approved.Signatures) > 0, Guards: acts && approved.Guard != "",
-			Rule: approved.Spec.String(), Scope: cmp.Or(l.Summary().Scope, rule.ProjectScope),
+			Rule: approved.Spec.String(), Scope: cmp.Or(l.Summary().Scope, rule.ProjectScope), Created: created,
 		})
 	}
 	// Last, so that a kill leaves a lesson off and offered again, never on unasked.
+	return saveApprovals(ws, set)
+}
+
+func saveApprovals(ws workspace.Workspace, set *lesson.Set) error {
 	if len(set.User.Approvals) > 0 || !ws.Store.User().ApprovedAt().IsZero() {
 		if err := ws.Store.User().SaveApprovals(set.User.Approvals); err != nil {
 			return err

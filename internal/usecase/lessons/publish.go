@@ -3,6 +3,7 @@ package lessons
 import (
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"retro/internal/approval"
@@ -10,6 +11,7 @@ import (
 	"retro/internal/lesson"
 	"retro/internal/rule"
 	"retro/internal/store"
+	"retro/internal/view"
 	"retro/internal/workspace"
 )
 
@@ -17,7 +19,8 @@ import (
 func publish(ws workspace.Workspace, set *lesson.Set, source store.Source) error {
 	project := ws.Project()
 	return errors.Join(project.SaveWorst(headline(set)), project.SaveRules(set.Rules()), ws.Store.User().SaveRules(set.User.Rules()),
-		noteSwitches(ws, set), publishPast(ws, set.Sessions.Digests), publishSummaries(ws, set, source)) // a hook may be waiting for the last
+		project.SaveChanged(changedNotice(set)),
+		noteSwitches(ws, set), publishPast(ws, set.Sessions.Digests), publishSummaries(ws, set, source, set.Sessions.ErrorOf)) // a hook may be waiting for the last
 }
 
 // noteSwitches keeps the periods in which each approved rule was off.
@@ -52,13 +55,31 @@ func sourceOf(ws workspace.Workspace) store.Source {
 	return approval.SourceOf(checkout(ws), append(lesson.Folders(checkout(ws), ws.Settings.Dir), lesson.Folders(ws.Store.UserLessonsDir(), "")...))
 }
 
-func publishSummaries(ws workspace.Workspace, set *lesson.Set, source store.Source) error {
+func publishSummaries(ws workspace.Workspace, set *lesson.Set, source store.Source, errorOf func(signature string) string) error {
 	var summaries []rule.Summary
 	for _, l := range set.All() {
-		summaries = append(summaries, l.Summary().Plain())
+		summary := l.Summary().Plain()
+		for _, signature := range l.Signatures {
+			summary.Errors = append(summary.Errors, view.Plain(errorOf(signature), 160))
+		}
+		summaries = append(summaries, summary)
 	}
 	if err := ws.Project().SaveSummaries(summaries); err != nil {
 		return err
 	}
 	return ws.Project().SaveSource(source)
+}
+
+// publishedErrors returns the error that the summaries now give for a signature. A
+// hook may have shown them already, and a failure logged since must not change that text.
+func publishedErrors(ws workspace.Workspace, set *lesson.Set) (func(signature string) string, error) {
+	summaries, err := ws.Project().Summaries()
+	return func(signature string) string {
+		for _, s := range summaries {
+			if i := slices.Index(s.Signatures, signature); i >= 0 && i < len(s.Errors) {
+				return s.Errors[i]
+			}
+		}
+		return set.Sessions.ErrorOf(signature)
+	}, err
 }

@@ -19,6 +19,9 @@ const fewLogs = 10
 func (snap *Snapshot) addHistory(ws workspace.Workspace, progress queue.Table, digests []digest.Digest, members []member) error {
 	if len(digests) < fewLogs {
 		snap.Importable, snap.LeftOut = ws.History().Survey(ws.Root)
+		stamps, err := ws.Project().Stamps()
+		ws.NoteFault("get_batch_snapshot", err)
+		snap.FirstRetro = snap.Importable > 0 && stamps.Retro.IsZero()
 	} else {
 		snap.LeftOut = ws.History().LeftOut(ws.Root)
 	}

@@ -39,6 +39,7 @@ type Snapshot struct {
 	Others     *Others         `json:"others,omitempty"`
 	lessons.Worst
 	Importable int               `json:"importable,omitempty" jsonschema_description:"Past sessions that import_history would add to a project with few logs"`
+	FirstRetro bool              `json:"first_retro,omitempty" jsonschema_description:"With importable: the project has had no retro yet"`
 	LeftOut    []history.LeftOut `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's and are not counted; tell the person in one sentence"`
 	Outcomes   string            `json:"outcomes,omitempty" jsonschema_description:"One line on whether accepted lessons held"`
 	analysis.Backlog

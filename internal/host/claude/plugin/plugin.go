@@ -68,7 +68,7 @@ func (Host) ToolMeta(needs host.ToolNeeds) map[string]any {
 // to whatever the hook put into `diff`.
 func (Host) Approve(_ context.Context, req host.Approval) error {
 	switch req.Shown {
-	case req.Text:
+	case req.Dialog(), req.Text: // a caller that passes the diff itself has no summary
 		return nil
 	case "":
 		return errors.New("diff is missing, so the dialog did not show the change. " +

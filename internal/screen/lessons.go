@@ -1,0 +1,146 @@
+package screen
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"retro/internal/english"
+	"retro/internal/lesson"
+	"retro/internal/rule"
+	"retro/internal/usecase/lessons"
+)
+
+// Lessons prints each lesson in a few lines.
+func (p *Page) Lessons(all lessons.Overview) {
+	if len(all.Lessons) == 0 {
+		p.Text(Plain, "There are no lessons here yet. In a session, /retro finds some, and /retro:rule makes one from your words.")
+	}
+	if !all.Recall {
+		p.Text(Red, "The recall setting is off, so none of these acts.")
+		p.Blank()
+	}
+	for _, l := range all.Lessons {
+		p.lesson(l, false)
+		p.Blank()
+	}
+	for _, problem := range all.Problems {
+		p.Hang(Red, "! ", problem)
+	}
+	if len(all.Lessons) > 0 {
+		p.Text(Dim, "retro-mcp lessons show ID gives the evidence, and off ID switches one off.")
+	}
+}
+
+// Lesson prints all of one lesson.
+func (p *Page) Lesson(l lessons.Standing) {
+	const most = 10
+	p.lesson(l, true)
+	p.Blank()
+	if len(l.Cited) == 0 {
+		p.Text(Plain, "It has no evidence: it was asked for.")
+		return
+	}
+	p.Text(Bold, "Evidence, newest first")
+	for _, c := range l.Cited[:min(len(l.Cited), most)] {
+		where := fmt.Sprintf("session %s, steps %d-%d", c.Session, c.Steps[0], c.Steps[1])
+		if c.Time.IsZero() {
+			p.Text(Dim, "%s: its log is not on this machine", where)
+			continue
+		}
+		p.Text(Dim, "%s, %s", c.Time.Format("2 Jan 2006"), where)
+		p.Field(Plain, "  ", c.Step)
+		if c.Error != "" {
+			p.Field(Red, "  ", c.Error)
+		}
+	}
+	if more := len(l.Cited) - most; more > 0 {
+		p.Text(Dim, "And %s, which --json lists.", english.Count(more, "more piece"))
+	}
+}
+
+func (p *Page) lesson(l lessons.Standing, inFull bool) {
+	p.Text(Bold, "%s", l.ID)
+	p.Indent = "  "
+	defer func() { p.Indent = "" }()
+	field := func(style Style, label, text string) {
+		if text != "" {
+			p.Hang(style, fmt.Sprintf("%-9s", label), text)
+		}
+	}
+	field(Plain, "problem", l.Statement+" ("+l.Seen+")")
+	if inFull && l.Proposal.Change != "" {
+		field(Plain, "fix", cmp.Or(l.Proposal.Target, "unplaced")+": "+l.Proposal.Change)
+	}
+	field(Plain, "rule", l.Rule.String())
+	if l.Guard != "" {
+		field(Plain, "guard", "stops `"+l.Guard+"` once a session")
+	}
+	if speaks := l.Outcome != nil && len(l.Signatures) > 0; speaks && (inFull || l.Rule.IsZero() && l.Guard == "") {
+		field(Plain, "advice", cmp.Or(l.Advice, l.Proposal.Change))
+	} else if inFull {
+		field(Plain, "advice", l.Advice)
+	}
+	field(Plain, "only for", l.When.String())
+	style, state := stateOf(l)
+	field(style, "state", state)
+	if l.Outcome != nil && l.State != lesson.Inert {
+		field(Plain, "outcome", outcomeOf(*l.Outcome))
+	}
+	if inFull {
+		p.Field(Dim, "file     ", l.File)
+	}
+}
+
+func stateOf(l lessons.Standing) (Style, string) {
+	scope := "in this project"
+	if l.Scope == rule.UserScope {
+		scope = "in all your projects"
+	}
+	switch {
+	case l.State == lesson.On && l.Status.IsOpen():
+		return Green, "on " + scope + ", and open again: /retro looks for a better fix"
+	case l.State == lesson.On:
+		return Green, "on " + scope
+	case l.State == lesson.SwitchedOff:
+		return Dim, "off " + scope + ": you switched it off"
+	case l.State == lesson.Changed:
+		return Red, "off where its file has changed since you approved it: /retro shows it again"
+	case l.State == lesson.Unapproved:
+		return Red, "off until you approve it on this machine, in /retro"
+	case l.State == lesson.Duplicate:
+		return Dim, "off: " + l.DuplicateOf + " acts in its place"
+	case l.Status == lesson.Accepted:
+		return Dim, "accepted, with nothing to switch on"
+	case l.Status.IsOpen():
+		return Plain, "open: /retro all decides on it"
+	case l.Status == lesson.Evicted:
+		return Dim, "set aside, since too many were open"
+	}
+	return Dim, "rejected"
+}
+
+func outcomeOf(o lesson.Outcome) string {
+	switch {
+	case o.Verdict == lesson.Held && o.SessionsBefore > 0:
+		return fmt.Sprintf("held: in %d of %d sessions before, in none of the last %d", o.SessionsBefore, o.TotalBefore, o.Clean)
+	case o.Fired+o.Recalled+o.SessionsSince == 0:
+		return "too early to tell: nothing has set it off in " + english.Count(o.TotalSince, "session")
+	}
+	return strings.ReplaceAll(string(o.Verdict), "_", " ") + ": " + o.String()
+}
+
+// SwitchedOff says what came of switching a lesson off, given how it stood before.
+func (p *Page) SwitchedOff(was lessons.Standing) {
+	switch was.State {
+	case lesson.Inert:
+		p.Text(Plain, "%s has nothing switched on.", was.ID)
+	case lesson.SwitchedOff:
+		p.Text(Plain, "%s was off already.", was.ID)
+	default:
+		p.Text(Plain, "%s is off on this machine, and its file is unchanged. To switch it on again, type in a session: /retro:rule switch on %s", was.ID, was.ID)
+		if !was.Rule.Shell.IsZero() {
+			p.Text(Plain, "Sessions that are running keep its shell set-up until they end.")
+		}
+	}
+}
