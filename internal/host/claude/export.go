@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"os"
+
 	"retro/internal/rule"
 )
 

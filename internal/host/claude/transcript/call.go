@@ -17,6 +17,7 @@ type pending struct {
 	session.RawCall
 	entry int // its index in reader.entries
 	turn  int
+	acts  []session.Act
 }
 
 type result struct {
@@ -42,6 +43,7 @@ func (r *reader) call(rec *record, b block, said string, response *response) {
 	if earlier := r.calls[b.id]; len(earlier) > 0 && earlier[0].turn != r.turn {
 		r.leaveUnanswered(earlier) // or they would get this call's result
 		delete(r.calls, b.id)
+		delete(r.rewrites, b.id)
 	}
 	call := pending{
 		RawCall: session.RawCall{
@@ -78,13 +80,18 @@ func (r *reader) end(id string, res result) {
 	if len(waiting) > 1 {
 		r.calls[call.ID] = waiting[1:]
 	}
+	if res.isError {
+		readError(&call, res)
+	}
+	r.takeRewrite(&call, !res.isError || call.Outcome.Ran())
 	call.Took = claude.RunTime(call.Tool, call.Input, res.at.Sub(call.Time))
 	if !claude.IsShell(call.Tool) {
 		call.Size = len(res.output) // as JSON, since a skim never decodes it
+	} else if call.Outcome != session.Guarded {
+		call.acts = append(r.takeHeld(), call.acts...) // a subagent's reply is no step
 	}
 	if res.isError {
-		readError(&call.RawCall, res)
-		r.entries[call.entry] = r.entryOf(call.RawCall, res.at)
+		r.entries[call.entry] = r.entryOf(call, res.at)
 		return
 	}
 	success := claude.Result{Tool: call.Tool, Input: call.Input, Response: res.response}
@@ -93,11 +100,11 @@ func (r *reader) end(id string, res result) {
 	}
 	if id := success.Task(); id != "" {
 		// Its entry stays empty, and it gets another when it ends.
-		r.tasks = append(r.tasks, task{id: strings.Clone(id), call: call.RawCall})
+		r.tasks = append(r.tasks, task{id: strings.Clone(id), call: call})
 		return
 	}
 	call.Outcome, call.Output = session.Succeeded, success.Output(r.transcript)
-	r.entries[call.entry] = r.entryOf(call.RawCall, res.at)
+	r.entries[call.entry] = r.entryOf(call, res.at)
 	for i, text := range success.Typed() {
 		r.addTyped(cmp.Or(res.record, call.ID)+"-"+strconv.Itoa(i), text)
 	}
@@ -108,8 +115,12 @@ func (r *reader) end(id string, res result) {
 
 // readError sets how a call ended. Where its record and its wording disagree
 // on who stopped it, it was not the person.
-func readError(call *session.RawCall, res result) {
-	call.Outcome, call.StoppedBy, call.Output = claude.ReadError(strings.Clone(resultText(res.output)), session.Failed)
+func readError(call *pending, res result) {
+	text := strings.Clone(resultText(res.output))
+	call.Outcome, call.StoppedBy, call.Output = claude.ReadError(text, session.Failed)
+	if call.Outcome == session.Guarded {
+		call.acts = stops(text)
+	}
 	if res.deniedBy == "" || !call.Outcome.IsFailure() && call.Outcome != session.Denied {
 		return
 	}
@@ -120,9 +131,13 @@ func readError(call *session.RawCall, res result) {
 	}
 }
 
-func (s *shared) entryOf(call session.RawCall, ended time.Time) entry {
-	step := capture.Call(call, s.Depth)
+func (s *shared) entryOf(call pending, ended time.Time) entry {
+	step := capture.Call(call.RawCall, s.Depth)
 	step.Out = strings.Clone(step.Out)
+	if step.Outcome == session.Guarded && len(call.acts) > 0 {
+		step.Lesson = call.acts[0].Lesson
+	}
+	step.Note(call.acts...)
 	return entry{step: step, ended: ended}
 }
 

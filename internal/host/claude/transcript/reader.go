@@ -38,9 +38,11 @@ type reader struct {
 	turn      int
 	now       time.Time // of the latest record that has a time
 
-	seen  map[uint64]bool      // hashes of the records read so far
-	calls map[string][]pending // calls that wait for their results, by id, oldest first
-	early map[string]result    // results that came before their calls, by id
+	seen     map[uint64]bool      // hashes of the records read so far
+	calls    map[string][]pending // calls that wait for their results, by id, oldest first
+	early    map[string]result    // results that came before their calls, by id
+	rewrites map[string]rewrite   // of the calls that wait, by id
+	held     []session.Act        // by rules that continued the turn
 	// words is what the main agent and a subagent last wrote. It is a call's
 	// `said` if a call follows, and else the turn's reply.
 	words, subagentWords session.RawText
@@ -48,7 +50,10 @@ type reader struct {
 }
 
 func newReader(all *shared, agent string) *reader {
-	return &reader{shared: all, agent: agent, seen: map[uint64]bool{}, calls: map[string][]pending{}, early: map[string]result{}}
+	return &reader{
+		shared: all, agent: agent, seen: map[uint64]bool{},
+		calls: map[string][]pending{}, early: map[string]result{}, rewrites: map[string]rewrite{},
+	}
 }
 
 // take adds what one record says. It always asks for more.
@@ -75,8 +80,8 @@ func (r *reader) take(rec *record) (more bool) {
 		r.user(rec)
 	case rec.kind == "queue-operation":
 		r.enqueue(rec.queued.Text())
-	case rec.kind == "attachment" && rec.attachment.Get("type").Text() == "queued_command":
-		r.queued(rec)
+	case rec.kind == "attachment":
+		r.attachment(rec)
 	case rec.sidechain:
 	case rec.subtype == "compact_boundary":
 		r.addText(r.text(rec, session.Compact, rec.compaction.Get("trigger").Text()))
@@ -158,6 +163,15 @@ func (r *reader) user(rec *record) {
 	}
 }
 
+func (r *reader) attachment(rec *record) {
+	switch rec.attachment.Get("type").Text() {
+	case "queued_command":
+		r.queued(rec)
+	case "hook_success":
+		r.hookReplied(rec.attachment)
+	}
+}
+
 // queued reads a message that arrived while the agent worked.
 func (r *reader) queued(rec *record) {
 	a := rec.attachment
@@ -211,6 +225,7 @@ func (r *reader) addTyped(id, text string) {
 func (r *reader) endTurn() {
 	if r.words.Text != "" {
 		r.addText(r.words)
+		r.entries[len(r.entries)-1].step.Note(r.takeHeld()...)
 	}
 	r.words = session.RawText{}
 }

@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"retro/internal/host/claude"
-	"retro/internal/session"
 )
 
 // A task is a call that goes on in the background.
 type task struct {
 	id   string
-	call session.RawCall
+	call pending
 }
 
 // A notice is a task's end, and when the host learned of it.

@@ -34,10 +34,13 @@ func result(id, text string, isError bool, extra ...string) string {
 
 func at(second int) string { return fmt.Sprintf(`"timestamp":"2026-03-02T09:00:%02d.5Z"`, second) }
 
-// describe lists a step's agent, kind, text or command, outcome, output and
-// what was said before it, leaving out those that are empty.
+// describe lists a step's agent, kind, text or command, outcome, output,
+// what was said before it and what rules did, leaving out those that are empty.
 func describe(s session.Step) string {
 	all := fmt.Sprintln(s.Agent, s.Kind, s.Text+s.Command, s.Outcome, s.Out, s.Said)
+	for _, act := range s.Acts {
+		all += fmt.Sprint(" ", act)
+	}
 	return strings.Join(strings.Fields(all), " ")
 }
 
