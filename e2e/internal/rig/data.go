@@ -22,6 +22,10 @@ type Step struct {
 	Out   string `json:"out"`
 	Err   string `json:"err"`
 	Agent string `json:"agent"`
+	Rules []struct {
+		Lesson string `json:"lesson"`
+		Did    string `json:"did"`
+	} `json:"rules"`
 }
 
 // DataDir returns the data folder of the installed plugin, or of the one that
