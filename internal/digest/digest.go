@@ -9,12 +9,13 @@ import (
 	"retro/internal/ask"
 	"retro/internal/friction"
 	"retro/internal/session"
+	"retro/internal/suggest"
 	"retro/internal/waste"
 )
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "6"
+const RulesVersion = "7"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {
@@ -29,6 +30,7 @@ type Digest struct {
 	session.Counts
 	Signals   int                 `json:"signals"`
 	Incidents []friction.Incident `json:"incidents,omitempty"`
+	Passed    []string            `json:"passed,omitempty"` // see [suggest.Outlines]
 	Losses    []waste.Loss        `json:"losses,omitempty"`
 	Said      []ask.Said          `json:"-"` // the person's words do not outlive their log
 	Skills    []string            `json:"skills,omitempty"`
@@ -50,6 +52,11 @@ func OfWork(id string, work []session.Step, report friction.Report) Digest {
 		ID: id, Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents,
 		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work), Advised: advised(work),
 	}
+	failed := map[int]bool{}
+	for i := range report.Incidents {
+		failed[report.Incidents[i].From] = true
+	}
+	d.Passed = suggest.Outlines(work, failed)
 	if len(work) > 0 {
 		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
 		d.Began, d.Ended = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time

@@ -24,7 +24,7 @@ type Ranking struct {
 
 // Add takes one session.
 func (r *Ranking) Add(d *Digest) {
-	r.failures.Add(friction.Session{ID: d.ID, Ended: d.Ended, Counts: d.Counts, Incidents: d.Incidents})
+	r.failures.Add(friction.Session{ID: d.ID, Ended: d.Ended, Counts: d.Counts, Incidents: d.Incidents, Passed: d.Passed})
 	r.asks.Add(d.ID, d.Said)
 	r.waste.Add(d.ID, d.Losses)
 }

@@ -34,6 +34,7 @@ func (d *Digest) FollowedBy(later Digest) Digest {
 	later.Counts, later.Signals = d.Plus(later.Counts), d.Signals+later.Signals
 	later.Incidents, later.Advised = slices.Concat(d.Incidents, later.Incidents), slices.Concat(d.Advised, later.Advised)
 	later.Losses, later.Skills = slices.Concat(d.Losses, later.Losses), slices.Concat(d.Skills, later.Skills)
+	later.Passed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Passed, later.Passed))))
 	return later
 }
 

@@ -9,6 +9,7 @@ import (
 	"retro/internal/redact"
 	"retro/internal/session"
 	"retro/internal/shell"
+	"retro/internal/suggest"
 )
 
 // maxWords bounds what an incident keeps of the failed command.
@@ -36,6 +37,7 @@ type Incident struct {
 	Words   []string     `json:"words,omitempty"`   // the start of the command that failed, wrappers included
 	Subject string       `json:"subject,omitempty"` // see [failure.Cause.Subject]
 	Ties    Ties         `json:"ties,omitzero"`
+	Fix     *suggest.Fix `json:"fix,omitempty"`
 }
 
 // Ties are what an incident may share with incidents of other signatures.
@@ -88,6 +90,7 @@ func incidentAt(steps []step, i int, fix recovery) Incident {
 		Tool: s.Tool, Op: s.Op, Words: keptWords(s.cause.Command), Subject: session.Brief(s.cause.Subject, 200),
 		Ties: Ties{Folder: session.Brief(strayFolder(steps, i), 100), Like: clearerRun(steps, i), ByHook: s.cause.ByHook},
 	}
+	in.Fix = fixFor(steps, i)
 	if fix.remedy >= 0 {
 		remedy := &steps[fix.remedy]
 		in.Ties.Cure = session.Brief(cureOf(s, remedy), 100)

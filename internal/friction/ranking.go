@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/shell"
+	"retro/internal/suggest"
 )
 
 // A Session is what a Ranking needs to know of one.
@@ -16,6 +18,7 @@ type Session struct {
 	Ended     time.Time
 	Counts    session.Counts
 	Incidents []Incident
+	Passed    []string // see [suggest.Outlines]
 }
 
 // A Ranking gathers the incidents of one project's sessions. It keeps the text
@@ -25,6 +28,7 @@ type Ranking struct {
 	counts  session.Counts
 	strands map[traits]*strand
 	tasks   map[string]string // of the calls that standIn has parsed
+	passed  suggest.Passed
 }
 
 // traits are all that decides which cause an incident belongs to, and what is said of that cause.
@@ -55,13 +59,16 @@ type sighting struct {
 	lost    int
 	cost    session.Cost
 	hidden  bool
+	words   []string // only of a failure that a rewrite might end
+	fix     *suggest.Fix
 }
 
 // Add takes one session.
 func (r *Ranking) Add(s Session) {
 	if r.strands == nil {
-		r.strands, r.tasks = map[traits]*strand{}, map[string]string{}
+		r.strands, r.tasks, r.passed = map[traits]*strand{}, map[string]string{}, suggest.Passed{}
 	}
+	r.passed.Add(s.Passed)
 	if s.Counts.Calls > 0 || len(s.Incidents) > 0 {
 		r.ends, r.counts = append(r.ends, s.Ended), r.counts.Plus(s.Counts)
 	}
@@ -79,9 +86,12 @@ func (r *Ranking) Add(s Session) {
 			t.example = in
 		}
 		t.former = union(t.former, in.Former)
+		if in.Kind != failure.Habit && in.Kind != failure.Setup {
+			in.Words = nil
+		}
 		t.sightings = append(t.sightings, sighting{
 			Evidence: Evidence{Session: s.ID, Steps: [2]int{in.From, in.To}},
-			ordinal:  len(r.ends), of: t, at: in.Time, lost: in.Lost, cost: in.Cost, hidden: in.Masked,
+			ordinal:  len(r.ends), of: t, at: in.Time, lost: in.Lost, cost: in.Cost, hidden: in.Masked, words: in.Words, fix: in.Fix,
 		})
 	}
 }
@@ -94,6 +104,9 @@ func (r *Ranking) Recurring() []Recurring {
 			entry := g.recurring()
 			entry.Noise = r.isNoise(g)
 			entry.Weight = r.weigh(g, entry)
+			if !entry.Noise {
+				r.suggest(g, &entry)
+			}
 			found = append(found, entry)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"retro/internal/failure"
+	"retro/internal/rule"
 	"retro/internal/session"
 )
 
@@ -39,6 +40,9 @@ type Recurring struct {
 	Evidence   []Evidence   `json:"evidence" jsonschema_description:"From the latest sessions"`
 	Transcript string       `json:"transcript,omitempty" jsonschema_description:"The latest session's"`
 	Project    string       `json:"project,omitempty"`
+
+	Suggested      *rule.Spec `json:"suggested,omitempty" jsonschema_description:"A rule that would have ended it, ready to pass as rule"`
+	SuggestedScope string     `json:"suggested_scope,omitempty" jsonschema_description:"user, if the fault is in the person's shell or machine"`
 
 	Former  []string `json:"-"` // the signatures that earlier releases gave to its incidents
 	Words   []string `json:"-"` // of the example: see [Incident.Words]

@@ -56,6 +56,9 @@ func (w *Widespread) add(r friction.Recurring) {
 	w.Minutes = math.Round((w.Minutes+r.Minutes)*10) / 10
 	w.Tokens += r.Tokens
 	w.LastSeen = max(w.LastSeen, r.LastSeen)
+	if w.Suggested != nil && (r.Suggested == nil && w.SuggestedScope == "" || r.Suggested != nil && !r.Suggested.Equal(*w.Suggested)) {
+		w.Suggested, w.SuggestedScope = nil, "" // it suits one project, and not all
+	}
 	if w.Source != nil && (r.Source == nil || r.Source.Text != w.Source.Text) {
 		w.Source = nil // it explains one project, and not the cause
 	}

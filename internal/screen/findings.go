@@ -99,6 +99,7 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 	p.Field(Plain, indent+"pattern ", r.Note)
 	p.Field(Green, indent+"worked  ", r.WorkedNext)
 	p.source(r.Source)
+	p.suggested(r)
 	latest := r.Evidence[0]
 	steps := fmt.Sprintf("step %d", latest.Steps[0])
 	if latest.Steps[1] != latest.Steps[0] {
@@ -112,10 +113,18 @@ func (p *Page) cure(r friction.Recurring) {
 	switch {
 	case r.Source != nil:
 		p.source(r.Source)
+	case r.Suggested != nil:
+		p.suggested(r)
 	case r.WorkedNext != "":
 		p.Field(Green, indent+"worked  ", r.WorkedNext)
 	default:
 		p.Field(Plain, indent+"ran     ", r.Example)
+	}
+}
+
+func (p *Page) suggested(r friction.Recurring) {
+	if r.Suggested != nil {
+		p.Field(Green, indent+"rule    ", r.Suggested.String())
 	}
 }
 

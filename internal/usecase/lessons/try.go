@@ -41,6 +41,9 @@ func Try(ws workspace.Workspace, c Candidate) (Tried, error) {
 		if r, c.Scope, err = c.resolve(set); err != nil {
 			return err
 		}
+		if len(r.Signatures) == 0 && !r.Spec.Shell.IsZero() {
+			r.Signatures = suggestedFor(set, r.Spec)
+		}
 		if logs, err = readPast(ws, digests, true); err == nil && c.Scope == rule.UserScope {
 			logs, err = addOtherProjects(ws, logs)
 		}
@@ -78,6 +81,17 @@ func (c Candidate) resolve(set *lesson.Set) (r rule.Rule, scope string, err erro
 		return r, "", errors.New("pass a guard, or a rule such as " + rule.Examples)
 	}
 	return r, scope, cmp.Or(err, r.Check(), rule.CheckScope(scope))
+}
+
+// suggestedFor returns the signatures of the failures for which a rule is suggested.
+// A shell's set-up cannot be replayed, so nothing else ties it to a call.
+func suggestedFor(set *lesson.Set, spec rule.Spec) (signatures []string) {
+	for _, r := range set.Sessions.Findings().Recurring {
+		if r.Suggested != nil && r.Suggested.Equal(spec) {
+			signatures = append(signatures, r.Signatures...)
+		}
+	}
+	return signatures
 }
 
 func addOtherProjects(ws workspace.Workspace, logs []store.Past) ([]store.Past, error) {
