@@ -2,9 +2,9 @@
 //go:debug updatemaxprocs=0
 //go:debug decoratemappings=0
 
-// Command retro-hook records a Claude Code session. The host runs it once for
-// each event, with the payload on standard input. It takes no arguments and
-// always exits 0, because any other status could block the person's turn.
+// Command retro-hook records a session. The host runs it once for each event, with
+// the payload on standard input, and its own id as the argument unless it is
+// Claude Code. It always exits 0, because any other status could block the person's turn.
 package main
 
 import (
@@ -14,10 +14,20 @@ import (
 	"time"
 
 	"retro/internal/hook"
-	"retro/internal/host/claude"
+	"retro/internal/host/hosts"
 )
 
-func main() { hook.Run(os.Stdin, stdout{}, claude.NewHooks(os.Getenv), os.Getenv, time.Now()) }
+func main() {
+	var id string
+	if len(os.Args) > 1 {
+		id = os.Args[1]
+	}
+	hooks, known := hosts.Hooks(id, os.Getenv)
+	if !known { // release 0.1 ignored its arguments
+		hooks, _ = hosts.Hooks("", os.Getenv)
+	}
+	hook.Run(os.Stdin, stdout{}, hooks, os.Getenv, time.Now(), hosts.Dialects()...)
+}
 
 // stdout survives a reader that has gone away. The signal is only set aside
 // when there is something to write, which is rare.

@@ -10,12 +10,16 @@ import (
 	"time"
 
 	"retro/internal/cli"
+	"retro/internal/host"
 	"retro/internal/host/claude/plugin"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	app := cli.App{Host: plugin.New(os.Getenv), Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	all := []host.Host{
+		plugin.New(os.Getenv),
+	}
+	app := cli.App{Host: all[0], Hosts: all, Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	status := app.Run(ctx, os.Args[1:])
 	stop()
 	os.Exit(status)

@@ -30,7 +30,8 @@ const (
 
 // An App is the program with its surroundings.
 type App struct {
-	Host           host.Host
+	Host           host.Host   // the one that it serves, unless --host names another
+	Hosts          []host.Host // all that it knows; see [workspace.Opener]
 	Env            host.Env
 	Now            func() time.Time
 	Stdin          io.Reader
@@ -88,6 +89,15 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 	case "--help", "-h", "help":
 		_, err := io.WriteString(a.Stdout, a.usage())
 		return err
+	case "--host":
+		if len(args) != 2 {
+			return usageError("--host takes a host's name, and then serves MCP to it")
+		}
+		var err error
+		if a.Host, err = a.hostNamed(args[1]); err != nil {
+			return err
+		}
+		return a.serve(ctx)
 	case "--version":
 		_, err := fmt.Fprintln(a.Stdout, "retro-mcp", version.Version)
 		return err
@@ -118,6 +128,17 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 		return usageError(fmt.Sprintf("%s takes no arguments, but got %q", c.name(), flags.Arg(0)))
 	}
 	return run(ctx)
+}
+
+func (a App) hostNamed(id string) (host.Host, error) {
+	var ids []string
+	for _, h := range a.Hosts {
+		if h.HostID() == id {
+			return h, nil
+		}
+		ids = append(ids, h.HostID())
+	}
+	return nil, usageError(fmt.Sprintf("--host is %q, but must be one of %s", id, strings.Join(ids, ", ")))
 }
 
 // A plainSwitch hides from pflag that a value is a switch, for which it would print "[=true|false]".
@@ -155,7 +176,7 @@ func (a App) opener(dir string) (workspace.Opener, error) {
 	if err != nil {
 		return workspace.Opener{}, fmt.Errorf("finding the working folder: %w", err)
 	}
-	return workspace.Opener{Host: a.Host, Env: a.Env, Dir: dir, Now: a.Now}, nil
+	return workspace.Opener{Host: a.Host, Hosts: a.Hosts, Env: a.Env, Dir: dir, Now: a.Now}, nil
 }
 
 func (a App) workspace(dir string) (workspace.Workspace, error) {

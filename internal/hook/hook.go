@@ -14,6 +14,7 @@ import (
 	"retro/internal/config"
 	"retro/internal/host"
 	"retro/internal/queue"
+	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/version"
 )
@@ -21,14 +22,18 @@ import (
 // lockWait is the longest that a hook waits for another process.
 const lockWait = 250 * time.Millisecond
 
-// Run handles the one payload on in, and writes the reply, if any, to out.
-func Run(in io.Reader, out io.Writer, hooks host.Hooks, env host.Env, now time.Time) {
+// Run handles the one payload on in, and writes the reply, if any, to out. It
+// reads logs with the dialects, or if there are none with the host's own.
+func Run(in io.Reader, out io.Writer, hooks host.Hooks, env host.Env, now time.Time, dialects ...session.Dialect) {
+	if len(dialects) == 0 {
+		dialects = session.Dialects{hooks}
+	}
 	source := config.Source{Env: env, Folders: hooks}
 	dir, err := source.DataDir()
 	if err != nil {
 		return // and so there is no plugin.log either
 	}
-	h := handler{hooks: hooks, config: source, store: store.Open(dir, hooks), now: now}
+	h := handler{hooks: hooks, config: source, store: store.Open(dir, dialects...), now: now}
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("panic: %v", p)

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	adapters = []string{"internal/host/claude", "internal/host/codex", "internal/host/opencode"}
+	adapters = []string{"internal/host/claude", "internal/host/codex", "internal/host/opencode", "internal/host/hosts"}
 	// standIns play the part of a host, and so speak as one.
 	standIns = []string{"internal/sim", "internal/demo"}
 )

@@ -15,6 +15,7 @@ import (
 	"retro/internal/place"
 	"retro/internal/project"
 	"retro/internal/queue"
+	"retro/internal/session"
 	"retro/internal/store"
 )
 
@@ -24,15 +25,19 @@ const LockWait = 10 * time.Second
 // An Opener opens the workspace of one folder.
 type Opener struct {
 	Host host.Host
-	Env  host.Env
-	Dir  string // absolute
-	Now  func() time.Time
+	// Hosts are all that share the data folder, Host among them, and first the one
+	// of the logs that name none. If it is empty, Host is the only one.
+	Hosts []host.Host
+	Env   host.Env
+	Dir   string // absolute
+	Now   func() time.Time
 }
 
 // A Workspace is a project as it stood when it was opened. Open one for each
 // job, so that a server sees settings as they change. It holds nothing open.
 type Workspace struct {
 	Host     host.Host
+	Hosts    []host.Host // never empty
 	Config   config.Source
 	Store    store.Store
 	Settings config.Settings
@@ -48,7 +53,14 @@ func (o Opener) Open() (Workspace, error) {
 	if err != nil {
 		return Workspace{}, err
 	}
-	w := Workspace{Host: o.Host, Config: source, Store: store.Open(dir, o.Host), WorkDir: o.Dir, Now: o.Now}
+	if len(o.Hosts) == 0 {
+		o.Hosts = []host.Host{o.Host}
+	}
+	dialects := make(session.Dialects, len(o.Hosts))
+	for i, h := range o.Hosts {
+		dialects[i] = h
+	}
+	w := Workspace{Host: o.Host, Hosts: o.Hosts, Config: source, Store: store.Open(dir, dialects...), WorkDir: o.Dir, Now: o.Now}
 	root, checkout := project.Around(o.Dir)
 	found, _ := w.Places().Find(root, checkout) // a data folder that cannot be read is reported by whatever needs it
 	if found.Root != root {

@@ -1,0 +1,19 @@
+package host
+
+import "context"
+
+// An Installer is a Host with which retro can register itself.
+type Installer interface {
+	// IsPresent reports whether the host is on this machine.
+	IsPresent() bool
+	// IsInstalled reports whether retro is registered with it.
+	IsInstalled() bool
+	// Install registers the built plugin in dir, which stays where it is. It is safe
+	// to repeat, and leaves the rest of the host's settings byte for byte.
+	Install(ctx context.Context, dir string) (Installation, error)
+	// Uninstall takes that back. It deletes no data, and nothing in dir.
+	Uninstall(ctx context.Context) (Installation, error)
+}
+
+// An Installation is what was done, and what the person must still do, in a sentence each.
+type Installation struct{ Did, ToDo []string }
