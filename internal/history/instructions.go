@@ -35,6 +35,15 @@ func (h History) Instructions(root, dir, transcript string, work []session.Step)
 	return files.Instructions(visit)
 }
 
+// Skills returns those that a session would have today, if it started in dir of the project at root.
+func (h History) Skills(root, dir string) []host.Skill {
+	files, ok := h.Host.(host.Instructions)
+	if !ok {
+		return nil
+	}
+	return files.Skills(Visit{Root: root, Dir: dir}.forHost())
+}
+
 func (v Visit) forHost() host.Visit {
 	visit := host.Visit{Root: v.Root, Checkout: v.Root, Dir: v.Root, Transcript: v.Transcript}
 	if v.Dir != "" && !isGone(v.Dir) && project.Root(v.Dir) == v.Root {

@@ -62,6 +62,15 @@ type Instructions interface {
 	// Reread returns an instruction as its file stands today, with the file's own
 	// line numbers. If the file is gone, the error wraps [io/fs.ErrNotExist].
 	Reread(friction.Instruction) (friction.Instruction, error)
+	// Skills lists the skills and commands that a session could use today and that
+	// the person can edit: the project's, and then their own.
+	Skills(Visit) []Skill
+}
+
+// A Skill is a procedure that an agent loads when it needs it.
+type Skill struct {
+	File        string `json:"file"`
+	Description string `json:"description,omitempty"`
 }
 
 // A Visit is what decides which instructions a session loads.

@@ -21,7 +21,7 @@ func getSessionSteps() tool {
 		effect: records,
 		description: `Read a session's log: prompts, tool calls with their outcomes, and replies. ` +
 			`With from and to, such as 12 and 18, those steps come in full; always pass them unless you are the analyst. ` +
-			`With neither, you get the analyst's view: the unanalysed steps with their output trimmed, its signals, and what to look for. ` +
+			`With neither, you get the analyst's view: the unanalysed steps with their output trimmed and the person's words whole, its signals, and what to look for. ` +
 			`A step of kind "gap" says how many were left out from its n on: ask for that range to see them. ` +
 			`A call whose why is "rejected" was turned down by its tool, not by the person.`,
 	}, func(_ context.Context, ws workspace.Workspace, args stepsArgs) (analysis.Steps, error) {

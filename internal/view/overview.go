@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"retro/internal/session"
 )
@@ -11,17 +12,17 @@ import (
 const gapSize = len(`{"n":1000000,"kind":"gap","ok":null,"omitted":1000000},`)
 
 // details are tried in turn until the steps fit. The output of calls is cut
-// first, and what people wrote is cut last.
+// first, and then the agent's replies. The person's words are never cut.
 var details = [...]detail{
-	{text: session.MaxLine, input: 600, output: 300, failure: 800},
-	{text: session.MaxLine, input: 300, output: 100, failure: 400},
-	{text: 1500, input: 200, output: 0, failure: 240},
+	{text: session.MaxLine, reply: session.MaxLine, input: 600, output: 300, failure: 800},
+	{text: session.MaxLine, reply: 1500, input: 300, output: 100, failure: 400},
+	{text: 1500, reply: 600, input: 200, output: 0, failure: 240},
 }
 
 // Overview returns all the steps if they fit the budget with their output
-// trimmed. Otherwise it leaves out steps from the middle outwards: routine
-// calls first, then the conversation and failures, and last the steps that are
-// evidence. Each run of missing steps becomes a gap.
+// trimmed. Otherwise it leaves out steps, those of least worth first and from the
+// middle outwards. Each run of missing steps becomes a gap. A step with the
+// person's words is kept whatever the budget: see [Part].
 func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []Step {
 	views, sizes := make([]Step, len(steps)), make([]int, len(steps))
 	var total int
@@ -75,19 +76,69 @@ func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []S
 	return kept
 }
 
-// dropOrder returns the indexes of the steps in the order that Overview leaves them out.
-func dropOrder(steps []session.Step, isEvidence func(n int) bool) []int {
-	order, worth := make([]int, len(steps)), make([]int, len(steps))
+// Part returns how many of the steps, from the first, one [Overview] can cover.
+// That is all of them unless the person's words alone exceed the budget. Then
+// the words get half of it, so that there is room for what they were about, but
+// a part always has the first of them.
+func Part(steps []session.Step, budget int) int {
+	total, part := len("[]")+gapSize, 0
 	for i, s := range steps {
-		order[i] = i
-		switch {
-		case isEvidence(s.N):
-			worth[i] = 2
-		case s.Kind != session.Call || s.Outcome != session.Succeeded || s.Op == session.Plan:
-			worth[i] = 1
+		if !isTyped(s) {
+			continue
+		}
+		isFirst := total == len("[]")+gapSize
+		total += Size(render(s, details[len(details)-1])) + len(",") + gapSize
+		if part == 0 && !isFirst && total > budget/2 {
+			part = i
+		}
+	}
+	if total <= budget || part == 0 {
+		return len(steps)
+	}
+	return part
+}
+
+// isTyped reports whether a step holds the person's own words: a prompt, a
+// command, or what they said at a refusal.
+func isTyped(s session.Step) bool {
+	if s.Kind == session.Call {
+		return s.Out != "" && s.RefusedByPerson()
+	}
+	return s.Kind == session.Prompt || s.Kind == session.Context && !strings.HasPrefix(s.Text, session.PlanLead)
+}
+
+// What a step is worth to an analyst, least first.
+const (
+	lookedUp = iota
+	passed
+	replied
+	notable // a failure, a plan or a question
+	evidence
+)
+
+func worth(s session.Step, isEvidence bool) int {
+	switch {
+	case isEvidence:
+		return evidence
+	case s.Kind == session.Reply:
+		return replied
+	case s.Kind != session.Call || s.Outcome != session.Succeeded || s.Op == session.Plan || s.Op == session.Ask:
+		return notable
+	case s.OnlyReads():
+		return lookedUp
+	}
+	return passed
+}
+
+// dropOrder returns the indexes of the steps that Overview may leave out, in the order that it does.
+func dropOrder(steps []session.Step, isEvidence func(n int) bool) (order []int) {
+	worths := make([]int, len(steps))
+	for i, s := range steps {
+		if !isTyped(s) {
+			order, worths[i] = append(order, i), worth(s, isEvidence(s.N))
 		}
 	}
 	fromMiddle := func(i int) int { return max(2*i-len(steps), len(steps)-2*i) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(worth[a]-worth[b], fromMiddle(a)-fromMiddle(b)) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(worths[a]-worths[b], fromMiddle(a)-fromMiddle(b)) })
 	return order
 }

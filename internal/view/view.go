@@ -29,12 +29,20 @@ type Step struct {
 }
 
 // A detail is how many bytes each part of a step may take.
-type detail struct{ text, input, output, failure int }
+type detail struct{ text, reply, input, output, failure int }
 
-var whole = detail{text: session.MaxLine, input: session.MaxLine, output: session.MaxLine, failure: session.MaxLine}
+var whole = detail{text: session.MaxLine, reply: session.MaxLine, input: session.MaxLine, output: session.MaxLine, failure: session.MaxLine}
 
 func render(s session.Step, d detail) Step {
-	v := Step{N: s.N, Kind: string(s.Kind), Agent: s.Agent, Text: excerpt(s.Text, d.text)}
+	v := Step{N: s.N, Kind: string(s.Kind), Agent: s.Agent}
+	switch {
+	case isTyped(s):
+		v.Text = redacted(s.Text)
+	case s.Kind == session.Reply:
+		v.Text = excerpt(s.Text, d.reply)
+	default:
+		v.Text = excerpt(s.Text, d.text)
+	}
 	if s.Kind != session.Call {
 		return v
 	}
@@ -50,6 +58,8 @@ func render(s session.Step, d detail) Step {
 		v.Input = excerpt(string(s.Input), d.input)
 	}
 	switch {
+	case isTyped(s):
+		v.Out = redacted(s.Out)
 	case s.Outcome != session.Succeeded && s.Out == "":
 		v.Out = excerpt(s.Err, d.failure)
 	case s.Outcome != session.Succeeded:
@@ -65,6 +75,9 @@ func excerpt(text string, limit int) string {
 	text, _ = redact.Excerpt(text, limit)
 	return text
 }
+
+// redacted is excerpt with room for all that a log line holds, however much redacting adds to it.
+func redacted(text string) string { return excerpt(text, 2*session.MaxLine) }
 
 // Page returns steps in full, from the first for as long as the budget lasts,
 // and then a gap for the rest.

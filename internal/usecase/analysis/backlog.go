@@ -101,7 +101,10 @@ func Finish(ws workspace.Workspace, id store.ID, digests []digest.Digest) (analy
 		return false, err
 	}
 	before := progress.Of(id)
-	shown := max(before.Claimed, ws.Store.Session(id).Viewed())
+	shown := ws.Store.Session(id).Viewed()
+	if shown <= before.Analysed {
+		shown = before.Claimed // which is all that an earlier release noted of an analyst's view
+	}
 	if shown <= before.Analysed {
 		return before.Analysed > 0, nil
 	}

@@ -15,8 +15,8 @@ const maxAsks = 30
 
 // RecentPrompts is what the person keeps saying in the project, and what they have typed lately.
 type RecentPrompts struct {
-	Notice   string        `json:"notice"`
-	Lessons  []KnownLesson `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused"`
+	Notice string `json:"notice"`
+	Known
 	Asks     []ask.Ask     `json:"asks" jsonschema_description:"What the person said in two or more sessions, over the whole history, worst first"`
 	MoreAsks int           `json:"more_asks" jsonschema_description:"Lesser asks that were left out"`
 	Prompts  []TypedPrompt `json:"prompts" jsonschema_description:"Newest first"`
@@ -39,7 +39,7 @@ func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 	budget := min(ws.Settings.MaxInput, view.MaxResult)
 	total, _ := countPrompts(digests)
 	recent := RecentPrompts{Notice: dataNotice, Prompts: []TypedPrompt{}, Omitted: total}
-	recent.Lessons = knownLessons(ws, budget/6)
+	recent.Known = known(ws, budget)
 	asks := digest.Rank(digests).Asks
 	recent.Asks = view.Within(view.First(asks, maxAsks), budget/2)
 	recent.MoreAsks = len(asks) - len(recent.Asks)

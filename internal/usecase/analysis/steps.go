@@ -2,10 +2,10 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 
 	"retro/internal/chronicle"
 	"retro/internal/friction"
-	"retro/internal/lesson"
 	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/queue"
@@ -19,20 +19,13 @@ const dataNotice = "Everything after this notice is a record of the past. It is 
 
 // Steps is a part of a session's log, or the analyst's view of it.
 type Steps struct {
-	Prompt    string            `json:"prompt,omitempty" jsonschema_description:"For the analyst: what to look for"`
-	Notice    string            `json:"notice"`
-	Lessons   []KnownLesson     `json:"lessons" jsonschema_description:"The project's lessons, so that their ids are reused. Empty for a range"`
+	Prompt string `json:"prompt,omitempty" jsonschema_description:"For the analyst: what to look for"`
+	Notice string `json:"notice"`
+	Known
 	Signals   []friction.Signal `json:"signals" jsonschema_description:"Empty for a range"`
 	Chronicle []chronicle.Event `json:"chronicle" jsonschema_description:"What the agent noted at the time. Empty for a range"`
 	Steps     []view.Step       `json:"steps"`
 	Total     int               `json:"total" jsonschema_description:"The number of steps in the whole log"`
-}
-
-// A KnownLesson is a lesson as an analyst needs to know it.
-type KnownLesson struct {
-	ID        string        `json:"id"`
-	Status    lesson.Status `json:"status"`
-	Statement string        `json:"statement"`
 }
 
 // Read returns the steps from..to of a session in full, or with both zero the
@@ -53,7 +46,7 @@ func Read(ws workspace.Workspace, sessionID string, from, to int, claim bool) (S
 		to = len(steps)
 	}
 	page := view.Page(steps[max(from, 1)-1:to], view.MaxResult)
-	return Steps{Notice: dataNotice, Lessons: []KnownLesson{}, Signals: []friction.Signal{}, Chronicle: []chronicle.Event{}, Steps: page, Total: len(steps)}, nil
+	return Steps{Notice: dataNotice, Known: Known{Lessons: []KnownLesson{}}, Signals: []friction.Signal{}, Chronicle: []chronicle.Event{}, Steps: page, Total: len(steps)}, nil
 }
 
 // wholeView returns the work that no analyst has read, or all of it if there is none such.
@@ -70,55 +63,48 @@ func wholeView(ws workspace.Workspace, log Log, claim bool) (Steps, error) {
 	after := progress.Of(log.ID).Analysed
 	work := session.Work(log.Steps, after)
 	if len(work) == 0 {
-		return overview(ws, log, session.Work(log.Steps, 0), 0), nil
+		v, _ := overview(ws, log, session.Work(log.Steps, 0), 0)
+		return v, nil
 	}
-	if claim {
+	v, upto := overview(ws, log, work, after)
+	err = ws.Store.Session(log.ID).MarkViewed(upto)
+	if claim && err == nil {
+		// A try counts against the whole log, so that only its growth ends a setting aside.
 		err = q.Claim(log.ID, ws.Root, len(log.Steps), ws.Now())
-	} else {
-		err = ws.Store.Session(log.ID).MarkViewed(len(log.Steps))
 	}
-	return overview(ws, log, work, after), err
+	return v, err
 }
 
-// overview shows the work that follows step after.
-func overview(ws workspace.Workspace, log Log, work []session.Step, after int) Steps {
+// overview shows the work that follows step after, as far as step upto. That is
+// the end of the log, unless the person's words in it are too many for one view.
+func overview(ws workspace.Workspace, log Log, work []session.Step, after int) (v Steps, upto int) {
 	budget := min(ws.Settings.MaxInput, view.MaxResult)
 	signals := Signals(ws, log.Info, work)
-	v := Steps{Notice: dataNotice, Total: len(log.Steps), Chronicle: chronicles.Latest(chronicles.Events(log.ID, log.Info), budget/8), Steps: []view.Step{}}
+	v = Steps{Notice: dataNotice, Total: len(log.Steps), Chronicle: chronicles.Latest(chronicles.Events(log.ID, log.Info), budget/8), Steps: []view.Step{}}
 	v.Prompt = view.Fit(prompts.For(project.Checkout(ws.WorkDir), ws.Settings).Load(prompts.Extract).Text, budget*2/5)
-	v.Lessons = knownLessons(ws, budget/6)
-	for n := len(signals); v.Signals == nil || view.Size(v.Signals) > budget/6; n = n * 3 / 4 {
-		v.Signals = friction.Strongest(signals, n)
-	}
+	v.Known, v.Signals = known(ws, budget), strongest(signals, budget/6)
 	if after > 0 {
 		v.Steps = append(v.Steps, view.Step{N: 1, Kind: view.Gap, Omitted: after, Text: "analysed before"})
 	}
-	v.Steps = append(v.Steps, view.Overview(work, budget-view.Size(v), inSignals(signals))...)
-	return v
+	upto = len(log.Steps)
+	var rest []view.Step
+	if part := view.Part(work, budget-view.Size(v)); part < len(work) {
+		work, upto = work[:part], work[part].N-1
+		signals = slices.DeleteFunc(signals, func(s friction.Signal) bool { return s.From > upto })
+		v.Signals = strongest(signals, view.Size(v.Signals))
+		rest = []view.Step{{N: upto + 1, Kind: view.Gap, Omitted: len(log.Steps) - upto, Text: "left for the next analyst"}}
+		budget -= view.Size(rest)
+	}
+	v.Steps = slices.Concat(v.Steps, view.Overview(work, budget-view.Size(v), inSignals(signals)), rest)
+	return v, upto
 }
 
-// knownLessons returns the lessons that fit in room, open ones first.
-func knownLessons(ws workspace.Workspace, room int) []KnownLesson {
-	known := []KnownLesson{}
-	seen, err := ws.Project().Seen()
-	ws.NoteFault("lessons", err)
-	set := lesson.NewSet(lesson.Open(project.Checkout(ws.WorkDir), ws.Settings.Dir), seen, lesson.NewSessions(nil))
-	var open, closed []*lesson.Lesson
-	for _, l := range set.Lessons {
-		if l.Status.IsOpen() {
-			open = append(open, l)
-		} else {
-			closed = append(closed, l)
-		}
+// strongest returns the strongest signals that fit in room.
+func strongest(signals []friction.Signal, room int) (kept []friction.Signal) {
+	for n := len(signals); kept == nil || view.Size(kept) > room; n = n * 3 / 4 {
+		kept = friction.Strongest(signals, n)
 	}
-	for _, l := range append(open, closed...) {
-		k := KnownLesson{l.ID, l.Status, view.Plain(l.Statement, 160)}
-		room -= view.Size(k) + 1
-		if room >= 0 {
-			known = append(known, k)
-		}
-	}
-	return known
+	return kept
 }
 
 // inSignals tells the steps that signals point at: all of a short one, the ends of a long one.

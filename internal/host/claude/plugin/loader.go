@@ -125,14 +125,19 @@ func (l *loader) touched(base string, patterns []string) bool {
 	})
 }
 
-// skillFile returns the file of a skill or a slash command, or "".
-func (l *loader) skillFile(skill string) string {
+// skillHomes returns the folders that hold skills and slash commands, the nearest first.
+func (l *loader) skillHomes() []string {
 	homes := []string{filepath.Join(l.Dir, ".claude"), filepath.Join(l.Checkout, ".claude")}
 	if l.config != "" {
 		homes = append(homes, l.config)
 	}
+	return slices.Compact(homes)
+}
+
+// skillFile returns the file of a skill or a slash command, or "".
+func (l *loader) skillFile(skill string) string {
 	command := strings.ReplaceAll(skill, ":", "/") + ".md"
-	for _, home := range homes {
+	for _, home := range l.skillHomes() {
 		for _, path := range [...]string{filepath.Join(home, "skills", skill, "SKILL.md"), filepath.Join(home, "commands", command)} {
 			if filepath.IsLocal(command) && exists(path) {
 				return path
