@@ -19,6 +19,7 @@ import (
 type addition struct {
 	Evidence     []Sighting `yaml:"evidence,omitempty"`
 	Alternatives []Proposal `yaml:"alternatives,omitempty"`
+	Reworded     *rewording `yaml:"reworded,omitempty"`
 
 	name    string
 	unsaved bool

@@ -48,6 +48,7 @@ type Lesson struct {
 	RecordedAt   time.Time           `yaml:"recordedAt,omitempty"`
 	Proposal     Proposal            `yaml:"proposal"`
 	Alternatives []Proposal          `yaml:"alternatives,omitempty"` // what later reports proposed instead
+	Reported     string              `yaml:"reported,omitempty"`     // a hash of the statement and proposal as a report gave them
 	Ask          string              `yaml:"ask,omitempty"`
 	Status       Status              `yaml:"status"`
 	Signatures   []string            `yaml:"signatures,omitempty"`

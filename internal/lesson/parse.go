@@ -63,7 +63,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 var (
 	knownKeys = []string{
 		"id", "statement", "evidence", "session", "steps", "cost", "recurrence", "confidence", "lastSeen", "lastSeenAt", "recordedAt",
-		"proposal", "alternatives", "target", "change", "ask", "status", "signatures", "advice", "guard", "history",
+		"proposal", "alternatives", "reported", "target", "change", "ask", "status", "signatures", "advice", "guard", "history",
 	}
 	numberKeys = []string{"cost", "recurrence", "confidence", "lastSeen", "steps"}
 )

@@ -18,9 +18,9 @@ const (
 )
 
 // Record files a report under the lesson that has its id or one of its
-// signatures, or else as a new one. The words of a lesson that exists are the
-// person's to change, so a report can only add to them. seen is the report's
-// evidence, and starts with the session that it is about.
+// signatures, or that it plainly paraphrases, or else as a new one. It only adds
+// to a lesson that exists: see [Set.Reword]. seen is the report's evidence, and
+// starts with the session that it is about.
 //
 // isTracked says whether other clones may have a lesson's file. A report
 // changes such a file only to add a signature.
@@ -29,8 +29,12 @@ func (set *Set) Record(report Lesson, seen []Sighting, isTracked func(path strin
 	for _, signature := range report.Signatures {
 		l = cmp.Or(l, set.WithSignature(set.Sessions.withFormer(signature)...))
 	}
+	if l == nil {
+		l = set.paraphrased(report, seen[0].Session)
+	}
 	effect := Merged
 	if l == nil {
+		report.Reported = report.wordsHash()
 		l, effect = set.add(report), Made
 	}
 	set = set.home(l)
@@ -107,8 +111,7 @@ func (set *Set) recordBeside(recorded *Lesson, seen []Sighting, proposals []Prop
 // lacks reports whether a fix is new to the lesson, and there is room for it.
 func (l *Lesson) lacks(p Proposal) bool {
 	const maxAlternatives = 3
-	isSame := func(known Proposal) bool { return known.Change == p.Change }
-	return l.Proposal.Change == "" || !isSame(l.Proposal) && !slices.ContainsFunc(l.Alternatives, isSame) && len(l.Alternatives) < maxAlternatives
+	return l.Proposal.Change == "" || !p.isSame(l.Proposal) && !slices.ContainsFunc(l.Alternatives, p.isSame) && len(l.Alternatives) < maxAlternatives
 }
 
 // propose keeps a fix that the lesson lacks.

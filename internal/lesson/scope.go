@@ -109,6 +109,7 @@ func (set *Set) adopt(l *Lesson, from *Set, removes bool) (*Lesson, error) {
 		return nil, err
 	}
 	recorded.isUsers = !l.isUsers
+	recorded.Statement, recorded.Proposal = l.Statement, l.Proposal // as the dialog showed them, which may be an addition's
 	recorded.Status, recorded.History = New, nil
 	recorded.Evidence, recorded.Cost, recorded.Recurrence = []friction.Evidence{}, 0, 0
 	delete(set.Seen.Lessons, l.ID)

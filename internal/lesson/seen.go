@@ -19,6 +19,9 @@ func (set *Set) shared(recorded *Lesson) *Lesson {
 			l.propose(p)
 		}
 	}
+	for _, r := range recorded.rewordings() {
+		l.reword(r)
+	}
 	slices.SortStableFunc(seen, func(a, b Sighting) int { return a.At.Compare(b.At) })
 	l.Cite(set.Sessions.Starts, seen...)
 	return l

@@ -45,7 +45,7 @@ type edition struct {
 }
 
 func (n Name) embedded() edition {
-	return map[Name]edition{Extract: {extract, 1}, Propose: {propose, 2}, CheckIn: {checkin, 1}}[n]
+	return map[Name]edition{Extract: {extract, 2}, Propose: {propose, 2}, CheckIn: {checkin, 1}}[n]
 }
 
 // A Prompt is the text in force, with where it came from.

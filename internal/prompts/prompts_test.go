@@ -53,7 +53,7 @@ func TestSeedingHappensOnceAndNeverOverwrites(t *testing.T) {
 	files := simtest.Files(t, dir)
 	simtest.Equal(t, files["extract.md"], "From an older default.")
 	simtest.Equal(t, layers(h).Load(prompts.Propose).Text, "Mine.")
-	simtest.Contains(t, files["updates/extract.v1.md"], "Not in use", "shorter and straighter")
+	simtest.Contains(t, files["updates/extract.v2.md"], "Not in use", "shorter and straighter")
 
 	simtest.Must(t, os.RemoveAll(filepath.Join(dir, "updates")))
 	simtest.Must(t, os.Remove(filepath.Join(dir, "checkin.md")))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"retro/internal/host"
 	"retro/internal/host/claude"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -139,6 +140,93 @@ func TestTheAnalystsViewKeepsTheEvidenceWithinItsBudget(t *testing.T) {
 			t.Errorf("budget %d: size %d, %d steps accounted for, %.200s", budget, view.Size(v), shown, fmt.Sprintf("%+v", v))
 		}
 	}
+}
+
+// typedIn returns the person's words in a view.
+func typedIn(v analysis.Steps) (words []string) {
+	for _, step := range v.Steps {
+		if step.Kind == "prompt" || step.By == "person" {
+			words = append(words, step.Text+step.Out)
+		}
+	}
+	return words
+}
+
+func TestTheViewGivesUpRoutineStepsAndKeepsThePersonsWords(t *testing.T) {
+	h := simtest.Host(t)
+	long := h.Start("long")
+	var typed []string
+	for i := range 100 {
+		words := fmt.Sprint("Now part ", i)
+		if i == 50 {
+			words += strings.Repeat(" and more", 300)
+		}
+		long.Prompt(words)
+		typed = append(typed, words)
+		long.Read(fmt.Sprint("file", i), "text")
+		long.Shell(fmt.Sprint("./step ", i)).Succeed("OK")
+		if i == 51 {
+			words = "Not so" + strings.Repeat(", because", 100)
+			long.Shell("./deploy").Refuse("The user doesn't want to proceed with this tool use. The tool use was rejected " +
+				"(eg. if it was a file edit, the new_string was NOT written to the file). To tell you how to proceed, the user said:\n" + words)
+			long.Shell("make check").Fail(simtest.NoTarget)
+			typed = append(typed, words)
+		}
+		long.Stop(strings.Repeat("A long reply. ", 100))
+	}
+	v := handOut(t, inRetro(h, "now"), "long")
+	simtest.Equal(t, typedIn(v), typed)
+	if all := fmt.Sprint(v.Steps); view.Size(v) > 32_000 || strings.Contains(all, "Read") || !strings.Contains(all, "make check") {
+		t.Errorf("%d bytes: %.2000s", view.Size(v), all)
+	}
+}
+
+func TestWordsBeyondTheBudgetWaitForTheNextAnalyst(t *testing.T) {
+	h := simtest.Host(t)
+	h.Vars["RETRO_MAX_INPUT"] = "8000"
+	long := h.Start("long")
+	var typed, read []string
+	for i := range 12 {
+		typed = append(typed, fmt.Sprint("Part ", i, strings.Repeat(" word", 200)))
+		long.Prompt(typed[i])
+		long.Shell("make").Succeed("OK")
+	}
+	s := inRetro(h, "now")
+	for range typed {
+		if ids, _ := toAnalyse(t, s); len(ids) == 0 {
+			break
+		}
+		v := handOut(t, s.Subagent("retro:analyst"), "long")
+		read = append(read, typedIn(v)...)
+		if isLast := len(read) == len(typed); view.Size(v) > 8000 || isLast == (v.Steps[len(v.Steps)-1].Text == "left for the next analyst") {
+			t.Errorf("after %d prompts: %d bytes, ending in %+v", len(read), view.Size(v), v.Steps[len(v.Steps)-1])
+		}
+		findNothing(t, s, "long")
+	}
+	simtest.Equal(t, read, typed)
+}
+
+func TestAnAnalystKnowsTheSkillsAndThePersonsOwnLessons(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, `,"scope":"user"`)
+	simtest.Write(t, filepath.Join(h.Project, ".claude", "skills", "release", "SKILL.md"), "---\ndescription: Cut a release.\n---\nSteps.\n")
+	simtest.Write(t, filepath.Join(h.Home, ".claude", "commands", "ship.md"), "Ship it.\n")
+	s := inRetro(h, "now")
+	want := analysis.Known{
+		Lessons: []analysis.KnownLesson{{ID: "make-check", Status: "accepted", Statement: "There is no make check.", Scope: "user"}},
+		Skills:  []host.Skill{{File: ".claude/skills/release/SKILL.md", Description: "Cut a release."}, {File: "~/.claude/commands/ship.md"}},
+	}
+	simtest.Equal(t, handOut(t, s, "first").Known, want)
+	simtest.Equal(t, simtest.Use[analysis.RecentPrompts](t, s, "get_recent_prompts", `{}`).Known, want)
+}
+
+func TestARecordWithoutAnAnalystSaysThatItWorked(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Stumble(h, "a")
+	s := inRetro(h, "now")
+	simtest.Contains(t, record(t, s, "a", "check", "").Note, "nothing needs repeating")
+	handOut(t, s, "a")
+	simtest.Equal(t, record(t, s, "a", "check", "").Note, "")
 }
 
 func TestTheViewHasWhatTheAgentSaidAfterAFailure(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 type listLessonsArgs struct {
 	Status string `json:"status,omitempty" jsonschema:"enum=open,enum=new,enum=later,enum=accepted,enum=rejected,enum=evicted,enum=all" jsonschema_description:"By default open, which is new and later"`
-	Limit  int    `json:"limit,omitempty" jsonschema_description:"The most to list. For open ones, by default the propose_limit setting"`
+	Limit  int    `json:"limit,omitempty" jsonschema_description:"The most to list: 3 in an ordinary retro. For open ones, by default the propose_limit setting"`
 }
 
 func listLessons() tool {

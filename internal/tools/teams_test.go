@@ -150,7 +150,7 @@ func TestRecordingOneLessonTouchesNoOther(t *testing.T) {
 	before := simtest.Files(t, h.Project)[".retro/lessons/check.md"]
 	simtest.Stumble(h, "second")
 	listLessons(t, s, "open")
-	record(t, s, "second", "other", "")
+	record(t, s, "second", "other", `,"statement":"Another problem."`)
 	simtest.Equal(t, simtest.Files(t, h.Project)[".retro/lessons/check.md"], before)
 }
 

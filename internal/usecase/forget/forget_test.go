@@ -119,7 +119,7 @@ func leaveTraces(t *testing.T, h *sim.Host) *sim.Session {
 	simtest.Work(other)
 	simtest.Use[json.RawMessage](t, other, "get_batch_snapshot", `{}`)
 	simtest.Use[json.RawMessage](t, other, "get_session_steps", `{"session":"`+private+`"}`)
-	simtest.Use[json.RawMessage](t, other, "record_lessons", simtest.Report(private, "cites-it", ""))
+	simtest.Use[json.RawMessage](t, other, "record_lessons", simtest.Report(private, "cites-it", `,"statement":"Another problem."`))
 	proposed := simtest.Use[memories.Proposed](t, other, "propose_memory",
 		`{"action":"new","name":"feeding","type":"project","description":"When to feed","body":"Daily.","evidence":"`+marker+` in `+private+`"}`)
 	simtest.Use[json.RawMessage](t, other, "apply_memory", `{"proposal_ids":["`+proposed.ProposalID+`"]}`)

@@ -51,6 +51,7 @@ type ListedLesson struct {
 	Scope        string              `json:"scope,omitempty"`
 	Evidence     []friction.Evidence `json:"evidence" jsonschema_description:"The last five"`
 	DuplicateOf  string              `json:"duplicate_of,omitempty" jsonschema_description:"The lesson with the same signature that acts in its place"`
+	Resembles    string              `json:"resembles,omitempty" jsonschema_description:"A lesson listed before it with much the same words. If it is the same problem, offer only one"`
 	Reopened     string              `json:"reopened,omitempty" jsonschema_description:"Why it is open again"`
 	Outcome      *lesson.Outcome     `json:"outcome,omitempty" jsonschema_description:"Of one that was accepted"`
 	File         string              `json:"file"`
@@ -112,8 +113,11 @@ func (list *Lessons) fill(set *lesson.Set, ranked []*lesson.Lesson, limit int) {
 	const maxDropped = 50
 	list.Lessons, list.Dropped, list.Total = []ListedLesson{}, []string{}, len(ranked)
 	room := view.MaxResult - view.Size(list) - maxDropped*(rule.MaxID+len(`"",`))
-	for _, l := range view.First(ranked, limit) {
+	for i, l := range view.First(ranked, limit) {
 		item := listed(set, l)
+		if other := l.Resembling(ranked[:i]); other != nil {
+			item.Resembles = other.ID
+		}
 		room -= view.Size(item) + 1
 		if room < 0 {
 			break

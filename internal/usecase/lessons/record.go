@@ -35,6 +35,7 @@ type Report struct {
 	Ask        string              `json:"ask,omitempty" jsonschema_description:"A question that only the person can answer"`
 	Signatures []string            `json:"signatures,omitempty" jsonschema_description:"Of the failure that it is about, copied exactly. Other sessions with that failure become evidence too"`
 	Also       []friction.Evidence `json:"also,omitempty" jsonschema_description:"More evidence, from this session or others"`
+	Reword     bool                `json:"reword,omitempty" jsonschema_description:"This statement and proposal are clearly better than the existing lesson's, and replace them. Words that the person decided on or edited stay"`
 }
 
 // Recorded says what became of the reports. Each list has lessons' ids.
@@ -43,8 +44,10 @@ type Recorded struct {
 	Merged    []string `json:"merged" jsonschema_description:"Existing lessons that got more evidence"`
 	Reopened  []string `json:"reopened"`
 	Unchanged []string `json:"unchanged"`
+	Reworded  []string `json:"reworded,omitempty" jsonschema_description:"Those that now have a report's words"`
 	Evicted   []string `json:"evicted" jsonschema_description:"Set aside on this machine, because too many were open"`
-	Analysed  bool     `json:"analysed" jsonschema_description:"The session now counts as analysed"`
+	Analysed  bool     `json:"analysed" jsonschema_description:"The session no longer waits for an analyst. False is no failure: the lessons are saved either way"`
+	Note      string   `json:"note,omitempty"`
 	Warnings  []string `json:"warnings"`
 }
 
@@ -76,7 +79,7 @@ func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorde
 	}
 	result := Recorded{Made: []string{}, Merged: []string{}, Reopened: []string{}, Unchanged: []string{}, Evicted: []string{}}
 	if len(reports) > 0 {
-		err = update(ws, digests, func(set *lesson.Set) error { return result.file(set, drafts, seen) })
+		err = update(ws, digests, func(set *lesson.Set) error { return result.file(set, reports, drafts, seen) })
 		if err != nil {
 			return Recorded{}, err
 		}
@@ -86,10 +89,13 @@ func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorde
 	}
 	result.Warnings = view.Briefs(result.Warnings)
 	result.Analysed, err = analysis.Finish(ws, store.ID(sessionID), digests)
+	if !result.Analysed {
+		result.Note = "Done, and nothing needs repeating. analysed is false only because no analyst has read this session yet."
+	}
 	return result, err
 }
 
-func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson.Sighting) error {
+func (r *Recorded) file(set *lesson.Set, reports []Report, drafts []lesson.Lesson, seen [][]lesson.Sighting) error {
 	lists := map[lesson.Effect]*[]string{lesson.Made: &r.Made, lesson.Merged: &r.Merged, lesson.Reopened: &r.Reopened, lesson.Unchanged: &r.Unchanged}
 	var recorded []*lesson.Lesson
 	for i, draft := range drafts {
@@ -98,6 +104,9 @@ func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson
 			continue
 		}
 		l, effect := set.Record(draft, seen[i], isTracked)
+		if reports[i].Reword && r.reword(set, l, draft, seen[i][0].Session) && effect == lesson.Unchanged {
+			effect = lesson.Merged
+		}
 		recorded = append(recorded, l)
 		*lists[effect] = append(*lists[effect], l.ID)
 		for _, signature := range draft.Signatures {
@@ -115,6 +124,18 @@ func (r *Recorded) file(set *lesson.Set, drafts []lesson.Lesson, seen [][]lesson
 		err = errors.Join(err, set.Save(l))
 	}
 	return err
+}
+
+// reword gives a lesson the words of a draft, and reports whether that changed it.
+func (r *Recorded) reword(set *lesson.Set, l *lesson.Lesson, draft lesson.Lesson, session string) bool {
+	changed, err := set.Reword(l, draft, session, isTracked)
+	if err != nil {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s was recorded, but keeps its words: %v. Only decide_lessons can change them", l.ID, err))
+	}
+	if changed {
+		r.Reworded = append(r.Reworded, l.ID)
+	}
+	return changed
 }
 
 // isTracked reports whether git knows a lesson's file, so that other clones may have it
