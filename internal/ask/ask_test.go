@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"retro/internal/ask"
 	"retro/internal/friction"
@@ -159,7 +160,7 @@ func TestAskFields(t *testing.T) {
 	for _, id := range []string{"s6", "s5", "s4", "s3", "s2"} {
 		want[0].Evidence = append(want[0].Evidence, friction.Evidence{Session: id, Steps: [2]int{2, 2}})
 	}
-	if diff := cmp.Diff(want, r.Asks()); diff != "" {
+	if diff := cmp.Diff(want, r.Asks(), cmpopts.IgnoreFields(ask.Ask{}, "All")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -221,7 +222,7 @@ func TestOrderOfAddDoesNotMatter(t *testing.T) {
 	if len(want) < 5 {
 		t.Fatalf("only %d asks to compare", len(want))
 	}
-	if diff := cmp.Diff(want, shuffled.Asks()); diff != "" {
+	if diff := cmp.Diff(want, shuffled.Asks(), cmpopts.IgnoreFields(ask.Ask{}, "All")); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -30,6 +30,8 @@ type Ask struct {
 	Evidence []friction.Evidence `json:"evidence" jsonschema_description:"From the latest sessions"`
 	LastSeen string              `json:"last_seen"`
 	Project  string              `json:"project,omitempty"`
+
+	All []friction.Evidence `json:"-"` // every prompt and refusal that says it, in no order
 }
 
 // A Ranking gathers what was said in one project's sessions. The zero value is empty.
@@ -156,6 +158,7 @@ func (g *group) ask(mentions []mention) (ask Ask, first, last time.Time) {
 		}
 		if previous == nil || m.prompt != previous.prompt {
 			ask.Count++
+			ask.All = append(ask.All, friction.Evidence{Session: m.session.id, Steps: [2]int{m.Step, m.Step}})
 		}
 		if previous == nil || m.session != previous.session {
 			ask.Sessions++

@@ -84,3 +84,22 @@ func (f Findings) Lead() Lead {
 	}
 	return Lead{}
 }
+
+// Leads puts findings of all kinds into one order: the Lead, then the Lead of the rest, and so on.
+func (f Findings) Leads() (leads []Lead) {
+	f.Recurring = slices.DeleteFunc(slices.Clone(f.Fixable()), func(r friction.Recurring) bool { return r.Source != nil && r.Source.Mended })
+	for {
+		lead := f.Lead()
+		switch {
+		case lead.Failure != nil:
+			f.Recurring = f.Recurring[1:]
+		case lead.Waste != nil:
+			f.Waste = f.Waste[1:]
+		case lead.Ask != nil:
+			f.Asks = f.Asks[1:]
+		default:
+			return leads
+		}
+		leads = append(leads, lead)
+	}
+}

@@ -45,6 +45,8 @@ type Waste struct {
 	Evidence []friction.Evidence `json:"evidence" jsonschema_description:"From the latest sessions"`
 	LastSeen string              `json:"last_seen"`
 	Project  string              `json:"project,omitempty"`
+
+	Key string `json:"-"` // with Kind, that of its losses
 }
 
 // A Ranking gathers the losses of one project's sessions. Its size grows with
@@ -140,7 +142,7 @@ func (t *tally) waste(h habit) Waste {
 		return cmp.Or(b.sessions-a.sessions, cmp.Compare(a.name, b.name))
 	})
 	w := Waste{
-		Kind: h.kind, Example: names[0].example, Summary: t.summary(h, names), Sessions: t.sessions, Count: t.count,
+		Kind: h.kind, Key: h.key, Example: names[0].example, Summary: t.summary(h, names), Sessions: t.sessions, Count: t.count,
 		Minutes: t.cost.Minutes(), Tokens: t.cost.Tokens, LastSeen: session.FormatTime(t.latest[0].at),
 	}
 	for _, s := range t.latest {

@@ -30,7 +30,7 @@ func summaries(found []waste.Waste) (lines []string) {
 func TestRankingSumsAHabitUpInAnyOrder(t *testing.T) {
 	commands := []string{"bun test", "bun run test 2>&1", "bun run test", "bun run test a.ts", "npx jest", "bun test b.ts"}
 	want := []waste.Waste{{
-		Kind: waste.LongOutput, Example: "bun run test", Summary: "bun run test prints 8,000 characters when it passes",
+		Kind: waste.LongOutput, Key: "test", Example: "bun run test", Summary: "bun run test prints 8,000 characters when it passes",
 		Sessions: 6, Count: 6, Tokens: 5988, LastSeen: "2026-03-07T09:00:00Z",
 	}}
 	for day := 5; day > 0; day-- {

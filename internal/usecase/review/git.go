@@ -29,7 +29,7 @@ type Commit struct {
 }
 
 func git(ctx context.Context, ws workspace.Workspace, members []member) Git {
-	const maxText, maxCommits = 1500, 30
+	const maxText, maxCommits = 600, 12
 	g := Git{Commits: []Commit{}}
 	state, err := gitinfo.Read(ctx, ws.WorkDir)
 	if err != nil {

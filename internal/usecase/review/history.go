@@ -49,7 +49,7 @@ func past(ws workspace.Workspace, due []analysis.ToAnalyse, digests []digest.Dig
 		i := slices.IndexFunc(digests, func(d digest.Digest) bool { return d.ID == next.ID })
 		inBatch := slices.ContainsFunc(batch, func(e store.Entry) bool { return string(e.ID) == next.ID })
 		if i >= 0 && digests[i].Signals > 0 && !inBatch && len(reports) < most {
-			reports = append(reports, report(ws, member{Digest: &digests[i]}, "").trimmed(4))
+			reports = append(reports, report(ws, member{Digest: &digests[i]}, ""))
 		}
 	}
 	return reports

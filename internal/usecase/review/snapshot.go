@@ -27,6 +27,13 @@ const (
 	maxShown = 200
 	// fewWaiting is a batch too small to fill an interview, as after a first import.
 	fewWaiting = 3
+	// usualSize is the bytes of a snapshot. With three lessons and their prompt, the
+	// person's conversation then takes in about 20 KB.
+	usualSize = 15_000
+	// reportSize is what each of batch_max_sessions adds to a snapshot that may be larger than usual.
+	reportSize = 1250
+	// leastRoom is kept for sessions, whatever else a snapshot holds.
+	leastRoom = 4000
 )
 
 // A Snapshot is the evidence for one retro.
@@ -97,12 +104,14 @@ func Start(ctx context.Context, ws workspace.Workspace, sessionID string) (Snaps
 		reports[i] = report(ws, m, current)
 		snap.Quiet = snap.Quiet && reports[i].Reasons == "" && len(reports[i].Chronicle) == 0
 	}
-	snap.Past = []SessionReport{}
-	if len(members) < fewWaiting {
-		snap.Past = past(ws, snap.ToAnalyse, digests, batch)
-	}
-	snap.show(reports)
+	const othersSize = 1000
+	budget := min(max(usualSize, ws.Settings.BatchMaxSessions*reportSize), view.MaxResult)
+	room := max(budget-view.Size(snap)-othersSize, leastRoom)
+	snap.Sessions, snap.Past = fit(reports, room), []SessionReport{}
 	snap.summarise(members[len(snap.Sessions):])
+	if len(members) < fewWaiting {
+		snap.Past = fit(past(ws, snap.ToAnalyse, digests, batch), room-view.Size(snap.Sessions))
+	}
 	return snap, nil
 }
 
@@ -155,25 +164,18 @@ func (snap *Snapshot) readMembers(ws workspace.Workspace, batch []*queue.Progres
 	return members
 }
 
-// show shortens the reports' lists until they all fit, and only then leaves reports out.
-func (snap *Snapshot) show(reports []SessionReport) {
-	const othersSize = 3000
-	budget := view.MaxResult - view.Size(snap) - othersSize
-	for _, n := range [...]int{24, 12, 6, 3, 1} {
-		room := budget
-		snap.Sessions = []SessionReport{}
-		for _, r := range reports {
-			r = r.trimmed(n)
-			room -= view.Size(r) + 1
-			if room < 0 {
-				break
-			}
-			snap.Sessions = append(snap.Sessions, r)
+// fit shortens the reports' lists until they all fit the budget, and only then leaves reports out.
+func fit(reports []SessionReport, budget int) (shown []SessionReport) {
+	for _, n := range [...]int{24, 12, 6, 3, 2, 1} {
+		shown = make([]SessionReport, len(reports))
+		for i, r := range reports {
+			shown[i] = r.trimmed(n)
 		}
-		if room >= 0 {
-			return
+		if view.Size(shown) <= budget {
+			break
 		}
 	}
+	return view.Within(shown, budget)
 }
 
 func (snap *Snapshot) summarise(rest []member) {

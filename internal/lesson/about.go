@@ -1,0 +1,84 @@
+package lesson
+
+import (
+	"cmp"
+	"slices"
+
+	"retro/internal/ask"
+	"retro/internal/friction"
+)
+
+// A habit is an ask or a waste: its words, and everywhere that it shows.
+type habit struct {
+	text  string
+	shows []friction.Evidence
+}
+
+// AboutAsks returns the lesson on each of the findings' asks, or nil where there is none.
+func (set *Set) AboutAsks() []*Lesson {
+	var habits []habit
+	for _, a := range set.Sessions.Findings().Asks {
+		habits = append(habits, habit{a.Text, a.All})
+	}
+	return set.about(habits)
+}
+
+// AboutWaste is AboutAsks for the findings' waste.
+func (set *Set) AboutWaste() []*Lesson {
+	type key struct{ kind, key string }
+	shows := map[key][]friction.Evidence{}
+	for i := range set.Sessions.Digests {
+		d := &set.Sessions.Digests[i]
+		for _, loss := range d.Losses {
+			k := key{string(loss.Kind), loss.Key}
+			shows[k] = append(shows[k], friction.Evidence{Session: d.ID, Steps: [2]int{loss.From, loss.To}})
+		}
+	}
+	var habits []habit
+	for _, w := range set.Sessions.Findings().Waste {
+		habits = append(habits, habit{w.Summary + " " + w.Example, shows[key{string(w.Kind), w.Key}]})
+	}
+	return set.about(habits)
+}
+
+// about ties lessons to habits, which have no signature, by their evidence. One
+// prompt may hold several asks, so a lesson is about one habit at most: the one
+// whose steps it cites in most sessions, and then whose words are most like its
+// own. One session may be chance, and counts only with some words in common.
+func (set *Set) about(habits []habit) []*Lesson {
+	about := make([]*Lesson, len(habits))
+	for _, l := range set.All() {
+		if len(l.Signatures) > 0 {
+			continue
+		}
+		cited := map[string][][2]int{}
+		for _, e := range l.Evidence {
+			cited[e.Session] = append(cited[e.Session], e.Steps)
+		}
+		best, bestScore := -1, 1.0
+		for i, h := range habits {
+			if n := h.sessionsAmong(cited); n > 0 {
+				if score := float64(n) + ask.Likeness(h.text, l.Statement+" "+l.Proposal.Change); score > bestScore {
+					best, bestScore = i, score
+				}
+			}
+		}
+		if best >= 0 && (about[best] == nil || cmp.Or(trueFirst(l.Status.IsDecided(), about[best].Status.IsDecided()), precedence(l, about[best])) < 0) {
+			about[best] = l
+		}
+	}
+	return about
+}
+
+// sessionsAmong counts the sessions in which cited steps are the habit's own.
+// A longer range that happens to hold them is about something else.
+func (h habit) sessionsAmong(cited map[string][][2]int) int {
+	var sessions []string
+	for _, e := range h.shows {
+		isWithin := func(steps [2]int) bool { return e.Steps[0] <= steps[0] && steps[1] <= e.Steps[1] }
+		if slices.ContainsFunc(cited[e.Session], isWithin) && !slices.Contains(sessions, e.Session) {
+			sessions = append(sessions, e.Session)
+		}
+	}
+	return len(sessions)
+}
