@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"retro/internal/history"
 	"retro/internal/lesson"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -298,4 +299,15 @@ func TestTheEndOfADialogNamesEveryChange(t *testing.T) {
 			t.Errorf("the dialog has an id:\n%s", dialog)
 		}
 	}
+}
+
+func TestARuleIsTriedOnTheFilesOfAnotherMachine(t *testing.T) {
+	h := simtest.Host(t)
+	past := h.Transcript("theirs")
+	past.Cwd = "/home/dev/elsewhere/shop"
+	edit := json.RawMessage(`{"file_path":"/home/dev/elsewhere/shop/api/gen/a.go","old_string":"a","new_string":"b"}`)
+	simtest.Must(t, past.Prompt("Go.").Call("Edit", edit, "Done.", false).Save())
+	_, err := h.History().Import(t.Context(), history.Scope{Root: h.Project, Transcripts: filepath.Dir(past.Path())}, h.Now)
+	simtest.Must(t, err)
+	simtest.Equal(t, simtest.Use[lessons.Tried](t, h.Start("s"), "try_rule", `{"rule":{"protect":{"files":"api/gen/"}}}`).Fired, 1)
 }

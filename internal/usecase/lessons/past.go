@@ -65,6 +65,9 @@ func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
 	}
 	start := cmp.Or(info.Dir, info.Place().Checkout, ws.Root)
 	view := project.View{Root: ws.Root, Checkout: cmp.Or(info.Place().Checkout, ws.Root), Home: ws.Config.Home()}
+	if !project.IsWithin(start, view.Checkout) { // a worktree, or a transcript from another machine
+		view.Checkout = project.Checkout(start)
+	}
 	names := map[[2]string][]string{} // each costs a look at the disk, and most files are edited again and again
 	var steps []rule.Past
 	n := 0
