@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -96,6 +97,34 @@ func (b *tab) texts(selector string) string {
 	return b.eval(fmt.Sprintf("[...document.querySelectorAll(%q)].map(e => e.textContent).join('\\n')", selector))
 }
 
+// await waits until an expression is true. The browser's history moves in its own time.
+func (b *tab) await(expression string) {
+	b.t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.Poll[bool](expression, chromedp.WithPollingInterval(20*time.Millisecond))); err != nil {
+		b.t.Fatalf("waiting for %s: %v", expression, err)
+	}
+}
+
+func (b *tab) escape() {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(kb.Escape))
+	b.await("!steps.open && !history.state")
+}
+
+// wheel turns the mouse wheel far down at a point, and waits for the next frames.
+func (b *tab) wheel(x, y float64) {
+	b.t.Helper()
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, x, y, func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, 5000 }))
+	b.eval("window.drawn = false, requestAnimationFrame(() => requestAnimationFrame(() => window.drawn = true))")
+	b.await("window.drawn")
+}
+
+// filter pastes text into the filter.
+func (b *tab) filter(text string) {
+	b.t.Helper()
+	b.eval(fmt.Sprintf(`filter.value = %q, controls.dispatchEvent(new Event("input"))`, text))
+}
+
 func TestInABrowser(t *testing.T) {
 	const (
 		markup = `</script><img src=x onerror="document.title='ran'"><!--`
@@ -113,13 +142,14 @@ func TestInABrowser(t *testing.T) {
 	// By keyboard: open a piece of evidence, and close it again.
 	b.do(chromedp.Focus(chromedp.CSS(`#lessons [data-session="order-table"][data-from="2"]`)), chromedp.KeyEvent(kb.Enter))
 	simtest.Contains(t, b.texts("dialog[open] .cited"), "make migrate", "Connection refused", "docker compose up -d db")
-	b.do(chromedp.KeyEvent(kb.Escape))
+	b.escape()
 	simtest.Equal(t, b.eval("document.activeElement.dataset.session"), "order-table")
 
 	// Every piece of evidence has its steps.
-	simtest.Equal(t, b.eval(`[...document.querySelectorAll("main [data-from]")].every(e => {
+	simtest.Equal(t, b.eval(`[...document.querySelectorAll("main .evidence [data-from]")].every(e => {
 		e.click(); return document.querySelector(".cited .n")?.textContent === e.dataset.from })`), "true")
-	b.do(chromedp.KeyEvent(kb.Escape), chromedp.SendKeys(chromedp.CSS("#filter"), "FORCE-push"))
+	b.escape()
+	b.do(chromedp.SendKeys(chromedp.CSS("#filter"), "FORCE-push"))
 	simtest.Equal(t, b.texts("#rows b"), "Add the reduced VAT rate for books.")
 	b.eval(`filter.value = "", order.value = "failures", controls.dispatchEvent(new Event("input"))`)
 	simtest.Contains(t, b.texts("#rows li:first-child .facts"), "3 failures")
@@ -129,7 +159,11 @@ func TestInABrowser(t *testing.T) {
 	simtest.Contains(t, b.texts("#fix"), markup)
 	simtest.Equal(t, b.eval("[document.images.length, document.title]"), "0,retro · shop")
 
-	b.do(chromedp.KeyEvent(kb.Escape), chromedp.EmulateViewport(360, 740))
+	b.escape()
+	b.filter(markup)
+	simtest.Contains(t, b.texts("#rows mark"), markup)
+	simtest.Equal(t, b.eval("document.images.length"), "0")
+	b.do(chromedp.EmulateViewport(360, 740))
 	simtest.Equal(t, b.eval("document.documentElement.scrollWidth <= innerWidth"), "true")
 	b.mu.Lock()
 	defer b.mu.Unlock()

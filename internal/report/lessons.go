@@ -26,12 +26,20 @@ type project struct {
 // A shownLesson is a lesson as the page shows it.
 type shownLesson struct {
 	*lesson.Lesson
-	Rank          float64
-	Cited         []friction.Evidence
-	Off           bool // it awaits approval on this machine
+	Cited         *Cited
+	Off           string // why it does not act on this machine
 	Accepted      time.Time
 	Outcome       *lesson.Outcome
+	Meaning       string // of the verdict
+	Effect        string // what it has done
 	Before, After []lesson.Mark
+}
+
+var whyOff = map[lesson.State]string{
+	lesson.SwitchedOff: "you switched it off",
+	lesson.Changed:     "off where its file has changed, until you approve it in /retro",
+	lesson.Unapproved:  "off until you approve it in /retro",
+	lesson.Duplicate:   "off, since another lesson acts in its place",
 }
 
 func (p *Page) addProject(source Project) {
@@ -48,12 +56,13 @@ func (p *Page) addProject(source Project) {
 		all = slices.DeleteFunc(all, func(l *lesson.Lesson) bool { return slices.Contains(set.User.Lessons, l) })
 	}
 	for _, l := range keep(all, maxLessons-shown, &p.Omitted.Lessons) {
-		c := shownLesson{Lesson: l, Rank: set.Score(l), Cited: p.latest(l.Evidence), Off: set.Awaits(l)}
+		c := shownLesson{Lesson: l, Cited: p.cite(p.latest(l.Evidence), "", nil), Off: whyOff[set.State(l)]}
 		if l.InForce() {
 			c.Accepted, c.Outcome = set.AcceptedAt(l).At, new(set.Outcome(l))
 			c.Before, c.After = lastMarks(c.Outcome.Marks, false), lastMarks(c.Outcome.Marks, true)
+			c.Meaning, c.Effect = meaning(*c.Outcome), effect(l, *c.Outcome)
+			p.Interventions += interventions(l, *c.Outcome)
 		}
-		p.cite(c.Cited)
 		if l.Status.IsOpen() {
 			added.Open = append(added.Open, c)
 		} else {

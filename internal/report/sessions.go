@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -11,49 +10,81 @@ import (
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/session"
-	"retro/internal/view"
 )
 
 const (
 	timelineCells = 60
 	maxSignals    = 40 // of one session
-	// maxRange is how many steps of one piece of evidence are kept: its start and its end.
-	maxRange = 12
 )
 
 // A row is a session, as the page's script reads it.
 type row struct {
-	ID       string            `json:"id"`
-	Project  string            `json:"project"`
-	Began    time.Time         `json:"began"`
-	Task     string            `json:"task"`
-	Calls    int               `json:"calls"`
-	Failures int               `json:"failures"`
-	Friction int               `json:"friction"` // signals, kept or not
-	Total    int               `json:"total"`    // steps in the log
+	ID      string    `json:"id"`
+	Project string    `json:"project"`
+	Began   time.Time `json:"began"`
+	Task    string    `json:"task"`
+	Idle    bool      `json:"idle,omitempty"` // none of its steps is work
+	counts
+	Friction int               `json:"friction"`        // signals, kept or not
+	Kinds    []string          `json:"kinds,omitempty"` // of those signals
+	Total    int               `json:"total"`           // steps in the log
 	Timeline string            `json:"timeline"`
 	Signals  []friction.Signal `json:"signals"`
 	Steps    []step            `json:"steps"`
+	Partial  bool              `json:"partial,omitempty"` // the page lacks some of a prompt, a command or an error
 
-	ended time.Time
-	cited [][2]int
+	place   int // in the list
+	offered int // steps, to the budget
+	ended   time.Time
+	cited   [][2]int
 }
 
-type step struct {
-	N     int    `json:"n"`
-	Kind  string `json:"kind"`            // the tool, or the kind of a step that is no call
-	State string `json:"state,omitempty"` // the outcome, unless it succeeded
-	Text  string `json:"text"`
-	Out   string `json:"out,omitempty"`
+// counts are the figures that a scan totals.
+type counts struct {
+	Calls  int `json:"calls"`
+	Failed int `json:"failed"`
+	Hidden int `json:"hidden"`
 }
 
-func newRow(s history.Session, work []session.Step, found friction.Report, zone *time.Location) *row {
-	return &row{
-		ID: string(s.ID), Project: s.Project, Began: work[0].Time.In(zone), ended: work[len(work)-1].Time, Total: len(s.Steps), Task: session.Task(work),
-		Calls: s.Earlier.Calls + session.Count(work).Calls, Failures: max(s.Earlier.Failures, len(s.Earlier.Incidents)) + len(found.Incidents),
-		Friction: s.Earlier.Signals + len(found.Signals),
-		Timeline: timeline(work, found), Signals: friction.Strongest(found.Signals, maxSignals), Steps: []step{},
+// Failures is the calls that failed, openly or not.
+func (c counts) Failures() int { return c.Failed + c.Hidden }
+
+func (c *counts) add(more counts) {
+	c.Calls, c.Failed, c.Hidden = c.Calls+more.Calls, c.Failed+more.Failed, c.Hidden+more.Hidden
+}
+
+func countsOf(c session.Counts, incidents []friction.Incident) counts {
+	found := counts{Calls: c.Calls, Failed: c.Failures}
+	for i := range incidents {
+		if incidents[i].Masked {
+			found.Hidden++
+		}
 	}
+	return found
+}
+
+// newRow returns nil for a session with no step that can be read.
+func newRow(s history.Session, work []session.Step, found friction.Report, zone *time.Location) *row {
+	told := work
+	if len(work) == 0 {
+		told = slices.DeleteFunc(slices.Clone(s.Steps), func(s session.Step) bool { return s.Kind == session.Unreadable })
+	}
+	if len(told) == 0 {
+		return nil
+	}
+	r := &row{
+		ID: string(s.ID), Project: s.Project, Began: told[0].Time.In(zone), ended: told[len(told)-1].Time, Task: session.Task(told),
+		Idle: len(work) == 0 && s.Earlier.Calls == 0, counts: countsOf(session.Count(work).Counts, found.Incidents),
+		Friction: s.Earlier.Signals + len(found.Signals), Total: len(s.Steps), Timeline: timeline(work, found),
+	}
+	r.add(countsOf(s.Earlier.Counts, s.Earlier.Incidents))
+	r.Signals = friction.Strongest(found.Signals, maxSignals) // which has one of every kind
+	for _, signal := range r.Signals {
+		if !slices.Contains(r.Kinds, signal.Kind) {
+			r.Kinds = append(r.Kinds, signal.Kind)
+		}
+	}
+	return r
 }
 
 // timeline has a letter for each step, or run of steps: the gravest of them.
@@ -64,7 +95,10 @@ func timeline(work []session.Step, found friction.Report) string {
 		marks[s.From] = 's'
 	}
 	for _, in := range found.Incidents {
-		marks[in.From] = 'f'
+		marks[in.From] = 's' // a call that was blocked is not counted as a failure
+		if in.Masked {
+			marks[in.From] = 'f'
+		}
 	}
 	cells := []byte(strings.Repeat(".", min(len(work), timelineCells)))
 	for i, s := range work {
@@ -72,6 +106,8 @@ func timeline(work []session.Step, found friction.Report) string {
 		switch {
 		case s.RefusedByPerson():
 			mark = 'r'
+		case s.Outcome.IsFailure():
+			mark = 'f'
 		case s.Kind == session.Prompt:
 			mark = cmp.Or(mark, 'p')
 		case s.ChangedFile():
@@ -84,17 +120,17 @@ func timeline(work []session.Step, found friction.Report) string {
 	return string(cells)
 }
 
-// listSessions keeps the latest sessions, and any that is cited.
+// listSessions keeps the latest sessions, and any that is cited. Those with no work get what room is left.
 func (p *Page) listSessions() {
 	all := slices.SortedFunc(maps.Values(p.rows), func(a, b *row) int { return cmp.Or(b.Began.Compare(a.Began), cmp.Compare(a.ID, b.ID)) })
-	for i, r := range all {
-		if !r.Began.IsZero() {
-			p.From = r.Began
-		}
-		if r.ended.After(p.To) {
-			p.To = r.ended
-		}
-		if i < maxSessions || len(r.cited) > 0 {
+	p.Gone = p.Sessions - len(all)
+	working := len(slices.DeleteFunc(slices.Clone(all), func(r *row) bool { return r.Idle }))
+	room := map[bool]int{false: maxSessions, true: maxSessions - working} // by Idle
+	for _, r := range all {
+		p.span(r.Began, r.ended)
+		if room[r.Idle] > 0 || len(r.cited) > 0 {
+			room[r.Idle]--
+			r.place = len(p.Rows)
 			p.Rows = append(p.Rows, r)
 		} else {
 			delete(p.rows, r.ID)
@@ -103,82 +139,12 @@ func (p *Page) listSessions() {
 	}
 }
 
-// addSteps shares the budget out among the sessions, by how much friction each has to show.
-func (p *Page) addSteps(ctx context.Context, h history.History) error {
-	share := func(r *row) int { return 1 + len(r.Signals) + 2*len(r.cited) }
-	budget, shares := stepsBudget, 0
-	for _, r := range p.Rows {
-		shares += share(r)
+// span widens the page's period to take in a session.
+func (p *Page) span(began, ended time.Time) {
+	if !began.IsZero() && (p.From.IsZero() || began.Before(p.From)) {
+		p.From = began
 	}
-	_, err := h.Walk(ctx, p.Scope, func(s history.Session) error {
-		if r := p.rows[string(s.ID)]; r != nil {
-			allowed := max(budget, 0) / max(shares, 1) * share(r)
-			shares -= share(r)
-			budget -= r.fill(s.Steps, allowed)
-			p.Omitted.Signals += r.Friction - len(r.Signals)
-			p.Omitted.Steps += len(s.Steps) - len(r.Steps)
-		}
-		return nil
-	})
-	return err
-}
-
-// fill keeps the cited steps, then as many signals with their steps as are
-// allowed, then all the rest if that fits. It returns the bytes used.
-func (r *row) fill(steps []session.Step, allowed int) (used int) {
-	kept := map[int]step{}
-	add := func(numbers []int, extra, limit int) bool {
-		fresh := map[int]step{}
-		for _, n := range numbers {
-			if _, has := kept[n]; !has && n >= 1 && n <= len(steps) {
-				fresh[n] = newStep(steps[n-1])
-				extra += view.Size(fresh[n]) + 1
-				if used+extra > limit {
-					return false
-				}
-			}
-		}
-		maps.Copy(kept, fresh)
-		used += extra
-		return true
+	if ended.After(p.To) {
+		p.To = ended
 	}
-	for _, cited := range r.cited {
-		fitted := add(around(cited[0], cited[1], maxRange), 0, allowed)
-		if !fitted {
-			add(cited[:], 0, stepsBudget)
-		}
-	}
-	r.Signals = slices.DeleteFunc(r.Signals, func(s friction.Signal) bool {
-		return !add(around(s.From, s.To, maxRange), view.Size(s), allowed) && !add([]int{s.From, s.To}, view.Size(s), allowed)
-	})
-	add(around(1, len(steps), len(steps)), 0, allowed)
-	for _, n := range slices.Sorted(maps.Keys(kept)) {
-		r.Steps = append(r.Steps, kept[n])
-	}
-	return used
-}
-
-// around returns the numbers from..to, or of a long range the first and the last few.
-func around(from, to, most int) (numbers []int) {
-	for n := from; n <= to; n++ {
-		numbers = append(numbers, n)
-		if len(numbers) == most/2 {
-			n = max(n, to-(most-most/2))
-		}
-	}
-	return numbers
-}
-
-func newStep(s session.Step) step {
-	if s.Kind != session.Call {
-		return step{N: s.N, Kind: string(s.Kind), Text: excerpt(s.Text, 600)}
-	}
-	shown := step{N: s.N, Kind: s.Tool, Text: excerpt(s.Subject, 300)}
-	if s.Outcome != session.Succeeded {
-		shown.State = cmp.Or(string(s.Outcome), "no result")
-	}
-	if shown.State != "" || s.Op == session.Shell {
-		shown.Out = excerpt(cmp.Or(s.Out, s.Err), 400)
-	}
-	return shown
 }

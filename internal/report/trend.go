@@ -3,9 +3,11 @@ package report
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"retro/internal/digest"
+	"retro/internal/failure"
 	"retro/internal/friction"
 	"retro/internal/session"
 )
@@ -14,17 +16,17 @@ const maxWeeks = 26
 
 // A week is one bar of the trend.
 type week struct {
-	Start                    time.Time
-	Calls, Failures, Repeats int      // Repeats are among the Failures
-	Accepted                 []string // lessons
-	Height                   float64  // of the bar, in percent of the highest
+	Start time.Time
+	counts
+	Repeats  int      // among the failures
+	Accepted []string // lessons
+	Thin     bool     // it has too few calls to go by
+	Drawn    bool     // it has a bar
+	Size     float64  // of the bar, in percent of the longest
 }
 
 // Rate is failures per 100 calls.
-func (w week) Rate() float64 { return 100 * float64(w.Failures) / float64(max(w.Calls, 1)) }
-
-// RepeatRate is the part of Rate that is repeats.
-func (w week) RepeatRate() float64 { return 100 * float64(w.Repeats) / float64(max(w.Calls, 1)) }
+func (w week) Rate() float64 { return 100 * float64(w.Failures()) / float64(max(w.Calls, 1)) }
 
 type trend struct {
 	zone     *time.Location
@@ -57,14 +59,18 @@ func (t *trend) week(at time.Time) *week {
 }
 
 func (t *trend) add(project, id string, work []session.Step, incidents []friction.Incident) {
-	for _, step := range work {
-		if step.Kind == session.Call {
-			t.week(step.Time).Calls++
+	for i := range work {
+		if work[i].Kind == session.Call {
+			t.week(work[i].Time).add(countsOf(session.Count(work[i:i+1]).Counts, nil))
 		}
 	}
 	for _, in := range incidents {
-		t.week(in.Time).Failures++
-		t.failures[cause{project, in.Signature}] = append(t.failures[cause{project, in.Signature}], occurrence{id, in.Time})
+		if in.Masked {
+			t.week(in.Time).Hidden++
+		}
+		if !strings.HasPrefix(in.Signature, failure.Blocked) { // which the totals do not count as failed
+			t.failures[cause{project, in.Signature}] = append(t.failures[cause{project, in.Signature}], occurrence{id, in.Time})
+		}
 	}
 }
 
@@ -75,9 +81,7 @@ func (t *trend) addDigest(d digest.Digest) {
 		incidents[i].Time = d.Began
 	}
 	t.add(d.Project, d.ID, nil, incidents)
-	w := t.week(d.Began)
-	w.Calls += d.Calls
-	w.Failures += max(d.Failures-len(incidents), 0) // a digest keeps only a few incidents of each cause
+	t.week(d.Began).add(countsOf(d.Counts, nil))
 }
 
 // weeks returns the latest weeks. A repeat is a failure with a cause to fix
@@ -120,12 +124,10 @@ func (t *trend) latest(omitted *int) (weeks []week) {
 		starts = slices.Sorted(maps.Keys(t.byStart))
 	}
 	*omitted = max(len(starts)-maxWeeks, 0)
-	highest := 1.0
 	for _, start := range starts[*omitted:] {
-		weeks, highest = append(weeks, *t.byStart[start]), max(highest, t.byStart[start].Rate())
+		weeks = append(weeks, *t.byStart[start])
 	}
-	for i := range weeks {
-		weeks[i].Height = 100 * weeks[i].Rate() / highest
-	}
+	markThin(weeks)
+	scale(weeks)
 	return weeks
 }

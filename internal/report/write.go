@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -35,7 +36,10 @@ func (p *Page) Write(out io.Writer) error {
 		"css":     func() template.CSS { return template.CSS(pageCSS) },
 		"js":      func() template.JS { return template.JS(pageJS) },
 		"jsHash":  func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-		"count":   english.Count,
+		"count":   count,
+		"number":  number,
+		"sum":     sum,
+		"last":    func(weeks []week) week { return weeks[len(weeks)-1] },
 		"minutes": english.Minutes,
 		"tokens":  english.Tokens,
 		"seen":    rule.Seen,
@@ -54,6 +58,18 @@ func (p *Page) Write(out io.Writer) error {
 		return err
 	}
 	return page.Execute(out, p)
+}
+
+// number writes a count with commas between its thousands.
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func count(n int, noun string) string {
+	return number(n) + strings.TrimPrefix(english.Count(n, noun), strconv.Itoa(n))
 }
 
 // excerpt redacts and clips logged text, keeps its lines, and spells out what could hide in them.

@@ -185,7 +185,7 @@ func TestASweptSessionThatIsResumedKeepsItsCounts(t *testing.T) {
 		return report.Project{Root: root, Lessons: lessons.Read(ws, nil)}
 	})
 	simtest.Must(t, err)
-	simtest.Equal(t, counts{page.Sessions, page.Weeks[0].Calls, page.Weeks[0].Failures, page.Recurring[0].Count}, want)
+	simtest.Equal(t, counts{page.Sessions, page.Weeks[0].Calls, page.Weeks[0].Failed, page.Recurring[0].Count}, want)
 	simtest.Equal(t, page.Rows[0].Calls, 6)
 
 	snap := simtest.Use[review.Snapshot](t, h.Start("a"), "get_batch_snapshot", `{}`)
