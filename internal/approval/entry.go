@@ -119,7 +119,7 @@ func (e entry) effects() (lines []string, err error) {
 func (e entry) inShort() (change string, details []string) {
 	switch e.verdict {
 	case rule.Reject:
-		return "Drop: " + e.Statement, []string{e.withoutAcceptance()}
+		return "Reject: " + e.Statement, []string{e.withoutAcceptance()}
 	case rule.Later:
 		return "Put off: " + e.Statement, []string{e.withoutAcceptance()}
 	}
@@ -132,15 +132,16 @@ func (e entry) inShort() (change string, details []string) {
 	r := e.Rule()
 	add(!r.Spec.IsZero(), r.Spec.Short())
 	add(r.Guard != "", "stop `"+r.Guard+"` once")
-	add(e.file.Text != "", "create "+e.file.Path)
 	add(r.Acts() && len(r.Signatures) > 0, "advice")
 	switch {
 	case len(on) == 0:
-		on = []string{fixLabel(e.Target) + ", with nothing to switch on"}
+		on = []string{"Nothing is switched on"}
 	case e.Scope == rule.UserScope:
 		on[0] = "On in all projects: " + on[0]
 	default:
 		on[0] = "On: " + on[0]
 	}
-	return "Fix: " + e.Statement, on
+	add(e.file.Text != "", "retro creates "+e.file.Path)
+	add(e.file.Text == "" && e.Change != "" && fixLabel(e.Target) == "Fix in "+e.Target, "the agent edits "+e.Target)
+	return "Accept: " + e.Statement, on
 }

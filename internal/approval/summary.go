@@ -31,11 +31,15 @@ func (s *summary) add(change string, details []string) {
 	}
 }
 
-func (s *summary) String() string { return "IN SHORT, a yes will:\n" + strings.Join(s.lines, "\n") }
+func (s *summary) String() string { return "IN SHORT, a yes means:\n" + strings.Join(s.lines, "\n") }
 
 func shortLine(text string) string {
-	if utf8.RuneCountInString(text) > summaryWidth {
-		return clip.Chars(text, summaryWidth-1)
+	if utf8.RuneCountInString(text) <= summaryWidth {
+		return text
 	}
-	return text
+	start := clip.Chars(text, summaryWidth-1)
+	if i := strings.LastIndexByte(start, ' '); i > len(start)*3/4 { // some scripts have no spaces
+		return start[:i] + "…"
+	}
+	return start
 }

@@ -3,6 +3,7 @@ package lesson
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"retro/internal/ask"
 	"retro/internal/friction"
@@ -15,16 +16,19 @@ type habit struct {
 }
 
 // AboutAsks returns the lesson on each of the findings' asks, or nil where there is none.
-func (set *Set) AboutAsks() []*Lesson {
-	var habits []habit
+func (set *Set) AboutAsks() []*Lesson { return set.about(set.asks()) }
+
+func (set *Set) asks() (habits []habit) {
 	for _, a := range set.Sessions.Findings().Asks {
 		habits = append(habits, habit{a.Text, a.All})
 	}
-	return set.about(habits)
+	return habits
 }
 
 // AboutWaste is AboutAsks for the findings' waste.
-func (set *Set) AboutWaste() []*Lesson {
+func (set *Set) AboutWaste() []*Lesson { return set.about(set.waste()) }
+
+func (set *Set) waste() (habits []habit) {
 	type key struct{ kind, key string }
 	shows := map[key][]friction.Evidence{}
 	for i := range set.Sessions.Digests {
@@ -34,11 +38,34 @@ func (set *Set) AboutWaste() []*Lesson {
 			shows[k] = append(shows[k], friction.Evidence{Session: d.ID, Steps: [2]int{loss.From, loss.To}})
 		}
 	}
-	var habits []habit
 	for _, w := range set.Sessions.Findings().Waste {
 		habits = append(habits, habit{w.Summary + " " + w.Example, shows[key{string(w.Kind), w.Key}]})
 	}
-	return set.about(habits)
+	return habits
+}
+
+// observeHabits gives each open lesson about an ask or a waste the other sessions
+// that show it, as a signature does for a failure.
+func (set *Set) observeHabits() {
+	if !slices.ContainsFunc(set.Lessons, func(l *Lesson) bool { return l.Status.IsOpen() && len(l.Signatures) == 0 }) {
+		return
+	}
+	began := map[string]time.Time{}
+	for i := range set.Sessions.Digests {
+		began[set.Sessions.Digests[i].ID] = set.Sessions.Digests[i].Began
+	}
+	habits := append(set.asks(), set.waste()...)
+	for i, l := range set.about(habits) {
+		if l == nil || !l.Status.IsOpen() {
+			continue
+		}
+		var seen []Sighting
+		for _, e := range habits[i].shows {
+			seen = append(seen, Sighting{e, began[e.Session]})
+		}
+		slices.SortFunc(seen, func(a, b Sighting) int { return cmp.Or(a.At.Compare(b.At), a.Steps[0]-b.Steps[0]) })
+		set.home(l).observe(l, seen[max(len(seen)-maxSessions, 0):])
+	}
 }
 
 // about ties lessons to habits, which have no signature, by their evidence. One

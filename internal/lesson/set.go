@@ -114,6 +114,7 @@ func (set *Set) Review() {
 	if set.User != nil {
 		set.User.Review()
 	}
+	set.observeHabits()
 	for _, l := range set.Lessons {
 		note := ""
 		switch _, approved := set.Approvals.Of(l); {

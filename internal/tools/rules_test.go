@@ -262,7 +262,7 @@ func TestAChoresScriptIsShownAndThenWrittenAsShown(t *testing.T) {
 	const script = "#!/bin/sh\nif true; then\n\tmake test\nfi\n"
 	dialog, err := s.Use(t.Context(), "decide_lessons", json.RawMessage(decision("scripts/check.sh", script)), nil)
 	simtest.Must(t, err)
-	simtest.Contains(t, dialog, "+ #!/bin/sh\n  + if true; then\n  + \tmake test\n  + fi\n", "create scripts/check.sh")
+	simtest.Contains(t, dialog, "+ #!/bin/sh\n  + if true; then\n  + \tmake test\n  + fi\n", "creates scripts/check.sh")
 	simtest.Equal(t, simtest.Files(t, filepath.Join(h.Project, "scripts")), map[string]string{"check.sh": script})
 }
 

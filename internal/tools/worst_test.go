@@ -59,7 +59,7 @@ func TestAFindingOfAnyKindIsSettledByItsLesson(t *testing.T) {
 	simtest.Equal(t, topLists(t, s), []string{"asks"})
 	simtest.Contains(t, nudgedAbout(t, h), "Update the changelog")
 
-	simtest.Decide(t, s, "changelog", "reject", "")
+	simtest.Contains(t, simtest.Decide(t, s, "changelog", "reject", ""), "(seen in 3 sessions)")
 	haveHabits(h, "d", "e", "f", "g", "h", "i") // the cited sessions are no longer the latest
 	snap = snapshot(t, s)
 	simtest.Equal(t, snap.Top, nil)
