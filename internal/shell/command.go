@@ -165,6 +165,12 @@ func takesValue(program, flag string) bool {
 // IsFlag reports whether word looks like an option.
 func IsFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
+// IsVariableName reports whether a shell takes name for a variable's.
+func IsVariableName(name string) bool {
+	isOther := func(r rune) bool { return r != '_' && !isLetter(r) && (r < '0' || r > '9') }
+	return name != "" && name[0] > '9' && !strings.ContainsFunc(name, isOther)
+}
+
 func isAssignment(word string) bool {
 	name, _, ok := strings.Cut(word, "=")
 	return ok && name != "" && !strings.ContainsAny(name, "-/. ")

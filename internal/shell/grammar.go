@@ -39,11 +39,13 @@ func (p *parser) program() (decisive []int) {
 // list reads statements up to a word or a bracket that closes something.
 func (p *parser) list() (decisive []int) {
 	p.depth++
-	for p.depth < maxDepth {
-		p.skipSeparators()
+	for isFirst := true; p.depth < maxDepth; isFirst = false {
+		isSeparated := p.skipSeparators(!isFirst)
 		if !p.atStatement() {
+			p.doubt(isFirst && p.depth > 1) // nothing between two brackets or keywords
 			break
 		}
+		p.doubt(!isFirst && !isSeparated)
 		decisive = p.andOr()
 	}
 	p.doubt(p.depth >= maxDepth)
@@ -62,13 +64,19 @@ func (p *parser) subshellList() (decisive []int) {
 	return decisive
 }
 
-// skipSeparators passes over the newlines, ";" and "&" between two statements.
-func (p *parser) skipSeparators() {
+// skipSeparators passes over the newlines, ";" and "&" between two statements,
+// and reports whether there were any.
+func (p *parser) skipSeparators(afterStatement bool) bool {
+	endsLine := p.at("\n")
+	found, mayEnd := endsLine, afterStatement && !endsLine
 	p.skipLines()
 	for p.atSeparator() {
+		p.doubt(!mayEnd)
+		found, mayEnd = true, false
 		p.advance(1)
 		p.skipLines()
 	}
+	return found
 }
 
 // atSeparator reports whether ";" or "&" comes next, and is not the start of a
@@ -125,6 +133,7 @@ func (p *parser) command(piped bool) []int {
 	at := len(p.script)
 	p.script = append(p.script, Command{})
 	c := Command{Piped: piped, Hidden: true, subshell: p.subshell}
+	p.doubt(!p.atStatement() || p.atKeyword("!", "in", "]]", "coproc"))
 	start := p.offset()
 	decisive, isCompound := p.compound()
 	words := make([]writtenWord, 0, 8) // on the stack, for all but long commands
@@ -143,6 +152,7 @@ func (p *parser) command(piped bool) []int {
 		before := p.rest
 		word := p.word()
 		if written := p.readSince(before); len(words) == 0 && isAssignment(written) {
+			p.doubt(!IsVariableName(written[:strings.IndexAny(written, "+=")])) // or else it is the program
 			c.Env = append(c.Env, written)
 		} else {
 			words = append(words, word)
@@ -184,13 +194,20 @@ func (p *parser) compound() (decisive []int, ok bool) {
 		p.wordsUntil("]]")
 	case "for", "select":
 		p.take(keyword)
-		for p.at("(") || !p.atWordEnd() && !p.atKeyword("do") {
-			p.word()
+		for n := 0; p.at("(") || !p.atWordEnd() && !p.atKeyword("do"); n++ {
+			word := p.word().text
+			p.doubt(n == 0 && !IsVariableName(word) || n == 1 && word != "in")
 		}
-		p.clauses()
+		p.doubt(!p.skipSeparators(true))
+		if !p.atKeyword("do") {
+			p.unsure = true
+			p.list()
+		}
+		p.clauses(keyword)
 	case "if", "while", "until":
 		p.take(keyword)
-		p.clauses()
+		p.list()
+		p.clauses(keyword)
 	case "case":
 		p.take(keyword)
 		p.cases()
@@ -205,14 +222,31 @@ func (p *parser) compound() (decisive []int, ok bool) {
 	return decisive, true
 }
 
-// clauses reads the rest of an if statement or a loop.
-func (p *parser) clauses() {
-	p.list()
+// clauses reads the rest of an if statement or a loop, from the end of the part that last opened.
+func (p *parser) clauses(last string) {
 	for p.atKeyword("then", "elif", "else", "do") {
-		p.take(p.peek())
+		p.doubt(!p.atKeyword(follows(last)...))
+		last = p.peek()
+		p.take(last)
 		p.list()
 	}
+	p.doubt(!p.atKeyword(follows(last)...))
 	p.close("fi", "done")
+}
+
+// follows returns the keywords that can end the part which a keyword opens.
+func follows(keyword string) []string {
+	switch keyword {
+	case "if", "elif":
+		return []string{"then"}
+	case "then":
+		return []string{"elif", "else", "fi"}
+	case "else":
+		return []string{"fi"}
+	case "do":
+		return []string{"done"}
+	}
+	return []string{"do"}
 }
 
 // cases reads the rest of a case statement.

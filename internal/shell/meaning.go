@@ -25,19 +25,20 @@ func (c Command) Spelled() Meaning {
 	sub, args := c.Subcommand(), c.Args()
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
-		case arg == "--" && !isPackageManager(m.Program): // which passes the rest on, flags and all
+		case arg == "--" && !isPackageManager(m.Program) && m.Program != "cargo": // which pass the rest on, flags and all
 			m.Flags = append(m.Flags, arg)
 			for _, rest := range args[i+1:] {
 				m.Operands = append(m.Operands, Operand{Text: rest})
 			}
 			return m
+		case i == 0 && m.Program == "cargo" && strings.HasPrefix(arg, "+"): // a toolchain
+			m.Operands = append(m.Operands, Operand{Text: arg, IsValue: true})
 		case !IsFlag(arg):
 			m.Operands = append(m.Operands, Operand{Text: arg, AfterFlag: i > 0 && IsFlag(args[i-1]) && m.Program != "git"})
 		default:
-			value, wantsValue := m.addFlags(arg, sub)
-			if wantsValue && i+1 < len(args) {
+			value, isNext := m.addFlags(args[i:], sub)
+			if isNext {
 				i++
-				value = args[i]
 			}
 			if value != "" && m.Flags[len(m.Flags)-1] != "--message" { // a message is only text
 				m.Operands = append(m.Operands, Operand{Text: value, IsValue: true})
@@ -47,27 +48,55 @@ func (c Command) Spelled() Meaning {
 	return m
 }
 
-// addFlags adds the flags in one word. It returns the value that the word holds,
-// or reports that the next word is one.
-func (m *Meaning) addFlags(word, sub string) (value string, wantsValue bool) {
-	const longestBundle = len("-lahtr")
-	program := strings.ToLower(m.Program)
-	name, value, hasValue := strings.Cut(word, "=")
+// addFlags adds the flags in the first of the words. It returns the value of the
+// last flag, and whether that is the next word.
+func (m *Meaning) addFlags(words []string, sub string) (value string, isNext bool) {
+	word, program := words[0], strings.ToLower(m.Program)
 	hasValues := valueLetters(program, sub)
-	bundle := word
-	if i := strings.IndexAny(word, hasValues+"0123456789"); i > 0 {
-		bundle = word[:i+1]
+	last, value, hasValue := strings.Cut(word, "=")
+	if letters := bundled(program, word, hasValues); letters == "" {
+		m.Flags = append(m.Flags, longNames(program, sub, last)...)
+	} else {
+		for _, letter := range letters {
+			last = "-" + string(letter)
+			m.Flags = append(m.Flags, longNames(program, sub, last)...)
+		}
+		value = word[1+len(letters):]
+		value, hasValue = strings.TrimPrefix(value, "="), value != ""
 	}
-	if word[1] == '-' || len(bundle) > longestBundle || hasLongFlags(program) || strings.IndexFunc(bundle[1:2], isLetter) < 0 {
-		m.Flags = append(m.Flags, longNames(program, sub, name)...)
-		return value, !hasValue && takesValue(program, name)
+	if hasValue || len(words) == 1 {
+		return value, false
 	}
-	letters := strings.TrimRightFunc(bundle, func(r rune) bool { return !isLetter(r) })
-	for _, letter := range letters[1:] {
-		m.Flags = append(m.Flags, longNames(program, sub, "-"+string(letter))...)
+	// takesValue knows no subcommands: docker's -f names a file in one, and forces in another.
+	isSure := last == "--message" || len(last) == 2 && strings.Contains(hasValues, last[1:])
+	if isSure || takesValue(program, last) && !IsFlag(words[1]) {
+		return words[1], true
 	}
-	last := letters[len(letters)-1:]
-	return word[len(letters):], word == letters && (strings.Contains(hasValues, last) || takesValue(program, "-"+last))
+	return "", false
+}
+
+// bundled returns the letters of the short flags in a word such as -rf or -i.bak,
+// or "" if the word is one long flag.
+func bundled(program, word, hasValues string) string {
+	const most = len("lahtr")
+	if hasLongFlags(program) || strings.EqualFold(word, "-Force") { // PowerShell's rm has that flag too
+		return ""
+	}
+	letters := word[1:]
+	end := strings.IndexFunc(letters, func(r rune) bool { return !isLetter(r) || strings.ContainsRune(hasValues, r) })
+	switch {
+	case end < 0:
+	case isLetter(rune(letters[end])):
+		return letters[:end+1]
+	case letters[end] == '-':
+		return ""
+	default:
+		letters = letters[:end]
+	}
+	if len(letters) > most && program != "git" {
+		return ""
+	}
+	return letters
 }
 
 func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
@@ -108,7 +137,10 @@ func longNames(program, sub, flag string) []string {
 	case "git":
 		table = gitFlags(sub) + " -m=--message -f=--force -q=--quiet -i=--interactive -p=--patch "
 	case "rm", "cp", "mv", "chmod", "chown":
-		table = " -r=--recursive -R=--recursive -Recurse=--recursive -f=--force -Force=--force "
+		if len(flag) > len("-r") {
+			flag = strings.ToLower(flag) // as PowerShell reads it
+		}
+		table = " -r=--recursive -R=--recursive -recurse=--recursive -f=--force -force=--force "
 	case "grep":
 		table = " -r=--recursive -R=--recursive -P=--perl-regexp -E=--extended-regexp -i=--ignore-case "
 	case "sed":
@@ -168,15 +200,40 @@ func (c Command) Meaning() Meaning {
 	if i < 0 {
 		return m
 	}
+	m.Operands = slices.Delete(m.Operands, i, i+scopeWords(m.Program, m.Operands[i:]))
 	m.Operands[i].Text = canonicalSubcommand(m.Program, m.Operands[i].Text)
-	if isPackageManager(m.Program) && m.Operands[i].Text == "run" && i+1 < len(m.Operands) {
-		// A script runs without "run" too, unless the program has a command of that name.
-		script := m.Operands[i+1].Text
-		if isBuiltIn := m.Program == "bun" && (script == "test" || script == "build") || script == "install"; !isBuiltIn {
-			m.Operands = slices.Delete(m.Operands, i, i+1)
-		}
+	if m.Operands[i].Text == "run" && i+1 < len(m.Operands) && runsBare(m.Program, m.Operands[i+1].Text) {
+		m.Operands = slices.Delete(m.Operands, i, i+1)
 	}
 	return m
+}
+
+// scopeWords is how many operands before the subcommand only say where it acts, as in `yarn workspace web add`.
+func scopeWords(program string, operands []Operand) int {
+	n := 0
+	switch program + " " + operands[0].Text {
+	case "yarn workspace":
+		n = 2
+	case "docker container", "podman container", "pnpm recursive":
+		n = 1
+	}
+	if n >= len(operands) {
+		return 0
+	}
+	return n
+}
+
+// runsBare reports whether a package's script runs without "run" too, which it
+// does not if the program has a command of that name.
+func runsBare(program, script string) bool {
+	among := func(names string) bool { return strings.Contains(names, " "+script+" ") }
+	switch {
+	case program == "npm":
+		return among(" test start stop restart ")
+	case program == "bun" && among(" test build "):
+		return false
+	}
+	return isPackageManager(program) && !among(" install add remove update upgrade publish pack deploy audit link init create ")
 }
 
 // Family is the [Family] of c's program.
@@ -261,9 +318,24 @@ func (c Command) Positions() (flags, operands []int) {
 		}
 		flags = append(flags, i)
 		hasFlags = c.Words[i] != "--" || isPackageManager(m.Program)
-		if _, wantsValue := m.addFlags(c.Words[i], sub); wantsValue {
+		if _, isNext := m.addFlags(c.Words[i:], sub); isNext {
 			i++
 		}
 	}
 	return flags, operands
+}
+
+// OwnWords is how many of c.Words come before the command or the script that c
+// runs. Later flags are not its own, as the -r of `xargs rm -r` is not.
+func (c Command) OwnWords() int {
+	if inner, ok := c.Unwrap(); ok {
+		return len(c.Words) - len(inner.Words)
+	}
+	switch c.Family() {
+	case "python", "node", "ruby", "php", "sh", "bash", "zsh":
+		if _, operands := c.Positions(); len(operands) > 0 {
+			return operands[0]
+		}
+	}
+	return len(c.Words)
 }

@@ -18,52 +18,75 @@ func (s Script) Written(i int) []string {
 	for j, file := range files {
 		files[j] = within(dir, file)
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return file == "." || strings.ContainsAny(file[:1], "$`") })
+	return slices.DeleteFunc(files, func(file string) bool { return file == "." || isUnknown(file) })
 }
+
+// isUnknown reports whether a path starts with something that only the shell can work out.
+func isUnknown(file string) bool { return strings.IndexAny(file, "$`<>") == 0 }
 
 // folderOf returns where the changes of folder before s[i] have led.
 func (s Script) folderOf(i int) string {
-	dir := "."
+	dir, pushed := ".", []string(nil)
 	for _, c := range s[:i] {
 		if !strings.HasPrefix(s[i].subshell, c.subshell) {
 			continue
 		}
-		switch c.Program() {
-		case "cd", "pushd", "Set-Location", "Push-Location":
+		switch strings.ToLower(c.Program()) {
+		case "pushd", "push-location":
+			pushed = append(pushed, dir)
+			fallthrough
+		case "cd", "set-location":
 			if to := c.Subcommand(); to != "" && to != "-" {
 				dir = within(dir, to)
 			} else {
 				dir = "$OLDPWD" // or the home folder: not known here
 			}
-		case "popd", "Pop-Location":
-			dir = "."
+		case "popd", "pop-location":
+			dir = "$OLDPWD"
+			if last := len(pushed) - 1; last >= 0 {
+				dir, pushed = pushed[last], pushed[:last]
+			}
 		}
 	}
 	return dir
 }
 
+// within returns the path of a file that is named in dir.
 func within(dir, file string) string {
 	file = strings.TrimPrefix(file, "$PWD/")
 	if rest, ok := strings.CutPrefix(file, "$HOME/"); ok {
 		file = "~/" + rest
 	}
-	if isRooted := file != "" && strings.ContainsAny(file[:1], "/~$`") || len(file) > 1 && file[1] == ':'; isRooted {
+	switch {
+	case isUnknown(file):
+		return file // not cleaned, since a ".." would take the unknown part away
+	case strings.IndexAny(file, "/~") == 0 || len(file) > 1 && file[1] == ':':
 		return path.Clean(file)
+	case isUnknown(dir):
+		return dir
 	}
 	return path.Join(dir, file)
 }
 
 func (c Command) writtenOperands() []string {
-	switch program := c.Program(); program {
-	case "tee", "rm", "unlink", "truncate", "touch", "Remove-Item", "Clear-Content":
+	switch program := strings.ToLower(c.Program()); program {
+	case "tee", "rm", "unlink", "remove-item", "clear-content":
+		return c.filesBesides()
+	case "truncate", "touch":
 		return c.filesBesides("-s", "-r", "-d", "-t")
-	case "Set-Content", "Add-Content", "Out-File", "New-Item":
+	case "set-content", "add-content", "out-file", "new-item":
 		files := c.filesBesides("-Value", "-Encoding", "-ItemType")
 		return files[:min(len(files), 1)]
-	case "cp", "install", "ln", "rsync", "Copy-Item":
-		return copies(c.Operands())
-	case "mv", "Move-Item":
-		return moves(c.Operands())
+	case "cp", "ln", "copy-item":
+		return copies(c.sourcesAndTarget())
+	case "install":
+		return copies(c.sourcesAndTarget("-m", "-o", "-g"))
+	case "rsync":
+		return copies(c.filesBesides("-e", "--exclude", "--include", "--filter", "--exclude-from"))
+	case "mv", "move-item":
+		return moves(c.sourcesAndTarget())
+	case "curl":
+		return c.valueOf("-o", "--output")
 	case "dd":
 		for _, arg := range c.Args() {
 			if file, ok := strings.CutPrefix(arg, "of="); ok {
@@ -71,13 +94,7 @@ func (c Command) writtenOperands() []string {
 			}
 		}
 	case "git":
-		switch operands := c.Operands(); {
-		case c.Has("--cached", "--dry-run", "-n"):
-		case c.Subcommand() == "rm":
-			return operands[1:]
-		case c.Subcommand() == "mv":
-			return moves(operands[1:])
-		}
+		return c.writtenByGit()
 	default:
 		if c.EditsInPlace() {
 			return c.editedInPlace()
@@ -86,11 +103,42 @@ func (c Command) writtenOperands() []string {
 	return nil
 }
 
-// filesBesides is the operands, less the values of the flags. Those of rm take none.
+func (c Command) writtenByGit() (files []string) {
+	switch sub := c.Subcommand(); {
+	case c.Has("--cached", "--dry-run", "-n"):
+	case sub == "rm":
+		files = c.Operands()[1:]
+	case sub == "mv":
+		files = moves(c.Operands()[1:])
+	}
+	for _, dir := range c.valueOf("-C") {
+		for i, file := range files {
+			files[i] = within(dir, file)
+		}
+	}
+	return files
+}
+
+// valueOf returns the word after the first of the flags that c has, or nothing.
+func (c Command) valueOf(flags ...string) []string {
+	i := slices.IndexFunc(c.Words, func(word string) bool { return slices.Contains(flags, word) })
+	if i < 0 || i+1 == len(c.Words) || c.Words[i+1] == "-" {
+		return nil
+	}
+	return []string{c.Words[i+1]}
+}
+
+// sourcesAndTarget is filesBesides with the destination last, also where a flag names it.
+func (c Command) sourcesAndTarget(flags ...string) []string {
+	naming := []string{"-t", "--target-directory", "-Destination"}
+	return append(c.filesBesides(append(flags, naming...)...), c.valueOf(naming...)...)
+}
+
+// filesBesides is the operands, less the values of the flags.
 func (c Command) filesBesides(flags ...string) (files []string) {
 	args := c.Args()
 	for i, arg := range args {
-		isValue := i > 0 && slices.Contains(flags, args[i-1]) && c.Program() != "rm"
+		isValue := i > 0 && slices.Contains(flags, args[i-1])
 		if arg != "" && !IsFlag(arg) && !isValue {
 			files = append(files, arg)
 		}
@@ -101,7 +149,8 @@ func (c Command) filesBesides(flags ...string) (files []string) {
 // editedInPlace is the operands of `sed -i` and its like, less the script.
 func (c Command) editedInPlace() []string {
 	files := c.filesBesides("-e", "-f", "--expression")
-	if len(files) > 0 && !c.Has("-e", "-f", "--expression") {
+	givesScript := func(arg string) bool { return arg == "-e" || arg == "-f" || strings.HasPrefix(arg, "--expression") }
+	if len(files) > 0 && !slices.ContainsFunc(c.Args(), givesScript) {
 		return files[1:]
 	}
 	return files
@@ -114,7 +163,7 @@ func copies(operands []string) []string {
 	}
 	last := len(operands) - 1
 	files := []string{operands[last]}
-	if path.Ext(operands[last]) == "" || operands[last] == "." {
+	if to := operands[last]; path.Ext(to) == "" || strings.HasSuffix(to, ".") || last > 1 {
 		for _, source := range operands[:last] {
 			files = append(files, path.Join(operands[last], path.Base(source)))
 		}
