@@ -1,11 +1,14 @@
 package hook_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"retro/internal/failure"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
@@ -131,4 +134,71 @@ func TestKeepingNoOutputHidesNoFailure(t *testing.T) {
 	step := simtest.Steps(t, h, "s")[0]
 	cause, _ := failure.Of(step)
 	simtest.Equal(t, []string{told, step.Out, cause.Signature}, []string{advice, "", simtest.NoTargetSignature})
+}
+
+func TestAdviceCanBeConfined(t *testing.T) {
+	for when, c := range map[string]struct{ in, out string }{
+		`{"command":"make -C api"}`: {in: "make -C api check", out: "make check"},
+		`{"files":"*.mk"}`:          {in: "make check rules/a.mk", out: "make check a.go"},
+	} {
+		t.Run(when, func(t *testing.T) {
+			h := simtest.Host(t)
+			simtest.Learn(t, h, `,"when":`+when)
+			s := h.Start("s")
+			simtest.Equal(t, s.Shell(c.out).Fail(simtest.NoTarget), "")
+			simtest.Equal(t, s.Shell(c.in).Fail(simtest.NoTarget), advice)
+		})
+	}
+}
+
+func TestALessonAboutTabsIsSilentWhereThereAreNone(t *testing.T) {
+	h := simtest.Host(t)
+	miss := func(s *sim.Session, old string) string {
+		return s.Reject("Edit", sim.Input{FilePath: "a.go", Old: old}, "String to replace not found in file.")
+	}
+	miss(h.Start("first"), "{\n\tx")
+	cause, _ := failure.Of(simtest.Steps(t, h, "first")[0])
+	s := h.Start("retro")
+	simtest.Use[json.RawMessage](t, s, "record_lessons", simtest.Report("first", "tabs", `,"steps":[1,1],"signatures":["`+cause.Signature+`"]`))
+	simtest.Decide(t, s, "tabs", "accept", "")
+	s = h.Start("s")
+	simtest.Equal(t, miss(s, "{\n    x"), "")
+	simtest.Contains(t, miss(s, "{\n\ty"), "Lesson tabs")
+}
+
+func TestAFailureBeforeTheAdviceCouldBeReadIsNoRecurrence(t *testing.T) {
+	for name, parallel := range map[string]bool{"in parallel": true, "one after the other": false} {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			simtest.Learn(t, h, "")
+			s := h.Start("s")
+			s.Prompt("Test both.")
+			if parallel {
+				simtest.Equal(t, failTogether(s, simtest.NoTarget, "make check", "cd api && make check"), advice)
+			} else {
+				s.Shell("make check").Fail(simtest.NoTarget)
+				s.Shell("cd api && make check").Fail(simtest.NoTarget)
+			}
+			s.Shell("make test").Succeed("OK")
+			s.Stop("They pass.")
+			s.End()
+			listed := simtest.Use[json.RawMessage](t, h.Start("next"), "list_lessons", `{}`)
+			simtest.Equal(t, strings.Contains(string(listed), "recurred"), !parallel)
+		})
+	}
+}
+
+// failTogether plays one batch of calls that all fail, and returns what the agent is told.
+func failTogether(s *sim.Session, err string, commands ...string) (told string) {
+	calls := make([]sim.Payload, len(commands))
+	for i, command := range commands {
+		calls[i] = sim.Payload{Event: claude.PreToolUse, Tool: "Bash", ToolID: fmt.Sprint("parallel", i), Input: sim.Input{Command: command}}
+		s.Send(calls[i])
+	}
+	for i, call := range calls {
+		call.Event, call.Error = claude.PostToolUseFailure, err
+		told += s.Send(call).Context
+		calls[i].Event, calls[i].Response = "", err
+	}
+	return told + s.Send(sim.Payload{Event: claude.PostToolBatch, Calls: calls}).Context
 }

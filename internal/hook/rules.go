@@ -91,7 +91,7 @@ func (h *handler) applyRules(action session.Action) (r ruling, err error) {
 	call := rule.NewCall(action, h.view().Names)
 	rules := book.find(call.Concerns)
 	r.command = action.Command
-	if h.rewrite(&r, rules, call) {
+	if h.rewrite(&r, book, rules, call) {
 		action.Command = r.command
 		call = rule.NewCall(action, h.view().Names)
 		rules = book.find(call.Concerns)
@@ -105,8 +105,11 @@ func (h *handler) applyRules(action session.Action) (r ruling, err error) {
 
 // rewrite reports whether the call is to run as another command. The reply has
 // no decision, so the host asks about that command as it would about any.
-func (h *handler) rewrite(r *ruling, rules []rule.Rule, call rule.Call) bool {
+func (h *handler) rewrite(r *ruling, book rulebook, rules []rule.Rule, call rule.Call) bool {
 	command, applied := rule.Rewritten(rules, call)
+	if len(applied) > 0 { // a rule about another program may take the result further, or undo it
+		command, applied = rule.Rewritten(book.find(func(r *rule.Rule) bool { return r.Spec.Rewrite.From != "" }), call)
+	}
 	rewriter, canRewrite := h.hooks.(host.Rewriter)
 	if len(applied) == 0 || !canRewrite {
 		return false

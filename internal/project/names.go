@@ -15,7 +15,8 @@ type View struct {
 
 // Names returns the names by which a glob may know a file, with forward slashes:
 // its path from the top of the checkout or of another of the project's worktrees,
-// also with links followed; its absolute path; and its path from "~/".
+// also with links followed; and its path from "~/". Only a file outside has its
+// absolute path, or else the glob /app would mean all of a project that lies in /app.
 func (v View) Names(path string) (names []string) {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok && v.Home != "" {
 		path = filepath.Join(v.Home, rest)
@@ -34,8 +35,12 @@ func (v View) Names(path string) (names []string) {
 	}
 	add("", v.Checkout, path)
 	add("", v.Checkout, target)
+	isInside := len(names) > 0 || target == v.Checkout
 	add("~/", v.Home, path)
-	return slices.Compact(append(names, filepath.ToSlash(path)))
+	if !isInside {
+		names = append(names, filepath.ToSlash(path))
+	}
+	return slices.Compact(names)
 }
 
 // enclosing returns the nearest work tree around dir, or "". It takes known for one without looking.

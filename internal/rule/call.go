@@ -25,7 +25,7 @@ type Edit struct {
 }
 
 // A Locator gives the names by which globs know a file: its path from the top of
-// the project, if it is inside, and any that start with "/" or "~/".
+// the project, if it is inside, and else from "/"; and any from "~/".
 type Locator func(path string) []string
 
 // NewCall reads an action. A relative path that it gives to locate starts from the shell's folder.

@@ -11,66 +11,92 @@ import (
 // the rule's own advice tells the agent to run.
 func (r Rule) Guards(call Call) bool {
 	guard := pattern(r.Guard)
-	return slices.ContainsFunc(call.script, func(c shell.Command) bool {
-		matched, found := guard.find(c)
-		return found && !slices.ContainsFunc(recommendations(r.Advice), func(clause string) bool {
-			return namesItsLead(clause, guard, c, matched) || namesItsWords(clause, guard, c)
-		})
-	})
-}
-
-// recommendations returns the clauses of a piece of advice, each up to where it turns to what not to do.
-func recommendations(advice string) []string {
-	var clauses []string
-	for clause := range strings.SplitSeq(strings.NewReplacer(". ", "\n", "; ", "\n", ", ", "\n", ": ", "\n").Replace(advice), "\n") {
-		words := strings.Fields(strings.TrimRight(clause, ".!"))
-		if slices.ContainsFunc(words, isAmong("fails", "fail", "breaks", "hangs")) {
-			continue
-		}
-		if i := slices.IndexFunc(words, isAmong("never", "not", "no", "don't", "don’t", "avoid", "without", "of", "than", "nor")); i >= 0 {
-			words = words[:i]
-		}
-		clauses = append(clauses, strings.Join(words, " "))
-	}
-	return clauses
-}
-
-func isAmong(words ...string) func(string) bool {
-	return func(word string) bool { return slices.Contains(words, strings.ToLower(word)) }
-}
-
-// namesItsLead reports whether the clause names the way in which c comes to the
-// guarded program: a wrapper, a variable, a folder or another name.
-func namesItsLead(clause string, guard Pattern, c, matched shell.Command) bool {
-	clause = " " + strings.NewReplacer("`", "", `"`, "", "'", "", "(", "", ")", "").Replace(clause) + " "
-	names := func(words ...string) bool { return strings.Contains(clause, " "+strings.Join(words, " ")+" ") }
-	if slices.ContainsFunc(matched.Env, func(set string) bool { return names(set) }) {
-		return true
-	}
-	for len(c.Words) > len(matched.Words) {
-		inner, _ := c.Unwrap()
-		if wrapper := c.Words[:len(c.Words)-len(inner.Words)]; names(wrapper[:min(len(wrapper), 2)]...) {
+	for i := range call.script {
+		made, found := guard.formOf(call.script, i)
+		if found && !slices.ContainsFunc(recommendations(r.Advice), func(p phrase) bool { return p.advises(guard, made) }) {
 			return true
 		}
-		c = inner
 	}
-	return matched.Words[0] != guard.command.Words[0] && names(matched.Words[0])
+	return false
 }
 
-// namesItsWords reports whether the clause says to run a narrower command than
-// the guarded one, such as `go test -race`, and c is one.
-func namesItsWords(clause string, guard Pattern, c shell.Command) bool {
-	before, _, _ := strings.Cut(clause, guard.command.Words[0])
-	if !slices.ContainsFunc(strings.Fields(before), isAmong("use", "run", "prefer", "try", "call", "always")) {
-		return false
+// A form is one way to run a guarded command.
+type form struct {
+	command shell.Command
+	// lead is how the line comes to it: wrappers, variables, another name for
+	// the program, and the line's other commands.
+	lead []string
+}
+
+// formOf reports false unless script[i] matches the pattern.
+func (p Pattern) formOf(script shell.Script, i int) (form, bool) {
+	matched, found := p.find(script[i])
+	if !found {
+		return form{}, false
 	}
-	advised, _, isQuoted := strings.Cut(clause[len(before):], "`")
-	words := strings.Fields(advised)
-	if n := len(guard.command.Words); !isQuoted && len(words) > n { // only flags surely belong to it
-		if end := slices.IndexFunc(words[n:], func(word string) bool { return !shell.IsFlag(word) }); end >= 0 {
-			words = words[:n+end]
+	lead := slices.Clone(matched.Env)
+	for c := script[i]; len(c.Words) > len(matched.Words); c, _ = c.Unwrap() {
+		lead = append(lead, c.Family())
+	}
+	if name := matched.Words[0]; name != p.command.Words[0] {
+		lead = append(lead, strings.TrimPrefix(name, "./"))
+	}
+	for j, other := range script {
+		if j != i {
+			lead = append(lead, "; "+strings.Join(other.Words, " "))
 		}
 	}
-	narrower := pattern(strings.Join(words, " "))
-	return guard.Matches(narrower.command) && !narrower.Matches(guard.command) && narrower.Matches(c)
+	return form{matched, lead}, true
+}
+
+// advises reports whether the phrase names a narrower form than the guard does, and made is of that form.
+func (p phrase) advises(guard Pattern, made form) bool {
+	advised, found := p.form(guard)
+	switch narrower := (Pattern{advised.command}); {
+	case !found:
+		return false
+	case len(advised.lead) > 0:
+		return !slices.ContainsFunc(advised.lead, func(part string) bool { return !slices.Contains(made.lead, part) })
+	default:
+		return !narrower.Matches(guard.command) && narrower.Matches(made.command)
+	}
+}
+
+// form returns the longest reading of the phrase as a way to run the guarded
+// command. It may name the whole command, or just a wrapper or a program.
+func (p phrase) form(guard Pattern) (form, bool) {
+	for i := range p.words {
+		readings := [][]string{p.words[i:]}
+		if i == 0 || isAmong("with", "through", "via", "under")(p.words[i-1]) {
+			readings = append(readings, slices.Concat(p.words[i:], guard.command.Words))
+		}
+		if len(p.words) == 1 {
+			readings = append(readings, slices.Concat(p.words, guard.command.Args()))
+		}
+		for n, words := range readings {
+			script := shell.Parse(strings.Join(words, " "))
+			for j := range script {
+				f, found := guard.formOf(script, j)
+				if !found || n > 0 && len(f.command.Words) != len(guard.command.Words) {
+					continue
+				}
+				if !p.isQuoted {
+					f.command.Words = withoutProse(f.command.Words, len(guard.command.Words))
+				}
+				return f, true
+			}
+		}
+		if p.isQuoted {
+			break
+		}
+	}
+	return form{}, false
+}
+
+// withoutProse returns the first n words and the flags after them, which alone surely belong to the command.
+func withoutProse(words []string, n int) []string {
+	for n < len(words) && shell.IsFlag(words[n]) {
+		n++
+	}
+	return words[:min(n, len(words))]
 }

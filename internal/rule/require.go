@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"retro/internal/session"
+	"retro/internal/shell"
 )
 
 // Finish is the Require.Before that stands for the end of a turn.
@@ -41,7 +42,17 @@ func (q Require) changes(call Call, command int) bool {
 			return e.Command == command && !isOutside(e.File)
 		}
 		return e.Command == command && matchesFile(q.Files, e.File)
-	})
+	}) && !q.keepsOutput(call.script, command)
+}
+
+// keepsOutput reports whether a command only saves what the required run prints, as tee does.
+func (q Require) keepsOutput(script shell.Script, command int) bool {
+	for i := command; i > 0 && script[i].Piped && script[i].Program() != "xargs"; i-- {
+		if pattern(q.Run).Matches(script[i-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // A Debt is a run that a Require still waits for, because of one agent's edits.
@@ -50,6 +61,7 @@ type Debt struct {
 	Agent  string // "" for the main one
 	Due    bool   // nothing has been held back for the latest edits
 	Held   bool   // something was, and the agent has yet to obey or to insist
+	Warned bool   // a command was, and has not run since
 }
 
 // Debts are those of one session. Every method holds back at most once for a
@@ -61,7 +73,8 @@ func (d *Debts) Hold(rules []Rule, call Call) (holding []Rule) {
 	for _, r := range rules {
 		if q := r.Spec.Require; q.Run != "" && q.Before != Finish && d.holds(r, call) {
 			d.update(r.Lesson, func(debt *Debt) { debt.Due = false })
-			d.of(r.Lesson, "").Held = true
+			debt := d.of(r.Lesson, "")
+			debt.Held, debt.Warned = true, true
 			holding = append(holding, r)
 		}
 	}
@@ -74,17 +87,17 @@ func (d Debts) holds(r Rule, call Call) bool {
 	has := func(is func(Debt) bool) bool {
 		return slices.ContainsFunc(d, func(debt Debt) bool { return debt.Lesson == r.Lesson && is(debt) })
 	}
-	due, wasHeld := has(func(debt Debt) bool { return debt.Due }), has(func(debt Debt) bool { return debt.Held })
+	due, warned := has(func(debt Debt) bool { return debt.Due }), has(func(debt Debt) bool { return debt.Warned })
 	run, before, ran := pattern(q.Run), pattern(q.Before), -1
 	for i, c := range call.script {
 		if before.Matches(c) && !c.IsProbe() && due && (ran < 0 || !call.script.Gates(call.line, ran, i)) {
 			return true
 		}
 		// The line's own edits count only once, since its repetition has them too.
-		if !wasHeld && q.changes(call, i) {
+		if !warned && q.changes(call, i) {
 			due, ran = true, -1
 		}
-		if run.Matches(c) {
+		if run.Matches(c) && !c.IsProbe() {
 			ran = i
 		}
 	}
@@ -119,6 +132,7 @@ func (d *Debts) Settle(rules []Rule, call Call, agent string, passed bool) (acts
 				d.update(r.Lesson, func(debt *Debt) { debt.Due = debt.Due && !passed })
 			case before.Matches(c) && !c.IsProbe():
 				acts = append(acts, d.answer(r.Lesson, session.Overridden)...)
+				d.update(r.Lesson, func(debt *Debt) { debt.Warned = false })
 			}
 		}
 	}
@@ -180,5 +194,5 @@ func (d *Debts) of(lesson, agent string) *Debt {
 }
 
 func (d *Debts) prune() {
-	*d = slices.DeleteFunc(*d, func(debt Debt) bool { return !debt.Due && !debt.Held })
+	*d = slices.DeleteFunc(*d, func(debt Debt) bool { return !debt.Due && !debt.Held && !debt.Warned })
 }

@@ -44,13 +44,16 @@ func Rewritten(rules []Rule, call Call) (command string, applied []Rule) {
 	if call.powerShell && strings.ContainsAny(command, "`$@(){}\"'#") { // only without these does it parse as Bash does
 		return command, nil
 	}
-	for _, r := range rules {
-		if changed := r.Spec.Rewrite.Apply(command); changed != command {
-			command, applied = changed, append(applied, r)
+	for i := 0; i < len(rules); i++ {
+		changed := rules[i].Spec.Rewrite.Apply(command)
+		switch {
+		case changed == command:
+		case slices.ContainsFunc(applied, rules[i].Equal):
+			return call.command, nil
+		default:
+			command, applied = changed, append(applied, rules[i])
+			i = -1 // an earlier rule may be about the result
 		}
-	}
-	if len(applied) == 0 || slices.ContainsFunc(rules, func(r Rule) bool { return r.Spec.Rewrite.Apply(command) != command }) {
-		return call.command, nil
 	}
 	return command, applied
 }
@@ -58,8 +61,11 @@ func Rewritten(rules []Rule, call Call) (command string, applied []Rule) {
 // Apply returns the line with the rewrite made in each of its commands. A line
 // that cannot be parsed with confidence, before or after, stays as it is.
 func (w Rewrite) Apply(line string) string {
-	script, splices := w.splices(line)
-	if len(splices) == 0 {
+	if program, _, _ := strings.Cut(w.From, " "); program == "" || !strings.Contains(line, program) {
+		return line // without the cost of a parse
+	}
+	script, splices, matches := w.splices(line)
+	if matches == 0 {
 		return line
 	}
 	slices.SortFunc(splices, func(a, b splice) int { return cmp.Compare(b.start, a.start) })
@@ -67,10 +73,19 @@ func (w Rewrite) Apply(line string) string {
 	for _, s := range splices {
 		changed = changed[:s.start] + s.text + changed[s.end:]
 	}
-	if after, again := w.splices(changed); len(after) != len(script) || len(again) > 0 {
+	// A word can merge with its new neighbour, as a 2 does with a ">".
+	gained := matches * (len(strings.Fields(w.To)) - len(strings.Fields(w.From)))
+	if after, _, again := w.splices(changed); len(after) != len(script) || countWords(after) != countWords(script)+gained || again > 0 {
 		return line
 	}
 	return changed
+}
+
+func countWords(script shell.Script) (n int) {
+	for _, c := range script {
+		n += len(c.Env) + len(c.Words)
+	}
+	return n
 }
 
 // A splice puts text in the place of line[start:end].
@@ -79,20 +94,20 @@ type splice struct {
 	text       string
 }
 
-// splices returns the line's commands and the changes to make, or neither if it is in doubt.
-func (w Rewrite) splices(line string) (shell.Script, []splice) {
+// splices returns the line's commands, the changes to make and in how many of
+// the commands, or nothing if the line is in doubt.
+func (w Rewrite) splices(line string) (script shell.Script, all []splice, matches int) {
 	script, sure := shell.ParseExact(line)
 	from, to := strings.Fields(w.From), strings.Fields(w.To)
 	if !sure || len(from) == 0 || len(to) == 0 {
-		return nil, nil
+		return nil, nil, 0
 	}
-	var all []splice
 	for _, c := range script {
 		if places := w.locate(line, c, from, to); places != nil {
-			all = append(all, replaceWords(line, places, from, to)...)
+			all, matches = append(all, replaceWords(line, places, from, to)...), matches+1
 		}
 	}
-	return script, all
+	return script, all, matches
 }
 
 // locate returns where c has the words of from, or nil if c is to be left alone.
@@ -123,7 +138,8 @@ func (w Rewrite) isRight(c shell.Command, to []string) bool {
 		return true
 	}
 	onlyAdds := len(to) > len(strings.Fields(w.From)) && pattern(w.From).matchesBare(target[0])
-	return onlyAdds && Pattern{target[0]}.matchesBare(c)
+	// By its spelling, since `pnpm run x` may be wanted just because `pnpm x` is not the same.
+	return onlyAdds && c.Words[0] == to[0] && covers(target[0].Spelled(), c.Spelled())
 }
 
 // placesOf returns where c has the words, written plainly, or nil. Its operands
@@ -133,12 +149,16 @@ func placesOf(line string, c shell.Command, words []string, amongFlags bool) []s
 		return nil
 	}
 	flags, operands := c.Positions()
-	indexes := []int{0}
+	indexes, own := []int{0}, c.OwnWords()
 	for n, word := range words[1:] {
 		last, i := indexes[n], -1
 		switch {
 		case shell.IsFlag(word):
-			if at := slices.IndexFunc(flags, func(i int) bool { return c.Words[i] == word && !slices.Contains(indexes, i) }); at >= 0 {
+			// The flags of a command that c runs count only once the words have named that command.
+			isIt := func(i int) bool {
+				return c.Words[i] == word && !slices.Contains(indexes, i) && (i < own) == (last < own)
+			}
+			if at := slices.IndexFunc(flags, isIt); at >= 0 {
 				i = flags[at]
 			}
 		case shell.IsFlag(words[n]) || !amongFlags:

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"retro/internal/redact"
+	"retro/internal/shell"
 )
 
 // A Shell is how the agent's shell is set up before each call.
@@ -44,11 +46,11 @@ func (s Shell) check() error {
 	}
 	for _, name := range s.Names() {
 		switch value := s.Env[name]; {
-		case !isVariableName(name):
+		case !shell.IsVariableName(name):
 			return errors.New("env: " + strconv.Quote(name) + " is not a variable's name")
 		case name == "PATH" || name == "path":
 			return errors.New("env: PATH would lose its other folders: use path")
-		case steersShell(name):
+		case steersShell(name), (name == "COLUMNS" || name == "LINES") && strings.Trim(value, "0123456789") != "":
 			return errors.New("env: " + name + " is the shell's own, or makes it run code, so a rule cannot set it")
 		case redact.Text(name+"="+value) != name+"="+value:
 			return errors.New("env: " + name + " looks like a secret, and a lesson's file is no place for one")
@@ -64,18 +66,17 @@ func isShowable(text string) bool {
 	return len(text) <= 2*maxPattern && !strings.ContainsAny(text, "\t\n") && redact.Visible(redact.Text(text)) == text
 }
 
-func isVariableName(name string) bool {
-	isOther := func(r rune) bool { return r != '_' && (r|0x20 < 'a' || r|0x20 > 'z') && (r < '0' || r > '9') }
-	return name != "" && name[0] > '9' && !strings.ContainsFunc(name, isOther)
-}
-
 // steersShell reports whether a shell or the loader runs what the variable names,
 // works out its value as a sum, or refuses to set it.
 func steersShell(name string) bool {
 	const special = " ENV IFS ZDOTDIR SHELLOPTS PROMPT_COMMAND PS1 PS2 PS3 PS4 PROMPT PROMPT4 FPATH NULLCMD READNULLCMD LD_PRELOAD LD_AUDIT " +
 		"DYLD_INSERT_LIBRARIES RANDOM SRANDOM SECONDS LINENO OPTIND HISTCMD HISTSIZE SAVEHIST SHLVL MAILCHECK KEYTIMEOUT LISTMAX FUNCNEST " +
-		"UID EUID GID EGID PPID USERNAME ARGC ERRNO TTYIDLE status argv fpath cdpath manpath options commands functions aliases _ "
-	return strings.Contains(special, " "+name+" ") || strings.HasPrefix(name, "BASH") || strings.HasPrefix(name, "ZSH_")
+		"UID EUID GID EGID PPID USERNAME ARGC ERRNO TTYIDLE _ status pipestatus argv fpath cdpath manpath mailpath module_path options commands " +
+		"aliases galiases saliases builtins reswords parameters modules signals keymaps widgets patchars fignore psvar history historywords " +
+		"terminfo termcap nameddirs userdirs usergroups jobdirs jobstates jobtexts functions functions_source funcstack functrace " +
+		"funcfiletrace funcsourcetrace watch "
+	startsWith := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return strings.Contains(special, " "+name+" ") || slices.ContainsFunc([]string{"BASH", "ZSH_", "TRY_BLOCK_", "zsh_", "dis_"}, startsWith)
 }
 
 // SetUp returns the one Shell that does what all the rules ask, with absolute
@@ -86,17 +87,18 @@ func SetUp(rules []Rule, checkout, home string) Shell {
 		s := r.Spec.Shell
 		all.PlainGlobs = all.PlainGlobs || s.PlainGlobs
 		for name, value := range s.Env {
-			if _, set := all.Env[name]; !set && isVariableName(name) {
+			if _, set := all.Env[name]; !set && shell.IsVariableName(name) {
 				all.Set(name, value)
 			}
 		}
 		for _, dir := range s.Path {
-			if rest, inHome := strings.CutPrefix(dir, "~/"); inHome {
-				dir = filepath.Join(home, rest)
+			if rest, inHome := strings.CutPrefix(dir+"/", "~/"); inHome {
+				dir = filepath.Join(cmp.Or(home, "~"), rest)
 			} else if !filepath.IsAbs(dir) {
 				dir = filepath.Join(checkout, dir)
 			}
-			if filepath.IsAbs(dir) { // which it is not if the home folder is unknown
+			// The home folder may be unknown, and PATH cannot hold a name with its separator.
+			if filepath.IsAbs(dir) && !strings.ContainsRune(dir, filepath.ListSeparator) {
 				all.Path = append(all.Path, dir)
 			}
 		}

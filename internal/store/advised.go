@@ -152,7 +152,7 @@ func (s Session) UpdateDebts(wait time.Duration, change func(*rule.Debts)) error
 func formatDebts(debts rule.Debts) string {
 	var text strings.Builder
 	for _, d := range debts {
-		text.WriteString(d.Lesson + " " + strconv.FormatBool(d.Due) + " " + strconv.FormatBool(d.Held) + " " + d.Agent + "\n")
+		text.WriteString(d.Lesson + " " + strconv.FormatBool(d.Due) + " " + strconv.FormatBool(d.Held) + " " + strconv.FormatBool(d.Warned) + " " + d.Agent + "\n")
 	}
 	return text.String()
 }
@@ -162,8 +162,9 @@ func parseDebts(text string) rule.Debts {
 	for line := range strings.Lines(text) {
 		lesson, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		due, rest, _ := strings.Cut(rest, " ")
-		held, agent, _ := strings.Cut(rest, " ")
-		debts = append(debts, rule.Debt{Lesson: lesson, Agent: agent, Due: due == "true", Held: held == "true"})
+		held, rest, _ := strings.Cut(rest, " ")
+		warned, agent, _ := strings.Cut(rest, " ")
+		debts = append(debts, rule.Debt{Lesson: lesson, Agent: agent, Due: due == "true", Held: held == "true", Warned: warned == "true"})
 	}
 	return debts
 }
