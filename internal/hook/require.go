@@ -43,6 +43,9 @@ func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
 		return nil, err
 	}
 	call := rule.NewCall(h.event.Call.Action(), h.view().Names)
+	if !call.HasEdits() && !h.session.HasDebts() {
+		return nil, err
+	}
 	rules := book.find(func(r *rule.Rule) bool { return isRequire(r) && call.Concerns(r) })
 	if len(rules) == 0 {
 		return nil, err

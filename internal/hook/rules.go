@@ -107,7 +107,8 @@ func (h *handler) applyRules(action session.Action) (r ruling, err error) {
 // no decision, so the host asks about that command as it would about any.
 func (h *handler) rewrite(r *ruling, book rulebook, rules []rule.Rule, call rule.Call) bool {
 	command, applied := rule.Rewritten(rules, call)
-	if len(applied) > 0 { // a rule about another program may take the result further, or undo it
+	// A rule that did not concern the call may take the result further, or undo it.
+	if len(applied) > 0 && len(book.find(func(r *rule.Rule) bool { return r.Spec.Rewrite.Apply(command) != command })) > 0 {
 		command, applied = rule.Rewritten(book.find(func(r *rule.Rule) bool { return r.Spec.Rewrite.From != "" }), call)
 	}
 	rewriter, canRewrite := h.hooks.(host.Rewriter)

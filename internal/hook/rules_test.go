@@ -129,6 +129,7 @@ func TestAShellRuleGoesIntoTheEnvironmentFile(t *testing.T) {
 	h.Vars["CLAUDE_ENV_FILE"] = filepath.Join(h.Home, "env", "hook.sh")
 	simtest.Write(t, h.Vars["CLAUDE_ENV_FILE"], "export OTHER=1")
 	s := h.Start("s")
+	s.Compact()
 	run(s, "ls")
 	run(s, "ls")
 	script := simtest.Files(t, filepath.Join(h.Home, "env"))["hook.sh"]

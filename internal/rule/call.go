@@ -86,11 +86,16 @@ func insidePowerShell(c shell.Command) shell.Script {
 // call. Nearly all rules are about other programs, and are not worth parsing.
 func (c *Call) Concerns(r *Rule) bool {
 	spec := &r.Spec
-	if len(c.edits) > 0 && (spec.Protect.Files != "" || spec.Require.Run != "") {
-		return true
+	for _, e := range c.edits {
+		if spec.Protect.covers(e.File) || spec.Require.counts(e.File) {
+			return true
+		}
 	}
-	return c.mayRun(r.Guard) || c.mayRun(spec.Rewrite.From) || c.mayRun(spec.Require.Run) || c.mayRun(spec.Require.Before)
+	return c.mayRun(r.Guard) || spec.Rewrite.mayApply(c.command) || c.mayRun(spec.Require.Run) || c.mayRun(spec.Require.Before)
 }
+
+// HasEdits reports whether the call changes any file.
+func (c *Call) HasEdits() bool { return len(c.edits) > 0 }
 
 func (c *Call) mayRun(pattern string) bool {
 	if pattern == "" || len(c.families) == 0 {
@@ -103,7 +108,7 @@ func (c *Call) mayRun(pattern string) bool {
 // Protected returns the first file that the call changes and the rule protects, or "".
 func (r Rule) Protected(call Call) string {
 	for _, e := range call.edits {
-		if r.Spec.Protect.Files != "" && matchesFile(r.Spec.Protect.Files, e.File) {
+		if r.Spec.Protect.covers(e.File) {
 			return e.File
 		}
 	}

@@ -37,12 +37,16 @@ func (q Require) check() error {
 
 // changes reports whether one of a call's commands, or its tool for -1, changes a file that counts.
 func (q Require) changes(call Call, command int) bool {
-	return slices.ContainsFunc(call.edits, func(e Edit) bool {
-		if q.Files == "" {
-			return e.Command == command && !isOutside(e.File)
-		}
-		return e.Command == command && matchesFile(q.Files, e.File)
-	}) && !q.keepsOutput(call.script, command)
+	isIts := func(e Edit) bool { return e.Command == command && q.counts(e.File) }
+	return slices.ContainsFunc(call.edits, isIts) && !q.keepsOutput(call.script, command)
+}
+
+// counts reports whether a change to the file calls for a run.
+func (q Require) counts(file string) bool {
+	if q.Files == "" {
+		return q.Run != "" && !isOutside(file)
+	}
+	return matchesFile(q.Files, file)
 }
 
 // keepsOutput reports whether a command only saves what the required run prints, as tee does.
@@ -71,7 +75,7 @@ type Debts []Debt
 // Hold returns the rules that hold the call back.
 func (d *Debts) Hold(rules []Rule, call Call) (holding []Rule) {
 	for _, r := range rules {
-		if q := r.Spec.Require; q.Run != "" && q.Before != Finish && d.holds(r, call) {
+		if q := r.Spec.Require; q.Before != Finish && d.involves(r, call) && d.holds(r, call) {
 			d.update(r.Lesson, func(debt *Debt) { debt.Due = false })
 			debt := d.of(r.Lesson, "")
 			debt.Held, debt.Warned = true, true
@@ -80,6 +84,11 @@ func (d *Debts) Hold(rules []Rule, call Call) (holding []Rule) {
 	}
 	d.prune()
 	return holding
+}
+
+// involves reports whether r is a Require that has a debt, or may get one from the call.
+func (d Debts) involves(r Rule, call Call) bool {
+	return r.Spec.Require.Run != "" && (call.HasEdits() || slices.ContainsFunc(d, func(debt Debt) bool { return debt.Lesson == r.Lesson }))
 }
 
 func (d Debts) holds(r Rule, call Call) bool {
@@ -108,7 +117,7 @@ func (d Debts) holds(r Rule, call Call) bool {
 func (d *Debts) Settle(rules []Rule, call Call, agent string, passed bool) (acts []session.Act) {
 	for _, r := range rules {
 		q := r.Spec.Require
-		if q.Run == "" {
+		if !d.involves(r, call) {
 			continue
 		}
 		debtor := agent

@@ -61,8 +61,8 @@ func Rewritten(rules []Rule, call Call) (command string, applied []Rule) {
 // Apply returns the line with the rewrite made in each of its commands. A line
 // that cannot be parsed with confidence, before or after, stays as it is.
 func (w Rewrite) Apply(line string) string {
-	if program, _, _ := strings.Cut(w.From, " "); program == "" || !strings.Contains(line, program) {
-		return line // without the cost of a parse
+	if !w.mayApply(line) {
+		return line
 	}
 	script, splices, matches := w.splices(line)
 	if matches == 0 {
@@ -79,6 +79,16 @@ func (w Rewrite) Apply(line string) string {
 		return line
 	}
 	return changed
+}
+
+// mayApply is a quick test that spares most lines a parse.
+func (w Rewrite) mayApply(line string) bool {
+	for word := range strings.FieldsSeq(w.From) {
+		if !strings.Contains(line, word) {
+			return false
+		}
+	}
+	return w.From != ""
 }
 
 func countWords(script shell.Script) (n int) {

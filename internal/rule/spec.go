@@ -21,6 +21,8 @@ type Protect struct {
 	Files string `json:"files" yaml:"files" jsonschema_description:"A glob, read as in .gitignore"`
 }
 
+func (p Protect) covers(file string) bool { return p.Files != "" && matchesFile(p.Files, file) }
+
 // An example of each kind, for error messages.
 const (
 	rewriteExample = `{"rewrite": {"from": "python", "to": "uv run python"}}`

@@ -78,12 +78,18 @@ func (s Session) Postpone(acts []session.Act) error {
 		return nil
 	}
 	path := s.advisedPath("postponed")
-	var text strings.Builder
-	text.WriteString(readHint(path))
+	waiting := "\n" + readHint(path) + "\n"
+	var more strings.Builder
 	for _, act := range acts {
-		text.WriteString("\n" + act.Lesson + " " + string(act.Did))
+		// The shell is set up again at each resumption and compaction, which is no new act.
+		if line := act.Lesson + " " + string(act.Did) + "\n"; act.Did != session.SetUp || !strings.Contains(waiting, "\n"+line) {
+			more.WriteString(line)
+		}
 	}
-	return s.store.replace(path, text.String())
+	if more.Len() == 0 {
+		return nil
+	}
+	return s.store.replace(path, waiting+more.String())
 }
 
 // TakePostponed takes up to n of those acts away.
