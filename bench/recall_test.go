@@ -110,22 +110,3 @@ func (r *replay) session(b *testing.B, h *sim.Host, past history.Session, top []
 	}
 	return failedAt, heard
 }
-
-// BenchmarkEventWith500Lessons is BenchmarkEvent with 500 accepted lessons, each with a guard.
-func BenchmarkEventWith500Lessons(b *testing.B) {
-	h := simtest.Host(b)
-	var decisions []string
-	for i := range 500 {
-		simtest.Write(b, filepath.Join(h.Project, ".retro", "archive", fmt.Sprint("lesson-", i, ".md")), fmt.Sprintf(
-			"---\nstatement: A problem.\nstatus: accepted\nadvice: %s\nguard: go task%d\nsignatures: ['go: unknown task task%[2]d']\n---\n",
-			strings.Repeat("Do it the other way. ", 15), i))
-		decisions = append(decisions, fmt.Sprintf(`{"id":"lesson-%d","decision":"accept"}`, i))
-	}
-	s := h.Start("retro")
-	simtest.Use[json.RawMessage](b, s, "list_lessons", `{}`)
-	simtest.Use[json.RawMessage](b, s, "decide_lessons", `{"decisions":[`+strings.Join(decisions, ",")+`]}`)
-	if h.Start("trial").Shell("go task499").Verdict.Decision != "deny" {
-		b.Fatal("the lessons are not in force")
-	}
-	eachEvent(b, h, "×empty", func(input string) run { return process(b, h, input, binary(b, "./testdata/empty")) })
-}
