@@ -34,6 +34,7 @@ func inEachShell(t *testing.T, test func(t *testing.T, shell string, run func(sc
 
 func TestTheScriptSetsLiteralValuesInSilence(t *testing.T) {
 	inEachShell(t, func(t *testing.T, _ string, run func(string) string) {
+		t.Helper()
 		for _, value := range []string{"", "a b", "it's", "''", `"$HOME" \`, "$(echo x) `echo y`", "*; echo z #", "!!", "~/ü", "=ls", "} 2>&1"} {
 			s := rule.Shell{Path: []string{"/a " + value, "/b"}, Env: map[string]string{"V": value, "LC_ALL": "xx_YY.none"}, PlainGlobs: true}
 			simtest.Must(t, rule.Spec{Shell: s}.Check())
@@ -48,6 +49,7 @@ func TestTheScriptSetsLiteralValuesInSilence(t *testing.T) {
 
 func TestNoVariableThatARuleMaySetUpsetsTheShell(t *testing.T) {
 	inEachShell(t, func(t *testing.T, shell string, run func(string) string) {
+		t.Helper()
 		names := strings.Fields(run(map[string]string{"bash": "compgen -v", "zsh": "print -l ${(k)parameters}"}[shell]))
 		if len(names) < 20 {
 			t.Fatalf("the shell's variables: %q", names)
