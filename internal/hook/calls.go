@@ -38,7 +38,7 @@ func (h *handler) announce() error {
 		return nil
 	}
 	step := capture.Call(h.event.Call, capture.Depth{})
-	return h.session.StartCall(store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn}, h.now)
+	return h.session.StartCall(store.Running{Step: step, Agent: h.event.AgentID, Turn: h.event.Turn, Dir: h.event.Cwd}, h.now)
 }
 
 // callEnded logs a call that ran, and returns what to tell the agent.

@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -42,7 +44,7 @@ func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
 	if !book.project.HasRequire() && !book.user.HasRequire() {
 		return nil, err
 	}
-	call := rule.NewCall(h.event.Call.Action(), h.view().Names)
+	call := rule.NewCall(h.event.Call.Action(), h.locateFromStart)
 	if !call.HasEdits() && !h.session.HasDebts() {
 		return nil, err
 	}
@@ -52,6 +54,15 @@ func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
 	}
 	saveErr := h.session.UpdateDebts(lockWait, func(debts *rule.Debts) { acts = debts.Settle(rules, call, h.event.Call.AgentID, passed) })
 	return acts, errors.Join(err, saveErr)
+}
+
+// locateFromStart is the [rule.Locator] of a call that has ended, and may have left the shell in another folder.
+func (h *handler) locateFromStart(path string) []string {
+	view := h.view()
+	if !filepath.IsAbs(path) {
+		view.Dir = cmp.Or(h.session.StartDir(h.event.Call.ID), view.Dir)
+	}
+	return view.Names(path)
 }
 
 // finish returns what the agent is still to do as its turn ends, with the note after it, or "".

@@ -156,6 +156,17 @@ func TestRequireHoldsACommandOnceForAStretchOfEdits(t *testing.T) {
 	simtest.Equal(t, isStopped(s, withEdit), false)
 }
 
+func TestAnEditCountsFromTheFolderInWhichItsLineStarted(t *testing.T) {
+	h := simtest.Host(t)
+	approve(t, h, "lint", `"rule":{"require":{"run":"make lint","before":"git commit","files":"api/*.go"}}`)
+	s := h.Start("s")
+	call := sim.Payload{Event: claude.PreToolUse, SessionID: s.ID, Cwd: h.Project, Tool: "Bash", ToolID: "1", Input: sim.Input{Command: "cd api && touch a.go"}}
+	h.Send(call)
+	call.Event, call.Cwd = claude.PostToolUse, filepath.Join(h.Project, "api")
+	h.Send(call)
+	simtest.Equal(t, isStopped(s, "git commit"), true)
+}
+
 func TestOnlyARunThatPassedSatisfiesRequire(t *testing.T) {
 	inBackground := func(exitCode int) func(*sim.Session) {
 		return func(s *sim.Session) {

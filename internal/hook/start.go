@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"retro/internal/config"
@@ -61,7 +62,7 @@ func (h *handler) setUpShell() error {
 	}
 	own, ownErr := h.project.ShellRules()
 	users, usersErr := h.store.User().ShellRules()
-	rules, err := append(own, users...), errors.Join(ownErr, usersErr)
+	rules, err := slices.Concat(own, users), errors.Join(ownErr, usersErr)
 	if len(rules) == 0 {
 		return err
 	}

@@ -26,6 +26,7 @@ type Running struct {
 	Agent   string // the id of its subagent; empty for the main agent
 	Turn    string // the host's id for the prompt that it serves
 	Task    string // the host's id for it, once it has gone to the background
+	Dir     string // where the shell stood when it was announced
 	began   int
 	logSize int64 // when it was announced
 }
@@ -49,7 +50,7 @@ func (r Running) name() string {
 func (s Session) StartCall(call Running, at time.Time) error {
 	var o rawjson.Object
 	o.Optional("agent", call.Agent).Optional("turn", call.Turn).Optional("task", call.Task).Int("began", at.Nanosecond())
-	o.Int("log_size", int(s.LogSize()))
+	o.Int("log_size", int(s.LogSize())).Optional("dir", call.Dir)
 	_, err := s.store.create(s.runningPath(call.name()), string(o.Raw("step", rawjson.Value(call.Step.Line())).Value()))
 	return err
 }
@@ -60,6 +61,11 @@ func (s Session) EndCall(callID string) (bool, error) { return s.store.remove(s.
 
 // IsAnnounced reports whether a call was announced and has not ended.
 func (s Session) IsAnnounced(callID string) bool { return exists(s.runningPath(callID)) }
+
+// StartDir returns the Dir of an announced call, or "".
+func (s Session) StartDir(callID string) string {
+	return rawjson.Value(readHint(s.runningPath(callID))).Get("dir").Text()
+}
 
 // IsLogged reports whether an announced call is in the log all the same, as it is
 // if a hook was killed between logging and forgetting it. An earlier call with its id does not count.
@@ -82,7 +88,7 @@ func (s Session) RunningCalls() ([]Running, error) {
 		if step := session.ParseLine(string(v.Get("step")), s.store.dialects); step.Kind == session.Call {
 			calls = append(calls, Running{
 				Step: step, Agent: v.Get("agent").Text(), Turn: v.Get("turn").Text(), Task: v.Get("task").Text(), began: v.Get("began").Int(),
-				logSize: int64(v.Get("log_size").Int()),
+				logSize: int64(v.Get("log_size").Int()), Dir: v.Get("dir").Text(),
 			})
 		}
 	}
