@@ -29,7 +29,7 @@ func (e entry) check(project store.Project) error {
 			return cmp.Or(err, fileErr)
 		}
 	}
-	return e.Rule().Check()
+	return e.Rule().Check(project.Root)
 }
 
 // inFull says all that the decision does.

@@ -26,6 +26,9 @@ func (h *handler) beforeCall() (host.Reply, error) {
 	if err = errors.Join(err, checkInErr); stop.Decision == host.Deny {
 		return stop, err
 	}
+	if ruling.notice != "" {
+		h.notices = append(h.notices, ruling.notice) // whole, however long
+	}
 	if len(ruling.expected) > 0 {
 		err = errors.Join(err, h.session.Expect(h.event.Call.ID, ruling.command, ruling.expected))
 	}

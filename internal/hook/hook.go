@@ -61,6 +61,7 @@ type handler struct {
 	project  store.Project
 	settings config.Settings
 	tail     *store.Tail // of the session's log, read at most once
+	notices  []string    // for the person
 	// forgotten is set if the session was erased for good.
 	forgotten bool
 }
@@ -95,7 +96,8 @@ func (h *handler) answer(in io.Reader) (string, error) {
 		next.Context = joinContext(reply.Context, next.Context)
 		reply, err = next, errors.Join(err, eventErr)
 	}
-	err = errors.Join(err, h.markAdviceRead())
+	notices, noticeErr := h.takeNotices()
+	reply.Message, err = joinContext(reply.Message, notices), errors.Join(err, noticeErr, h.markAdviceRead())
 	return h.hooks.Encode(h.event, reply), err
 }
 

@@ -56,6 +56,7 @@ func (h *handler) advise(step *session.Step, cause failure.Cause) (string, []ses
 		first, claimErr := h.session.ClaimAdvice(step.AgentID, found.Lesson)
 		if err = cmp.Or(claimErr, markErr); first {
 			step.Lesson = found.Lesson
+			h.notify("retro reminded the agent: " + found.Advice)
 			return found.Message(), nil, err
 		}
 	}

@@ -33,6 +33,7 @@ func (h *handler) hold(r *ruling, rules []rule.Rule, call rule.Call) error {
 		if i == len(holding)-1 {
 			reason += heldNote
 		}
+		h.notify("retro asked for `" + by.Spec.Require.Run + "` before `" + by.Spec.Require.Before + "`.")
 		r.stop(by, session.Held, reason)
 	}
 	return nil

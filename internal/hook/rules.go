@@ -26,6 +26,7 @@ type ruling struct {
 	stops   []session.Act
 
 	rewrite  host.Reply
+	notice   string        // of the rewrite, for the person
 	command  string        // that is to run
 	expected []session.Act // if it does
 }
@@ -122,10 +123,11 @@ func (h *handler) rewrite(r *ruling, book rulebook, rules []rule.Rule, call rule
 	var forAgent, forPerson []string
 	for _, by := range applied {
 		change := "`" + by.Spec.Rewrite.From + "` to `" + by.Spec.Rewrite.To + "`"
-		forAgent = append(forAgent, "Changed "+change+" in this command before it ran. "+by.Credit())
+		forAgent = append(forAgent, "Changed "+change+" in this command. "+by.Credit())
 		forPerson = append(forPerson, change+" (lesson "+by.Lesson+")")
 	}
-	r.rewrite = host.Reply{Input: input, Context: "[retro] " + strings.Join(forAgent, " "), Message: "retro changed " + strings.Join(forPerson, ", and ") + "."}
+	r.rewrite = host.Reply{Input: input, Context: "[retro] " + strings.Join(forAgent, " ")}
+	r.notice = "retro changed " + strings.Join(forPerson, ", and ") + "."
 	r.command, r.expected = command, actsOf(applied, session.Rewrote)
 	return true
 }
@@ -134,6 +136,7 @@ func (h *handler) protect(r *ruling, rules []rule.Rule, call rule.Call) {
 	for _, by := range rules {
 		if file := by.Protected(call); file != "" {
 			if by, ok := h.withAdvice(by); ok {
+				h.notify("retro kept the agent from changing " + rule.Plain(file) + ", as you asked.")
 				r.stop(by, session.Stopped, "[retro] "+rule.Plain(file)+" is protected. "+by.Advice+" "+by.Credit()+protectNote)
 				return
 			}
@@ -156,6 +159,7 @@ func (h *handler) guard(r *ruling, rules []rule.Rule, call rule.Call) (err error
 		// A stop that cannot be remembered would come every time, so it does not come at all.
 		switch first, claimErr := h.session.ClaimGuard(by.Lesson); {
 		case first:
+			h.notify("retro stopped `" + by.Guard + "` once: " + by.Advice)
 			r.stop(by, session.Stopped, by.Message())
 		case claimErr == nil:
 			r.expected = append(r.expected, session.Act{Lesson: by.Lesson, Did: session.Overridden})

@@ -57,7 +57,7 @@ func TestARewriteTellsBothAndGrantsNothing(t *testing.T) {
 	s := h.Start("s")
 	want := sim.Reply{
 		Input:   json.RawMessage(`{"command":"uv run python x.py"}`),
-		Context: "[retro] Changed `python` to `uv run python` in this command before it ran. (Lesson uv, approved by the user.)",
+		Context: "[retro] Changed `python` to `uv run python` in this command. (Lesson uv, approved by the user.)",
 		Message: "retro changed `python` to `uv run python` (lesson uv).",
 	}
 	simtest.Equal(t, run(s, "python x.py"), want)

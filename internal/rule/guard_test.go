@@ -26,7 +26,7 @@ func edit(file string) rule.Call {
 
 func checkGuard(t *testing.T, r rule.Rule, stopped, passed lines) {
 	t.Helper()
-	simtest.Must(t, r.Check())
+	simtest.Must(t, r.Check("/shop"))
 	for _, line := range stopped {
 		if call := bash(line); !call.Concerns(&r) || !r.Guards(call) {
 			t.Errorf("the guard %q lets %q through", r.Guard, line)

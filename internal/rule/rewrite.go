@@ -155,6 +155,10 @@ func (w Rewrite) isRight(c shell.Command, to []string) bool {
 // placesOf returns where c has the words, written plainly, or nil. Its operands
 // must come one after the other; flags may stand between them only if amongFlags.
 func placesOf(line string, c shell.Command, words []string, amongFlags bool) []shell.Place {
+	// The system's own program is the same under its path, which stays as it is.
+	if name := c.Words[0]; amongFlags && (name == "/bin/"+words[0] || name == "/usr/bin/"+words[0]) {
+		words = append([]string{name}, words[1:]...)
+	}
 	if c.Words[0] != words[0] {
 		return nil
 	}

@@ -4,6 +4,7 @@ package rule
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,8 +57,14 @@ func (r Rule) Acts() bool { return r.Advice != "" && (r.Prevents() || len(r.Sign
 // Prevents reports whether it acts before a mistake, and not only after one.
 func (r Rule) Prevents() bool { return r.Guard != "" || !r.Spec.IsZero() }
 
-// Check says what is wrong with the rule's guard, spec or confinement.
-func (r Rule) Check() error {
+// Check says what is wrong with the rule's guard, spec or confinement, for the project at root.
+func (r Rule) Check(root string) error {
+	for _, glob := range [...]string{r.Spec.Protect.Files, r.Spec.Require.Files, r.When.Files} {
+		// A root such as /app could as well be a folder at the top of the project.
+		if rest, ok := strings.CutPrefix(glob, filepath.ToSlash(root)+"/"); ok && strings.Count(filepath.ToSlash(root), "/") > 1 {
+			return errors.New(strconv.Quote(glob) + " would match nothing: name files from the top of the project. For example: " + strconv.Quote("/"+rest))
+		}
+	}
 	if r.Guard != "" {
 		if _, err := ParsePattern(r.Guard); err != nil {
 			return errors.New(strconv.Quote(r.Guard) + " is not a guard: give a program and plain words that follow it, such as git commit --no-verify")

@@ -84,7 +84,7 @@ func TestAGlobReadsAsInGitignore(t *testing.T) {
 	} {
 		t.Run(glob, func(t *testing.T) {
 			r := rule.Rule{Spec: rule.Spec{Protect: rule.Protect{Files: glob}}}
-			simtest.Must(t, r.Check())
+			simtest.Must(t, r.Check("/shop"))
 			for _, file := range c.in {
 				simtest.Equal(t, r.Protected(edit(file)), file)
 			}

@@ -3,10 +3,12 @@ package rule
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"retro/internal/english"
 	"retro/internal/failure"
 	"retro/internal/session"
+	"retro/internal/shell"
 )
 
 const maxExamples = 3 // of calls that failed, and as many of the others
@@ -20,6 +22,7 @@ type Past struct {
 	Agent      string
 	Passed     bool
 	Signatures []string // if it failed; a call that never ran has neither
+	Culprit    string   // the command at fault, if it failed for how it was written or set up
 	EndsTurn   bool
 }
 
@@ -34,6 +37,9 @@ func PastOf(step session.Step, locate Locator) (Past, bool) {
 	past := Past{N: step.N, Command: step.Command, PowerShell: step.PowerShell, Edits: NewCall(step.Action, locate).edits, Agent: step.AgentID}
 	if cause, failed := failure.Of(step); failed {
 		past.Signatures = cause.Signatures()
+		if (cause.Kind == failure.Habit || cause.Kind == failure.Setup) && !cause.ByHook {
+			past.Culprit = session.Brief(strings.Join(cause.Command.Words, " "), maxPattern)
+		}
 	} else {
 		past.Passed = step.Outcome == session.Succeeded
 	}
@@ -50,7 +56,8 @@ type Trial struct {
 	Examples []Example `json:"examples"`
 
 	rule           Rule
-	fixed, fixedIn int // calls that failed in the lesson's way, and their sessions
+	lastEdit       string // that a require rule counts
+	fixed, fixedIn int    // calls that failed in the lesson's way, and their sessions
 }
 
 // An Example is a call on which a rule would have fired.
@@ -100,7 +107,7 @@ func (t *Trial) fires(past Past, debts *Debts) (example Example, fires bool) {
 		}
 		holding, _ := debts.Finish(rules, "", true)
 		*debts = nil // the turn would have gone on, and the log cannot say how
-		return Example{Call: "(the end of a turn)"}, len(holding) > 0
+		return Example{Call: "(the end of a turn that changed " + t.lastEdit + ")"}, len(holding) > 0
 	case !call.Concerns(&r):
 	case r.Spec.Require.Run != "":
 		if slices.ContainsFunc(call.script, pattern(r.Spec.Require.Before).Matches) {
@@ -108,6 +115,11 @@ func (t *Trial) fires(past Past, debts *Debts) (example Example, fires bool) {
 		}
 		fires = len(debts.Hold(rules, call)) > 0
 		debts.Settle(rules, call, past.Agent, past.Passed)
+		for _, edit := range past.Edits {
+			if call.edits = []Edit{edit}; r.Spec.Require.changes(call, edit.Command) {
+				t.lastEdit = Plain(edit.File)
+			}
+		}
 	case r.Spec.Protect.Files != "":
 		example.Call = r.Protected(call)
 		fires = example.Call != ""
@@ -130,6 +142,12 @@ func (t *Trial) isOwn(past Past) bool {
 	return slices.ContainsFunc(past.Signatures, func(s string) bool { return slices.Contains(t.rule.Signatures, s) })
 }
 
+// reaches reports whether a rewrite changes the very command that was at fault.
+func (t *Trial) reaches(past Past) bool {
+	culprit := shell.Command{Words: strings.Fields(past.Culprit)}
+	return past.Culprit != "" && pattern(t.rule.Spec.Rewrite.From).Matches(culprit)
+}
+
 func (t *Trial) count(past Past, example Example) {
 	t.Fired++
 	switch {
@@ -138,7 +156,7 @@ func (t *Trial) count(past Past, example Example) {
 	case len(past.Signatures) > 0:
 		t.Failed++
 		example.Failure = Plain(past.Signatures[0])
-		if len(t.rule.Signatures) == 0 || t.isOwn(past) {
+		if t.isOwn(past) || len(t.rule.Signatures) == 0 && t.reaches(past) {
 			t.fixed++
 		}
 	}
@@ -166,12 +184,12 @@ func (t *Trial) String() string {
 		return "would have fixed no failure that retro can tie to it; what it changes in other calls cannot be replayed"
 	case !spec.Shell.IsZero():
 		return fixed + "; it is there for every other call too"
+	case t.Fired == 0:
+		return "would never have fired"
 	case spec.Require.Before == Finish:
 		return fmt.Sprintf("would have continued %d of %s%s", t.Fired, english.Count(t.Chances, "turn"), in)
 	case spec.Require.Run != "":
 		return fmt.Sprintf("would have held back %d of %s%s, of which %d went on to fail", t.Fired, english.Count(t.Chances, "such call"), in, t.Failed)
-	case t.Fired == 0:
-		return "would never have fired"
 	case spec.Rewrite.From == "":
 		return fmt.Sprintf("would have stopped %s%s: %d that failed, and %d that worked", english.Count(t.Fired, "call"), in, t.Failed, t.Passed)
 	case t.Failed > t.fixed:

@@ -174,3 +174,19 @@ func parseDebts(text string) rule.Debts {
 	}
 	return debts
 }
+
+// KeepNotices keeps lines for the person, to be shown later. One of two that come at once may be lost.
+func (s Session) KeepNotices(lines []string) error {
+	path := s.advisedPath("notices")
+	kept := readHint(path)
+	if text := strings.Join(lines, "\n"); !strings.Contains(kept, text) {
+		return s.store.replace(path, kept+"\n"+text)
+	}
+	return nil
+}
+
+// TakeNotices takes those lines away.
+func (s Session) TakeNotices() ([]string, error) {
+	text, err := s.take(s.advisedPath("notices"))
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), err
+}

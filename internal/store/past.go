@@ -24,7 +24,7 @@ func NewPast(log ID, size int64, steps []rule.Past) Past {
 	for _, step := range steps {
 		var o rawjson.Object
 		o.Int("n", step.N).Optional("command", step.Command).Flag("powershell", step.PowerShell).Optional("agent", step.Agent)
-		o.Flag("ok", step.Passed).Flag("turn", step.EndsTurn)
+		o.Flag("ok", step.Passed).Flag("turn", step.EndsTurn).Optional("culprit", step.Culprit)
 		if len(step.Signatures) > 0 {
 			o.Texts("signatures", step.Signatures)
 		}
@@ -59,6 +59,8 @@ func (p Past) Steps() (steps []rule.Past) {
 				step.Agent = v.Text()
 			case "ok":
 				step.Passed = v.IsTrue()
+			case "culprit":
+				step.Culprit = v.Text()
 			case "turn":
 				step.EndsTurn = v.IsTrue()
 			case "signatures":

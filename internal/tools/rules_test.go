@@ -311,3 +311,14 @@ func TestARuleIsTriedOnTheFilesOfAnotherMachine(t *testing.T) {
 	simtest.Must(t, err)
 	simtest.Equal(t, simtest.Use[lessons.Tried](t, h.Start("s"), "try_rule", `{"rule":{"protect":{"files":"api/gen/"}}}`).Fired, 1)
 }
+
+func TestATrialClaimsOnlyFailuresOfTheCommandThatItChanges(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start("s")
+	s.Shell("/bin/cat -A a.go").Fail("Exit code 1\ncat: illegal option -- A")
+	s.Shell("cat -A a.go && make check").Fail(simtest.NoTarget)
+	tried := simtest.Use[lessons.Tried](t, s, "try_rule", `{"rule":{"rewrite":{"from":"cat -A","to":"cat -vet"}}}`)
+	simtest.Contains(t, tried.Summary, "fixed 1 call in 1 session, and changed 0 that worked and 1 that failed another way")
+	simtest.Equal(t, tried.Examples[0].Becomes, "/bin/cat -vet a.go")
+	simtest.Refused(t, s, "try_rule", fmt.Sprintf(`{"rule":{"protect":{"files":%q}}}`, h.Project+"/gen/**"), `For example: "/gen/**"`)
+}

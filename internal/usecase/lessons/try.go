@@ -38,7 +38,7 @@ func Try(ws workspace.Workspace, c Candidate) (Tried, error) {
 	var r rule.Rule
 	var logs []store.Past
 	err = update(ws, digests, func(set *lesson.Set) (err error) {
-		if r, c.Scope, err = c.resolve(set); err != nil {
+		if r, c.Scope, err = c.resolve(set, ws.Root); err != nil {
 			return err
 		}
 		if len(r.Signatures) == 0 && !r.Spec.Shell.IsZero() {
@@ -62,7 +62,7 @@ func Try(ws workspace.Workspace, c Candidate) (Tried, error) {
 }
 
 // resolve returns the one thing to try, with its lesson's advice and signatures, and its scope.
-func (c Candidate) resolve(set *lesson.Set) (r rule.Rule, scope string, err error) {
+func (c Candidate) resolve(set *lesson.Set, root string) (r rule.Rule, scope string, err error) {
 	scope = c.Scope
 	if l := set.Find(c.Lesson); l != nil {
 		r, scope = l.Summary().Rule(), cmp.Or(scope, l.Summary().Scope)
@@ -80,7 +80,7 @@ func (c Candidate) resolve(set *lesson.Set) (r rule.Rule, scope string, err erro
 	case !r.Prevents():
 		return r, "", errors.New("pass a guard, or a rule such as " + rule.Examples)
 	}
-	return r, scope, cmp.Or(err, r.Check(), rule.CheckScope(scope))
+	return r, scope, cmp.Or(err, r.Check(root), rule.CheckScope(scope))
 }
 
 // suggestedFor returns the signatures of the failures for which a rule is suggested.
