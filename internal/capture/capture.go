@@ -31,12 +31,20 @@ type Depth struct {
 	// Skim saves time on a long history: calls that succeeded lose their output
 	// and are not redacted. Never store skimmed steps.
 	Skim bool
+	// Wanted, if set, saves more time for a search. It is given texts of a step that
+	// belong together, and if it wants none, the step has none. Never store such steps.
+	Wanted func(texts ...string) bool
 }
 
 // Call makes the step for a call. If too little output is kept to show why it
 // failed, the cause is noted in the step, so that max_output changes no signature.
 func Call(raw session.RawCall, depth Depth) session.Step {
 	action := raw.Action()
+	if depth.Wanted != nil {
+		if step, ok := unwanted(raw, action, depth); ok {
+			return step
+		}
+	}
 	if depth.Skim {
 		if step, ok := skim(raw, action, depth.MaxOutput); ok {
 			return step

@@ -40,3 +40,26 @@ func skim(raw session.RawCall, action session.Action, maxOutput int) (step sessi
 	step.Out = ""
 	return step, !failed
 }
+
+// unwanted makes a step with no input or output of a call that a search cannot
+// find. Of a call that went well it can find the command, the plan and what the agent said.
+func unwanted(raw session.RawCall, action session.Action, depth Depth) (step session.Step, ok bool) {
+	if !session.IsUniqueID(raw.ID) {
+		return step, false // only its input tells it from other calls
+	}
+	mayHaveFailed := raw.Output != "" && (raw.Outcome != session.Succeeded || action.Op == session.Shell)
+	switch {
+	case depth.Wanted(raw.Said), depth.Wanted(action.Command, action.Detail):
+		return step, false
+	case mayHaveFailed && depth.Wanted(raw.Tool, action.Subject, action.Command, raw.Output):
+		if _, wentWell := skim(raw, action, depth.MaxOutput); !wentWell {
+			return step, false
+		}
+	}
+	// What is kept tells a retro from work.
+	step = bare(raw, session.Action{Op: action.Op, Name: strings.Clone(action.Name)})
+	if action.Op == session.Skill {
+		step.Detail = strings.Clone(action.Detail)
+	}
+	return step, true
+}

@@ -59,32 +59,46 @@ type Coverage struct {
 // A step that several transcripts share, as forks do, goes to one of them.
 // A forgotten session is not visited, and its steps go to no other.
 func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) error) (Coverage, error) {
-	w := walk{History: h, visit: visit, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
-	if err := w.claimForgotten(); err != nil {
-		return w.coverage, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
+	w, err := h.newWalk(visit)
+	if err != nil {
+		return w.coverage, err
 	}
 	sources, err := h.sources(scope, &w.coverage, w.census)
 	if err != nil {
 		return w.coverage, err
 	}
 	w.coverage.Looked = append(w.coverage.Looked, h.Store.Dir())
-	if err := w.logs(ctx, scope, sources); err != nil {
+	ids, err := w.Store.Logs()
+	if err != nil {
+		w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile(w.Store.Dir(), err))
+	}
+	if err := w.logs(ctx, scope, ids, sources); err != nil {
 		return w.coverage, err
 	}
 	if !scope.All && scope.Transcripts == "" {
 		w.coverage.LeftOut = h.leftOut(scope.Root, w.census)
 	}
-	err = w.transcripts(ctx, sources, host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}})
+	depth := host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}}
+	err = w.transcripts(ctx, sources, func(source) host.Depth { return depth })
 	return w.coverage, err
 }
 
 type walk struct {
 	History
 	visit     func(Session) error
+	readLog   func(store.Session) ([]session.Step, error)
 	claims    claims
 	coverage  Coverage
 	census    census
 	forgotten store.Forgotten
+}
+
+func (h History) newWalk(visit func(Session) error) (*walk, error) {
+	w := &walk{History: h, visit: visit, readLog: store.Session.Steps, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	if err := w.claimForgotten(); err != nil {
+		return w, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
+	}
+	return w, nil
 }
 
 func (w *walk) claimForgotten() (err error) {
@@ -97,41 +111,50 @@ func (w *walk) claimForgotten() (err error) {
 	return err
 }
 
-// logs claims the steps of every log, and visits the sessions that have no transcript.
-func (w *walk) logs(ctx context.Context, scope Scope, sources []source) error {
-	ids, err := w.Store.Logs()
-	if err != nil {
-		w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile(w.Store.Dir(), err))
-	}
+// logs claims the steps of the logs, and visits the sessions that have no transcript.
+func (w *walk) logs(ctx context.Context, scope Scope, ids []store.ID, sources []source) error {
 	ids = slices.DeleteFunc(ids, w.forgotten.Has)
 	slices.Sort(ids)
 	hasTranscript := map[store.ID]bool{}
 	for _, s := range sources {
 		hasTranscript[s.id] = true
 	}
-	for _, id := range ids {
-		if err := ctx.Err(); err != nil {
-			return err
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for next := range readAhead(ctx, ids, func(id store.ID) logReading { return w.logInScope(id, scope, hasTranscript[id]) }) {
+		r := <-next
+		if r.counts {
+			w.census.add(r.Project, string(r.ID), time.Time{})
 		}
-		if info, err := w.Store.Session(id).Info(); err == nil && !hasTranscript[id] {
-			w.census.add(info.Project, string(id), time.Time{})
-			if !scope.covers(info.Project) {
-				continue
-			}
-		}
-		s, err := w.logged(id)
-		if err != nil {
-			w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(id), err))
+		if r.err != nil {
+			w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(r.ID), r.err))
 			continue
 		}
-		w.claims.take(slices.Clone(s.Steps))
-		if !hasTranscript[id] && len(s.Steps) > 0 {
-			if err := w.visit(s); err != nil {
+		w.claims.take(slices.Clone(r.Steps))
+		if !hasTranscript[r.ID] && len(r.Steps) > 0 {
+			if err := w.visit(r.Session); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return ctx.Err()
+}
+
+type logReading struct {
+	Session
+	counts bool // its project is known, and it has no transcript to be counted by
+	err    error
+}
+
+// logInScope reads a log, but not the steps of one that is another project's.
+func (w *walk) logInScope(id store.ID, scope Scope, hasTranscript bool) (r logReading) {
+	info, err := w.Store.Session(id).Info()
+	r.counts = err == nil && !hasTranscript
+	if !r.counts || scope.covers(info.Project) {
+		r.Session, r.err = w.logged(id)
+	}
+	r.ID, r.Project = id, info.Project
+	return r
 }
 
 // logged returns what the data folder has of a session.
@@ -141,7 +164,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	if err != nil {
 		return Session{}, err
 	}
-	steps, err := files.Steps()
+	steps, err := w.readLog(files)
 	return Session{
 		ID: id, Project: info.Project, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
 		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
@@ -149,7 +172,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	}, err
 }
 
-func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Depth) error {
+func (w *walk) transcripts(ctx context.Context, sources []source, depth func(source) host.Depth) error {
 	// What a captured session did is its own, even if a fork of it began as early.
 	var live, others []source
 	var done, total int64
@@ -163,7 +186,8 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth host.Dep
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	for next := range w.readAhead(ctx, append(live, others...), depth) {
+	read := func(s source) reading { return reading{s, w.Host.Read(s.Stored, depth(s))} }
+	for next := range readAhead(ctx, append(live, others...), read) {
 		r := <-next
 		if !r.forgotten {
 			w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
@@ -218,19 +242,19 @@ type reading struct {
 	host.Transcript
 }
 
-// readAhead reads a few transcripts at once, and delivers them in order.
-func (w *walk) readAhead(ctx context.Context, sources []source, depth host.Depth) <-chan chan reading {
+// readAhead reads a few sessions at once, and delivers them in order.
+func readAhead[Source, Result any](ctx context.Context, sources []Source, read func(Source) Result) <-chan chan Result {
 	const maxAhead = 4 // each holds a session in memory
-	queue := make(chan chan reading, min(runtime.GOMAXPROCS(0), maxAhead))
+	queue := make(chan chan Result, min(runtime.GOMAXPROCS(0), maxAhead))
 	go func() {
 		defer close(queue)
 		for _, s := range sources {
-			result := make(chan reading, 1)
+			result := make(chan Result, 1)
 			select {
 			case <-ctx.Done():
 				return
 			case queue <- result:
-				go func() { result <- reading{s, w.Host.Read(s.Stored, depth)} }()
+				go func() { result <- read(s) }()
 			}
 		}
 	}()

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
@@ -25,6 +26,10 @@ type Archive interface {
 	Open(path string) Stored
 	// Read returns the steps that the hooks would have logged for a session.
 	Read(Stored, Depth) Transcript
+	// Holds reports whether test passes on the JSON of any of a session's files, or one cannot be read.
+	Holds(s Stored, test func(io.Reader) bool) bool
+	// Ended returns when a session was last active, without reading it all.
+	Ended(Stored) time.Time
 }
 
 // Stored is a session in an Archive.

@@ -113,6 +113,17 @@ func ParseLine(line string, dialects Dialects) Step {
 	return s
 }
 
+// Outline returns only the time and kind of a call's line, at far less cost than
+// ParseLine. It fails for any other line, and for a call that may be retro's own.
+func Outline(line string) (s Step, ok bool) {
+	rest, _ := strings.CutPrefix(line, `{"ts":"`)
+	at, rest, _ := strings.Cut(rest, `"`)
+	if !strings.HasPrefix(rest, `,"v":2,"tool":`) || strings.Contains(rest, Plugin) {
+		return s, false
+	}
+	return Step{Kind: Call, Time: ParseTime(at)}, true
+}
+
 func (s *Step) set(key string, v rawjson.Value) {
 	switch key {
 	case "ts":

@@ -1,9 +1,14 @@
 package store
 
 import (
+	"cmp"
+	"io"
 	"iter"
+	"os"
 	"strings"
+	"time"
 
+	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
@@ -34,6 +39,55 @@ func (s Session) Steps() ([]session.Step, error) {
 		steps = append(steps, step)
 	}
 	return steps, err
+}
+
+// StepsWanted is Steps for a search: of each run of calls whose lines it does not want, it gives only the outline of the first.
+func (s Session) StepsWanted(wanted func(line string) bool) (steps []session.Step, err error) {
+	text, err := readFrom(s.logPath(), 0)
+	n, inRun := 0, false
+	for line := range strings.Lines(text) {
+		n++
+		step, isOutline := session.Outline(line)
+		if isOutline = isOutline && !wanted(line); !isOutline {
+			step = session.ParseLine(line, s.store.dialects)
+		}
+		if !isOutline || !inRun {
+			step.N = n
+			steps = append(steps, step)
+		}
+		inRun = isOutline
+	}
+	return steps, err
+}
+
+// LogHolds reports whether test passes on the session's log, or it cannot be read.
+func (s Session) LogHolds(test func(io.Reader) bool) bool {
+	f, err := os.Open(s.logPath())
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	return test(f)
+}
+
+// Span returns the times of the first and last steps of a session's log. They are zero if it has none.
+func (s Session) Span() (first, last time.Time) {
+	f, err := os.Open(s.logPath())
+	if err != nil {
+		return first, last
+	}
+	defer f.Close()
+	size, _ := f.Seek(0, io.SeekEnd) // on an error no time is found
+	window := make([]byte, 2*(session.MaxLine+1))
+	for _, offset := range [...]int64{0, max(size-int64(len(window)), 0)} {
+		n, _ := f.ReadAt(window, offset)
+		for line := range strings.Lines(string(window[:n])) {
+			if at := session.ParseTime(rawjson.Value(line).Get("ts").Text()); !at.IsZero() {
+				first, last = cmp.Or(first, at), at
+			}
+		}
+	}
+	return first, last
 }
 
 // Scan calls visit with each step of the log from a byte offset on, not numbered.

@@ -58,6 +58,7 @@ func (r *reader) call(rec *record, b block, said string, response *response) {
 			r.filed[callKey(call.AgentID, call.ID)] = true
 		}
 	}
+	r.noteCall(&call.RawCall)
 	response.calls = append(response.calls, call.entry)
 	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
 	r.calls[call.ID] = append(r.calls[call.ID], call)
@@ -143,6 +144,9 @@ func (s *shared) entryOf(call pending, ended time.Time) entry {
 
 func (r *reader) leaveUnanswered(calls []pending) {
 	for _, call := range calls {
+		if r.fileCalls[call.ID] {
+			call.Input = "{}" // its result was passed over, so only what the agent said can be found
+		}
 		r.entries[call.entry].step = capture.Call(call.RawCall, r.Depth)
 	}
 }

@@ -96,7 +96,7 @@ func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(p
 // peek reads a file up to the first record that names a working folder. It
 // ignores faults, since [Archive.Read] reports them.
 func peek(path string) (s host.Stored) {
-	readRecords(path, 8<<10, 0, func(r *record) bool {
+	readRecords(path, 8<<10, 0, nil, func(r *record) bool {
 		s.ID, s.Dir, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)
 		return s.Dir == ""
 	})

@@ -18,13 +18,14 @@ type shared struct {
 	transcript string
 	seed       maphash.Seed
 	// filed is the calls that subagents' own files hold, by [callKey].
-	filed    map[string]bool
-	tasks    []task            // calls that are still in the background
-	enqueued map[string]notice // by task: ends that the agent may never have been shown
+	filed     map[string]bool
+	tasks     []task            // calls that are still in the background
+	enqueued  map[string]notice // by task: ends that the agent may never have been shown
+	fileCalls map[string]bool   // see [shared.noteCall]
 }
 
 func newShared(depth capture.Depth, transcript string) *shared {
-	return &shared{Depth: depth, transcript: transcript, seed: maphash.MakeSeed(), filed: map[string]bool{}, enqueued: map[string]notice{}}
+	return &shared{Depth: depth, transcript: transcript, seed: maphash.MakeSeed(), filed: map[string]bool{}, enqueued: map[string]notice{}, fileCalls: map[string]bool{}}
 }
 
 // A reader makes steps of one file's records.
@@ -114,6 +115,9 @@ func (r *reader) assistant(rec *record) {
 	m := readMessage(rec.message)
 	if m.model == "<synthetic>" { // the host's "No response requested."
 		return
+	}
+	if r.Wanted != nil {
+		m.usage = "" // a search counts no tokens
 	}
 	response := r.responses.see(rec.agentID, m.id, m.usage)
 	for b := range blocks(m.content) {
@@ -235,6 +239,9 @@ func (r *reader) text(rec *record, kind session.Kind, text string) session.RawTe
 }
 
 func (r *reader) addText(text session.RawText) {
+	if r.Wanted != nil && text.ID != "" && text.Kind != session.Context && !r.Wanted(text.Text) {
+		text.Text = "…" // its id tells it from other messages
+	}
 	r.entries = append(r.entries, entry{step: capture.Text(text), ended: text.Time})
 }
 

@@ -100,7 +100,8 @@ var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", host.MaxReco
 
 // readRecords calls visit with each record of a file until it returns false.
 // With a tail, it starts at the first whole line within that many bytes of the end.
-func readRecords(path string, bufferSize int, tail int64, visit func(*record) bool) (skipped []host.Skip) {
+// passOver, if set, picks lines that are not parsed.
+func readRecords(path string, bufferSize int, tail int64, passOver func(line string) bool, visit func(*record) bool) (skipped []host.Skip) {
 	f, err := os.Open(path)
 	if err != nil {
 		return []host.Skip{host.SkipFile(path, err)}
@@ -117,6 +118,7 @@ func readRecords(path string, bufferSize int, tail int64, visit func(*record) bo
 		switch {
 		case errors.Is(err, io.EOF):
 			return skipped
+		case err == nil && passOver != nil && passOver(line):
 		case err == nil:
 			more, err = parseLine(strings.TrimPrefix(line, "\uFEFF"), visit)
 		case !errors.Is(err, errTooLong):

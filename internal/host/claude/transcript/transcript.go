@@ -35,7 +35,7 @@ func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}
-		t.Skipped = append(readRecords(path, 128<<10, depth.Tail, r.take), t.Skipped...)
+		t.Skipped = append(readRecords(path, 128<<10, depth.Tail, all.passesOver, r.take), t.Skipped...)
 		t.Version = cmp.Or(r.version, t.Version)
 		entries = append(r.finish(), entries...)
 	}
