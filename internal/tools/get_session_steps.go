@@ -24,7 +24,7 @@ func getSessionSteps() tool {
 			`With neither, you get the analyst's view: the unanalysed steps with their output trimmed and the person's words whole, its signals, and what to look for. ` +
 			`A step of kind "gap" says how many were left out from its n on: ask for that range to see them. ` +
 			`A call whose why is "rejected" was turned down by its tool, not by the person.`,
-	}, func(_ context.Context, ws workspace.Workspace, args stepsArgs) (analysis.Steps, error) {
-		return analysis.Read(ws, args.Session, args.From, args.To, args.Claim)
+	}, func(ctx context.Context, ws workspace.Workspace, args stepsArgs) (analysis.Steps, error) {
+		return analysis.Read(ctx, ws, args.Session, args.From, args.To, args.Claim)
 	})
 }

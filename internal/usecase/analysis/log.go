@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"retro/internal/friction"
+	"retro/internal/history"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/workspace"
@@ -16,6 +18,8 @@ type Log struct {
 	Info  store.Info
 	Steps []session.Step
 }
+
+var errNoLog = errors.New("there is no log")
 
 // OpenLog reads the session that a tool's argument names. Its errors are worded for the agent.
 func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
@@ -31,10 +35,27 @@ func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
 	case info.Swept > 0:
 		return Log{}, fmt.Errorf("there is no log of session %q any more: it was older than retention_days", id)
 	case !files.HasLog():
-		return Log{}, fmt.Errorf("there is no log of session %q: use a whole id from get_batch_snapshot", id)
+		return Log{}, fmt.Errorf("%w of session %q: use a whole id from get_batch_snapshot", errNoLog, id)
 	}
 	steps, err := files.Steps()
 	return Log{ID: id, Info: info, Steps: steps}, err
+}
+
+// transcribed returns a session's steps as an import would number them, or none. It writes nothing.
+func transcribed(ctx context.Context, ws workspace.Workspace, id store.ID) (steps []session.Step, err error) {
+	for _, scope := range [...]history.Scope{{Root: ws.Root}, {Root: ws.Root, All: true}} {
+		listing, err := ws.History().List(scope)
+		if err == nil {
+			err = listing.Read(ctx, []store.ID{id}, func(s history.Session) error {
+				steps = s.Steps
+				return nil
+			})
+		}
+		if err != nil || steps != nil {
+			return steps, err
+		}
+	}
+	return nil, nil
 }
 
 // Signals finds the friction in some of a session's work.

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,6 +12,7 @@ import (
 	"retro/internal/prompts"
 	"retro/internal/queue"
 	"retro/internal/session"
+	"retro/internal/store"
 	"retro/internal/usecase/chronicles"
 	"retro/internal/view"
 	"retro/internal/workspace"
@@ -30,15 +33,24 @@ type Steps struct {
 
 // Read returns the steps from..to of a session in full, or with both zero the
 // analyst's view. Only with claim does that count as a try at analysing it.
-func Read(ws workspace.Workspace, sessionID string, from, to int, claim bool) (Steps, error) {
+// A range may also be of steps that only a transcript has.
+func Read(ctx context.Context, ws workspace.Workspace, sessionID string, from, to int, claim bool) (Steps, error) {
 	log, err := OpenLog(ws, sessionID)
-	if err != nil {
-		return Steps{}, err
+	steps := log.Steps
+	isRange := from != 0 || to != 0
+	if errors.Is(err, errNoLog) || err == nil && isRange && log.Info.Origin == store.Imported && (to == 0 || to > len(steps)) {
+		if all, readErr := transcribed(ctx, ws, store.ID(sessionID)); readErr != nil || len(all) > len(steps) {
+			steps, err = all, readErr
+		}
 	}
-	if from == 0 && to == 0 {
+	switch {
+	case err != nil:
+		return Steps{}, err
+	case !isRange && log.ID == "":
+		return Steps{}, fmt.Errorf("session %s was never imported, so it has no analyst's view: pass from and to, within 1 to %d", sessionID, len(steps))
+	case !isRange:
 		return wholeView(ws, log, claim)
 	}
-	steps := log.Steps
 	if from < 0 || from > len(steps) || to != 0 && to < max(from, 1) {
 		return Steps{}, fmt.Errorf("from %d to %d is not a range of session %s, which has steps 1 to %d", from, to, sessionID, len(steps))
 	}
