@@ -40,7 +40,7 @@ type App struct {
 
 // A command declares its flags and returns what runs once they are parsed.
 type command struct {
-	usage, summary string // usage is its name, and its one argument if it takes one, in brackets if optional
+	usage, summary string // usage is its name, and its argument if it takes one: in brackets if optional, with ... if it repeats
 	setup          func(*pflag.FlagSet) (run func(context.Context) error)
 }
 
@@ -52,6 +52,7 @@ func (c command) name() string {
 func (a App) commands() []command {
 	return []command{
 		{"scan", "Rank the failures, asks and waste that keep coming back", a.scan},
+		{"search WORDS...", "Find past prompts, replies, commands, errors and lessons", a.search},
 		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
 		{"include DIR", "Count another folder's sessions with this project's", a.include},
 		{"forget [SESSION]", "Erase all that retro keeps of a session or a project, for good", a.forget},
@@ -121,7 +122,7 @@ func (a App) dispatch(ctx context.Context, args []string) error {
 	case *help:
 		_, err := fmt.Fprintf(a.Stdout, "%s.\n\nUsage: retro-mcp %s [flags]\n\n%s", c.summary, c.usage, flagUsages(flags))
 		return err
-	case strings.Contains(operand, " "): // it has several forms, and checks them itself
+	case strings.Contains(operand, " "), strings.HasSuffix(operand, "..."): // it has several forms or repeats, and checks that itself
 	case operand != "" && flags.NArg() > 1, operand != "" && flags.NArg() == 0 && !strings.HasPrefix(operand, "["):
 		return usageError(c.name() + " takes one argument, " + strings.Trim(operand, "[]"))
 	case operand == "" && flags.NArg() > 0:

@@ -24,7 +24,7 @@ func (h *handler) gate(action session.Action) host.Reply {
 	}
 	input := h.event.Call.Input
 	switch action.Name {
-	case "get_batch_snapshot", "mark_retro_done", "log_chronicle", "get_chronicle", "get_status":
+	case "get_batch_snapshot", "mark_retro_done", "log_chronicle", "get_chronicle", "get_status", "search_history":
 		return host.Reply{Decision: host.Allow, Input: withArgument(input, "session_id", quoted(string(h.session.ID)))}
 	case "get_session_steps":
 		if h.event.Agent == session.Analyst {

@@ -77,5 +77,6 @@ func all() []tool {
 		logChronicle(),
 		getChronicle(),
 		getStatus(),
+		searchHistory(),
 	}
 }
