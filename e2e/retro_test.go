@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -241,4 +242,141 @@ func TestRetroFromLinkedWorktree(t *testing.T) {
 	if !remembers(home, shop) {
 		t.Error("a session in the main checkout lacks the memory")
 	}
+}
+
+// stops names the tools at whose dialogs the person had to answer.
+func stops(e rig.Exchange) (tools []string) {
+	for _, dialog := range e.Dialogs {
+		tools = append(tools, strings.TrimPrefix(dialog.Tool, rig.ToolPrefix))
+	}
+	return tools
+}
+
+// wantNoErrors checks that every call ran: one that is refused opens no dialog either.
+func wantNoErrors(t *testing.T, requests []rig.Request) {
+	t.Helper()
+	for _, result := range requests[len(requests)-1].Results() {
+		if result.IsError {
+			t.Errorf("a call failed: %s", result.Text)
+		}
+	}
+}
+
+// lastLines returns the lines of a dialog that a small screen shows as it opens.
+func lastLines(t *testing.T, dialog rig.Dialog) string {
+	t.Helper()
+	var shown proposal
+	must(t, json.Unmarshal(dialog.Input, &shown))
+	lines := strings.Split(shown.Diff, "\n")
+	return strings.Join(lines[max(len(lines)-12, 0):], "\n")
+}
+
+// form asks several questions at once, and has the person take each guess.
+func form(questions ...string) rig.Turn {
+	const guess = "Yes (my guess)"
+	options := []rig.Args{{"label": guess, "description": "As the log suggests"}, {"label": "Skip", "description": "Leave it"}}
+	asked, answers := []rig.Args{}, rig.Args{}
+	for i, question := range questions {
+		asked = append(asked, rig.Args{"question": question, "header": fmt.Sprint("Question ", i+1), "options": options, "multiSelect": false})
+		answers[question] = guess
+	}
+	return rig.Answered(rig.Call("AskUserQuestion", rig.Args{"questions": asked}), rig.Args{"questions": asked, "answers": answers})
+}
+
+func TestARetroStopsThePersonThreeTimes(t *testing.T) {
+	t.Parallel()
+	const script = "#!/bin/sh\nmake test && git tag \"$1\"\n"
+	home := rig.Installed(t)
+	shop := newShop(home)
+	var past string
+	for range 2 {
+		s := home.Start(shop)
+		s.Prompt("Test it and tag a release.", rig.Bash("make tests"), rig.Bash("make test"))
+		s.Close()
+		past = s.ID
+	}
+	record := func(id, statement, target string, steps []int, signatures ...string) rig.Turn {
+		return rig.Retro("record_lessons", rig.Args{"session": past, "lessons": []rig.Args{{
+			"id": id, "statement": statement, "steps": steps, "confidence": 0.9,
+			"proposal": rig.Args{"target": target, "change": "The fix for " + id + "."}, "signatures": append([]string{}, signatures...),
+		}}})
+	}
+	var proposals []string
+	propose := func(name string) rig.Turn {
+		return rig.Retro("propose_memory", rig.Args{
+			"action": "new", "name": name, "type": "project", "description": "All about " + name, "body": memoryBody, "evidence": "Session " + past,
+		})
+	}
+	proposed := func(next func() rig.Turn) rig.Turn {
+		return rig.Then(func(req rig.Request) rig.Turn {
+			proposals = append(proposals, rig.Decode[proposal](t, req.Last()).ID)
+			return next()
+		})
+	}
+	rewrite := rig.Args{"rewrite": rig.Args{"from": "make tests", "to": "make test"}}
+
+	s := home.Start(shop)
+	var snap backlog
+	got := s.Prompt("/retro",
+		rig.Retro("get_batch_snapshot", nil),
+		into(t, &snap, rig.Retro("list_memories", nil)),
+		rig.Retro("get_session_steps", rig.Args{"session": past, "from": 1, "to": 3}),
+		rig.Then(func(rig.Request) rig.Turn {
+			return record("target", "There is no target tests.", "CLAUDE.md", []int{2, 3}, snap.Recurring[0].Signature)
+		}),
+		rig.Agent("retro:analyst", "Analyse session "+past+".",
+			rig.Retro("get_session_steps", rig.Args{"session": past}),
+			rig.Retro("record_lessons", rig.Args{"session": past, "lessons": []rig.Args{}}),
+			rig.Say("no lessons")),
+		form("Should a release be a script?", "Is a forced push ever allowed?", "Why is the tax called VAT?"),
+		record("release", "Releases are spelled out by hand.", "scripts/release.sh", []int{1, 1}),
+		rig.Retro("list_lessons", rig.Args{"limit": 3}),
+		rig.Retro("try_rule", rig.Args{"lesson": "target", "rule": rewrite}),
+		rig.Retro("decide_lessons", rig.Args{"decisions": []rig.Args{
+			{"id": "target", "decision": "accept", "rule": rewrite},
+			{"id": "force", "decision": "accept", "statement": "Pushes are forced.", "guard": "git push --force"},
+			{"id": "release", "decision": "accept", "text": script},
+		}}),
+		propose("tax"),
+		proposed(func() rig.Turn { return propose("staging") }),
+		proposed(func() rig.Turn { return propose("invoices") }),
+		proposed(func() rig.Turn { return rig.Retro("apply_memory", rig.Args{"proposal_ids": proposals}) }),
+		rig.Retro("mark_retro_done", nil),
+		rig.Say("That is the retro done."))
+	s.Close()
+
+	wantNoErrors(t, got.Requests)
+	wantNoErrors(t, got.Subagent)
+	if want := []string{"AskUserQuestion", "decide_lessons", "apply_memory"}; !slices.Equal(stops(got), want) {
+		t.Fatalf("stops = %q, want %q", stops(got), want)
+	}
+	wantContains(t, "the end of the dialog on lessons", lastLines(t, got.Dialogs[1]),
+		"There is no target tests.", "`make test`", "Pushes are forced.", "`git push --force`", "Releases are spelled", "scripts/release.sh")
+	wantContains(t, "the end of the dialog on memories", lastLines(t, got.Dialogs[2]), "All about tax", "All about staging", "All about invoices")
+	wantEqual(t, "the script", home.Read(filepath.Join(shop, "scripts", "release.sh")), script)
+	wantEqual(t, "memories and their index", len(readTree(t, memoryDir(t, got.Requests[0]))), 4)
+}
+
+func TestARuleFromWordsCostsOneStop(t *testing.T) {
+	t.Parallel()
+	const words, heading = "never edit anything in gen/", "Find what to enforce"
+	home := rig.Installed(t)
+	s := home.Start(newShop(home))
+
+	unasked := s.Prompt("Tidy up.", rig.Call("Skill", rig.Args{"skill": "retro:rule", "args": words}))
+	refusal := unasked.Requests[1].Last()
+	wantEqual(t, "the model's own start is refused", refusal.IsError, true)
+	wantContains(t, "the refusal", refusal.Text, "disable-model-invocation")
+	wantEqual(t, "times that the model was sent the skill", told(unasked, heading), 0)
+
+	s.Prompt("/clear")
+	got := s.Prompt("/retro:rule "+words,
+		rig.Retro("list_lessons", rig.Args{"status": "accepted"}),
+		rig.Retro("try_rule", rig.Args{"rule": rig.Args{"protect": rig.Args{"files": "gen/"}}}),
+		rig.Retro("decide_lessons", rig.Args{"decisions": []rig.Args{lessonWith("gen", "protect", rig.Args{"files": "gen/"})}}))
+	s.Close()
+
+	wantContains(t, "the skill's prompt", got.Requests[0].Text(), heading, `The user's words are "`+words+`"`)
+	wantNoErrors(t, got.Requests)
+	wantEqual(t, "stops", stops(got), []string{"decide_lessons"})
 }

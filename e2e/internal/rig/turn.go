@@ -76,8 +76,11 @@ func Ask(question, answer string) Turn {
 	options := []Args{{"label": "Yes", "description": "Do it"}, {"label": "No", "description": "Leave it"}}
 	questions := []Args{{"question": question, "header": "Choice", "options": options, "multiSelect": false}}
 	call := Call("AskUserQuestion", Args{"questions": questions})
-	return amend(call, func(b *block) { b.answered = Args{"questions": questions, "answers": Args{question: answer}} })
+	return Answered(call, Args{"questions": questions, "answers": Args{question: answer}})
 }
+
+// Answered has the person fill in the call's dialog, which then returns this input.
+func Answered(call Turn, input Args) Turn { return amend(call, func(b *block) { b.answered = input }) }
 
 // WithID gives a call the id that a model chose.
 func WithID(id string, call Turn) Turn { return amend(call, func(b *block) { b.id = id }) }
