@@ -36,7 +36,7 @@ func (e entry) check(project store.Project) error {
 func (e entry) inFull() (string, error) {
 	lines := []string{"[" + strings.ToUpper(e.verdict) + "] " + e.Statement + " (" + rule.Seen(e.Sessions) + ")"}
 	if e.Change != "" {
-		lines = append(lines, fixLabel(e.Target)+": "+e.Change)
+		lines = append(lines, strings.TrimSpace("Fix "+rule.FixPlace(e.Target))+": "+e.Change)
 	}
 	var err error
 	if e.verdict == rule.Accept {
@@ -47,22 +47,6 @@ func (e entry) inFull() (string, error) {
 		lines = append(lines, e.withoutAcceptance())
 	}
 	return strings.Join(lines, "\n  ") + "\n", err
-}
-
-func fixLabel(target string) string {
-	switch target {
-	case "", "unplaced":
-		return "Fix"
-	case "memory":
-		return "Fix, as a memory"
-	case "global":
-		return "Fix, in your own set-up"
-	case "tool":
-		return "Fix, with a tool that is missing"
-	case "done":
-		return "Already fixed"
-	}
-	return "Fix in " + target
 }
 
 func (e entry) withoutAcceptance() string {
@@ -83,7 +67,11 @@ func (e entry) withoutAcceptance() string {
 func (e entry) effects() (lines []string, err error) {
 	r := e.Rule()
 	if isSpoken := len(r.Signatures) > 0 || r.Guard != "" || r.Spec.Require.Run != "" || r.Spec.Protect.Files != ""; r.Acts() && isSpoken {
-		lines = append(lines, "Advice to the agent: "+r.Advice)
+		advice := r.Advice
+		if advice == e.Statement {
+			advice = "the problem, as worded above."
+		}
+		lines = append(lines, "Advice to the agent: "+advice)
 	}
 	for i, signature := range r.Signatures {
 		if i < len(e.Errors) && e.Errors[i] != "" {
@@ -131,17 +119,17 @@ func (e entry) inShort() (change string, details []string) {
 	}
 	r := e.Rule()
 	add(!r.Spec.IsZero(), r.Spec.Short())
-	add(r.Guard != "", "stop `"+r.Guard+"` once")
-	add(r.Acts() && len(r.Signatures) > 0, "advice")
+	add(r.Guard != "", "stop `"+r.Guard+"` once a session")
+	add(r.Acts() && len(r.Signatures) > 0, "advice after this error")
 	switch {
 	case len(on) == 0:
-		on = []string{"Nothing is switched on"}
+		on = []string{"Switches nothing on"}
 	case e.Scope == rule.UserScope:
-		on[0] = "On in all projects: " + on[0]
+		on[0] = "Switches on in all projects: " + on[0]
 	default:
-		on[0] = "On: " + on[0]
+		on[0] = "Switches on: " + on[0]
 	}
 	add(e.file.Text != "", "retro creates "+e.file.Path)
-	add(e.file.Text == "" && e.Change != "" && fixLabel(e.Target) == "Fix in "+e.Target, "the agent edits "+e.Target)
+	add(e.file.Text == "" && e.Change != "" && rule.FixPlace(e.Target) == "in "+e.Target, "the agent edits "+e.Target)
 	return "Accept: " + e.Statement, on
 }

@@ -55,21 +55,21 @@ type proposal struct {
 
 func (p proposal) inShort() (change string, details []string) {
 	name := rule.Plain(strings.NewReplacer("-", " ", "_", " ").Replace(p.Name))
-	detail := rule.Plain(p.Description)
+	description := rule.Plain(p.Description)
 	switch p.Action {
 	case "new":
-		change = "Remember “" + name + "” in every session"
+		change = "Remember in every session: " + description
 	case "strengthen":
-		change = "Rewrite the memory “" + name + "”"
+		change = "Rewrite the memory “" + name + "” as: " + description
 	case "stale":
-		change, detail = "Mark the memory “"+name+"” as doubtful", "Its text stays."
+		change, details = "Mark the memory “"+name+"” as doubtful", []string{"Its text stays"}
 	case "delete":
-		change, detail = "Delete the memory “"+name+"”", "Later sessions no longer load it."
+		change, details = "Delete the memory “"+name+"”", []string{"Later sessions no longer load it"}
 	default:
-		change, detail = "Undo retro's last change to “"+name+"”", "It goes back to what it was."
+		change, details = "Undo retro's last change to “"+name+"”", []string{"It goes back to what it was"}
 	}
 	if len(p.Warnings) > 0 {
-		change += " (see its warning)"
+		details = append(details, "Note its warning, above")
 	}
-	return change, []string{detail}
+	return change, details
 }

@@ -3,43 +3,68 @@ package approval
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"retro/internal/clip"
+	"golang.org/x/text/width"
 )
 
-// summaryWidth is the most characters that a dialog shows on one line of an 80-column screen.
-const summaryWidth = 68
+const (
+	// summaryWidth is how many columns of text a dialog shows on an 80-column screen, beside a change's number.
+	summaryWidth = 65
+	// changeHeight is how many lines a change may fill, so that three fit on the smallest screen.
+	changeHeight = 3
+)
 
-// A summary ends a dialog. Its lines do not wrap, so that three changes fit on the smallest screen.
+// A summary ends a dialog. It breaks its own lines, so that its height is known.
 type summary struct {
 	lines []string
 	count int
 }
 
-// add names the next change. Its details share a line as far as they fit.
+// add names the next change. Its details share a line as far as they fit, and
+// the change has the lines that they leave, or one.
 func (s *summary) add(change string, details []string) {
-	s.count++
-	s.lines = append(s.lines, shortLine(strconv.Itoa(s.count)+". "+change))
-	for i, detail := range details {
-		last := &s.lines[len(s.lines)-1]
-		if joined := *last + "; " + detail; i > 0 && joined == shortLine(joined) {
-			*last = joined
+	var packed []string
+	for _, detail := range details {
+		if last := len(packed) - 1; last >= 0 && fits(packed[last]+"; "+detail) {
+			packed[last] += "; " + detail
 		} else {
-			s.lines = append(s.lines, shortLine("   "+detail))
+			packed = append(packed, wrap(detail, 1)...)
 		}
 	}
+	s.count++
+	lines := append(wrap(change, max(changeHeight-len(packed), 1)), packed...)
+	s.lines = append(s.lines, strconv.Itoa(s.count)+". "+strings.Join(lines, "\n   "))
 }
 
 func (s *summary) String() string { return "IN SHORT, a yes means:\n" + strings.Join(s.lines, "\n") }
 
-func shortLine(text string) string {
-	if utf8.RuneCountInString(text) <= summaryWidth {
-		return text
+// wrap breaks text into at most height lines, and marks a cut with an ellipsis.
+func wrap(text string, height int) (lines []string) {
+	for !fits(text) {
+		line := within(text, summaryWidth-1)
+		if i := strings.LastIndexByte(line, ' '); i > len(line)*3/4 { // some scripts have no spaces
+			line = line[:i]
+		}
+		if len(lines) == height-1 {
+			return append(lines, line+"…")
+		}
+		lines, text = append(lines, line), strings.TrimLeft(text[len(line):], " ")
 	}
-	start := clip.Chars(text, summaryWidth-1)
-	if i := strings.LastIndexByte(start, ' '); i > len(start)*3/4 { // some scripts have no spaces
-		return start[:i] + "…"
+	return append(lines, text)
+}
+
+func fits(text string) bool { return within(text, summaryWidth) == text }
+
+// within returns as much of the start of text as fills so many columns.
+func within(text string, columns int) string {
+	for i, r := range text {
+		columns--
+		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+			columns--
+		}
+		if columns < 0 {
+			return text[:i]
+		}
 	}
-	return start
+	return text
 }

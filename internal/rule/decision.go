@@ -115,3 +115,20 @@ func Seen(sessions int) string {
 	}
 	return "seen in " + strconv.Itoa(sessions) + " sessions"
 }
+
+// FixPlace says in a person's words where a fix with this target goes, or is "" if it has no place yet.
+func FixPlace(target string) string {
+	switch target {
+	case "", "unplaced":
+		return ""
+	case "memory":
+		return "as a memory"
+	case "global":
+		return "in your own set-up"
+	case "tool":
+		return "with a tool that is missing"
+	case "done":
+		return "made already"
+	}
+	return "in " + target
+}

@@ -23,7 +23,7 @@ func applyMemory() tool {
 		name:   "apply_memory",
 		title:  "Save to memory",
 		effect: asksFirst,
-		description: "Retro saves these memories only if you say yes.\n\n" +
+		description: "Retro saves these memories only if you say yes." + dialogHelp +
 			`For the agent: this writes proposed changes to memory, all or none. Its dialog shows the person the exact diff, ` +
 			`so do not ask them first, and pass all the proposals in one call. If they decline, nothing is written.`,
 	}, func(ctx context.Context, ws workspace.Workspace, args applyArgs) (applyResult, error) {
