@@ -30,6 +30,11 @@ func SourceOf(checkout string, folders []string) store.Source {
 	return store.Source{Checkout: checkout, Folders: folders, Stamp: strconv.FormatUint(stamp.Sum64(), 36)}
 }
 
+// IsCurrent reports whether the files that a source describes are as they were.
+func IsCurrent(source store.Source) bool {
+	return source.Stamp == SourceOf(source.Checkout, source.Folders).Stamp
+}
+
 // AwaitSummaries returns once the summaries are those of the checkout's lesson
 // files as they are. If they are not, it asks the running server for new ones,
 // because the hook cannot read a lesson.
@@ -40,7 +45,7 @@ func AwaitSummaries(project store.Project, checkout string, wait time.Duration) 
 		if err != nil || source.Checkout == "" { // with nothing to compare, the server's own check decides
 			return err
 		}
-		isCurrent := source.Stamp == SourceOf(source.Checkout, source.Folders).Stamp
+		isCurrent := IsCurrent(source)
 		switch {
 		case isCurrent && source.Checkout == checkout:
 			return nil

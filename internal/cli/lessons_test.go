@@ -5,7 +5,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"retro/internal/host/claude"
 	"retro/internal/lesson"
@@ -45,6 +47,7 @@ func TestLessonsListsShowsAndSwitchesOff(t *testing.T) {
 			h := simtest.Host(t)
 			simtest.Contains(t, lessonsSay(t, h), "no lessons here yet")
 			simtest.Learn(t, h, toMakeTest+`,"scope":"`+scope+`"`)
+			simtest.Contains(t, lessonsSay(t, h), "no session since you approved it", "retro-mcp lessons off make-check")
 			simtest.Equal(t, isRewritten(h, "a"), true)
 			files := simtest.Files(t, h.Project)
 
@@ -96,4 +99,25 @@ func TestALessonWhoseFileChangedIsNamedOnceASession(t *testing.T) {
 	simtest.Contains(t, start("next"), "make-check has changed")
 	lessonsSay(t, h, "off", "make-check")
 	simtest.Equal(t, start("later"), "")
+}
+
+func TestASessionsStartWaitsForTheServerToReadAChangedFile(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, toMakeTest)
+	ws := simtest.Workspace(t, h)
+	opener, now := h.Opener(h.Project), h.Now
+	opener.Now = func() time.Time { return now } // the host's clock is not for concurrent use
+	var server sync.WaitGroup
+	server.Go(func() { lessons.Watch(t.Context(), opener, ws) })
+	t.Cleanup(server.Wait)
+	path := filepath.Join(h.Project, ".retro", "archive", "make-check.md")
+	approved, err := os.ReadFile(path)
+	simtest.Must(t, err)
+	startWith := func(id, text string) string {
+		simtest.Write(t, path, text)
+		return h.Send(sim.Payload{Event: claude.SessionStart, SessionID: id, Cwd: h.Project}).Message
+	}
+
+	simtest.Contains(t, startWith("changed", strings.Replace(string(approved), "to: make test", "to: make deploy", 1)), "make-check has changed")
+	simtest.Equal(t, startWith("restored", string(approved)), "")
 }

@@ -1,11 +1,20 @@
 package hook
 
+import (
+	"retro/internal/approval"
+	"retro/internal/host"
+	"retro/internal/project"
+)
+
 // changedLessons tells the person, once a session, which approved lessons are off
 // because their files have changed. The server finds that out as it starts, which
-// may be after the session has, so each typed prompt looks too.
+// may take longer than a session's start waits, so each typed prompt looks too.
 func (h *handler) changedLessons() (string, error) {
 	if !h.settings.Recall || !h.event.Attended {
 		return "", nil
+	}
+	if h.event.Kind == host.SessionStarted && !h.awaitLessons() {
+		return "", nil // what the server last found may no longer be true
 	}
 	notice, err := h.project.Changed()
 	if notice == "" {
@@ -15,4 +24,17 @@ func (h *handler) changedLessons() (string, error) {
 		return "", err
 	}
 	return notice, nil
+}
+
+// awaitLessons reports whether the server has read the lesson files as they are.
+// It waits for that only if something was approved here, and a file has changed.
+func (h *handler) awaitLessons() bool {
+	if h.project.ApprovedAt().IsZero() && h.store.User().ApprovedAt().IsZero() {
+		return true
+	}
+	source, err := h.project.Source()
+	if err != nil || approval.IsCurrent(source) {
+		return err == nil
+	}
+	return approval.AwaitSummaries(h.project, project.Checkout(h.workDir()), refreshWait) == nil
 }

@@ -3,7 +3,6 @@ package screen
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"retro/internal/english"
 	"retro/internal/lesson"
@@ -28,7 +27,8 @@ func (p *Page) Lessons(all lessons.Overview) {
 		p.Hang(Red, "! ", problem)
 	}
 	if len(all.Lessons) > 0 {
-		p.Text(Dim, "retro-mcp lessons show ID gives the evidence, and off ID switches one off.")
+		p.Text(Dim, "The evidence for one: retro-mcp lessons show %s", all.Lessons[0].ID)
+		p.Text(Dim, "To switch one off: retro-mcp lessons off %s", all.Lessons[0].ID)
 	}
 }
 
@@ -44,6 +44,9 @@ func (p *Page) Lesson(l lessons.Standing) {
 	p.Text(Bold, "Evidence, newest first")
 	for _, c := range l.Cited[:min(len(l.Cited), most)] {
 		where := fmt.Sprintf("session %s, steps %d-%d", c.Session, c.Steps[0], c.Steps[1])
+		if c.Steps[0] == c.Steps[1] {
+			where = fmt.Sprintf("session %s, step %d", c.Session, c.Steps[0])
+		}
 		if c.Time.IsZero() {
 			p.Text(Dim, "%s: its log is not on this machine", where)
 			continue
@@ -55,7 +58,7 @@ func (p *Page) Lesson(l lessons.Standing) {
 		}
 	}
 	if more := len(l.Cited) - most; more > 0 {
-		p.Text(Dim, "And %s, which --json lists.", english.Count(more, "more piece"))
+		p.Text(Dim, "And %d more, which --json lists.", more)
 	}
 }
 
@@ -69,14 +72,16 @@ func (p *Page) lesson(l lessons.Standing, inFull bool) {
 		}
 	}
 	field(Plain, "problem", l.Statement+" ("+l.Seen+")")
-	if inFull && l.Proposal.Change != "" {
-		field(Plain, "fix", cmp.Or(l.Proposal.Target, "unplaced")+": "+l.Proposal.Change)
+	speaks := l.Outcome != nil && len(l.Signatures) > 0
+	prevents := !l.Rule.IsZero() || l.Guard != ""
+	if l.Proposal.Change != "" && (inFull || !speaks && !prevents) {
+		field(Plain, "fix", fixOf(l.Proposal))
 	}
 	field(Plain, "rule", l.Rule.String())
 	if l.Guard != "" {
 		field(Plain, "guard", "stops `"+l.Guard+"` once a session")
 	}
-	if speaks := l.Outcome != nil && len(l.Signatures) > 0; speaks && (inFull || l.Rule.IsZero() && l.Guard == "") {
+	if speaks && (inFull || !prevents) {
 		field(Plain, "advice", cmp.Or(l.Advice, l.Proposal.Change))
 	} else if inFull {
 		field(Plain, "advice", l.Advice)
@@ -84,12 +89,19 @@ func (p *Page) lesson(l lessons.Standing, inFull bool) {
 	field(Plain, "only for", l.When.String())
 	style, state := stateOf(l)
 	field(style, "state", state)
-	if l.Outcome != nil && l.State != lesson.Inert {
-		field(Plain, "outcome", outcomeOf(*l.Outcome))
+	if o := l.Outcome; o != nil && l.State != lesson.Inert && (l.State == lesson.On || !isUntried(*o)) {
+		field(Plain, "outcome", outcomeOf(*o))
 	}
 	if inFull {
 		p.Field(Dim, "file     ", l.File)
 	}
+}
+
+func fixOf(fix lesson.Proposal) string {
+	if place := rule.FixPlace(fix.Target); place != "" {
+		return place + ": " + fix.Change
+	}
+	return fix.Change
 }
 
 func stateOf(l lessons.Standing) (Style, string) {
@@ -111,7 +123,7 @@ func stateOf(l lessons.Standing) (Style, string) {
 	case l.State == lesson.Duplicate:
 		return Dim, "off: " + l.DuplicateOf + " acts in its place"
 	case l.Status == lesson.Accepted:
-		return Dim, "accepted, with nothing to switch on"
+		return Dim, "accepted: it has no rule or advice to switch on"
 	case l.Status.IsOpen():
 		return Plain, "open: /retro all decides on it"
 	case l.Status == lesson.Evicted:
@@ -120,14 +132,30 @@ func stateOf(l lessons.Standing) (Style, string) {
 	return Dim, "rejected"
 }
 
+func isUntried(o lesson.Outcome) bool { return o.Fired+o.Recalled+o.TotalSince == 0 }
+
 func outcomeOf(o lesson.Outcome) string {
 	switch {
 	case o.Verdict == lesson.Held && o.SessionsBefore > 0:
 		return fmt.Sprintf("held: in %d of %d sessions before, in none of the last %d", o.SessionsBefore, o.TotalBefore, o.Clean)
+	case isUntried(o):
+		return "too early to tell: no session since you approved it"
 	case o.Fired+o.Recalled+o.SessionsSince == 0:
 		return "too early to tell: nothing has set it off in " + english.Count(o.TotalSince, "session")
 	}
-	return strings.ReplaceAll(string(o.Verdict), "_", " ") + ": " + o.String()
+	return verdictWords(o.Verdict) + ": " + o.String()
+}
+
+func verdictWords(verdict lesson.Verdict) string {
+	switch verdict {
+	case lesson.TooEarly:
+		return "too early to tell"
+	case lesson.Caught:
+		return "still tried, and caught"
+	case lesson.Recurred:
+		return "not working"
+	}
+	return string(verdict)
 }
 
 // SwitchedOff says what came of switching a lesson off, given how it stood before.
