@@ -19,7 +19,10 @@ func (h *handler) sessionStart() (reply host.Reply, err error) {
 	_, err = h.queue()
 	notice, exportErr := h.offerChronicle()
 	reply.Context, err = joinContext(notice, h.checkInNotice()), errors.Join(err, exportErr, h.setUpShell())
+	index, memoryErr := h.memoryIndex()
+	err = errors.Join(err, memoryErr)
 	if h.event.Compacted {
+		reply.Context = joinContext(reply.Context, index)
 		return reply, errors.Join(err, h.session.ForgetAdvice(h.event.AgentID))
 	}
 	if problems := h.settings.Problems; len(problems) > 0 {
@@ -32,6 +35,7 @@ func (h *handler) sessionStart() (reply host.Reply, err error) {
 			reply.Context = joinContext(reply.Context, analysisRequest)
 		}
 	}
+	reply.Context = joinContext(reply.Context, index) // last, since a host may cut a long text
 	changed, changedErr := h.changedLessons()
 	reply.Message = joinContext(h.announcement(), changed)
 	return reply, errors.Join(err, changedErr)

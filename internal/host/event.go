@@ -127,14 +127,3 @@ type Reply struct {
 	Reason   string        // for the agent, with Deny
 	Input    rawjson.Value // replaces the call's arguments
 }
-
-// Folders are the places that a host gives to retro. Each is "" if the
-// environment does not say where it is.
-type Folders interface {
-	// DataDir is the data folder, unless RETRO_DATA_DIR names another.
-	DataDir() string
-	// UserDir holds the person's own settings and prompts.
-	UserDir() string
-	// ChronicleDir holds the chronicles of the project at root.
-	ChronicleDir(root string) string
-}

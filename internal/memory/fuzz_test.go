@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"retro/internal/host"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -79,7 +81,7 @@ func FuzzIndex(f *testing.F) {
 				}
 			}
 		}
-		if use := s.index.usage(); len(use.loaded) > min(maxIndexLines, use.lines-use.cut) {
+		if use := s.index.usage(); len(use.loaded) > min(host.MaxIndexLines, use.lines-use.cut) {
 			t.Errorf("%d lines of %q load", len(use.loaded), text)
 		}
 	})

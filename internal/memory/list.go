@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"retro/internal/clip"
+	"retro/internal/host"
 	"retro/internal/redact"
 )
 
@@ -84,7 +85,7 @@ func (f Folder) List() (Listing, error) {
 	use, indexRefs, memories := s.index.usage(), s.indexRefs(), s.sorted()
 	list := Listing{
 		Dir: f.Dir, Off: f.Off, Memories: []Memory{}, History: s.history.latest(), Problems: s.folderProblems(use, indexRefs),
-		Index: IndexUse{Lines: use.lines, MaxLines: maxIndexLines, Chars: use.chars, MaxChars: maxIndexChars, OverLimit: use.cut > 0},
+		Index: IndexUse{Lines: use.lines, MaxLines: host.MaxIndexLines, Chars: use.chars, MaxChars: host.MaxIndexChars, OverLimit: use.cut > 0},
 	}
 
 	duplicates := map[*memoryFile][]string{}

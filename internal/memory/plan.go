@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/host"
 	"retro/internal/textfile"
 )
 
@@ -241,5 +242,5 @@ func (s *snapshot) checkFit(changes ...*change) error {
 	}
 	use := s.index.usage()
 	return fmt.Errorf("no room in MEMORY.md: it would have %d lines and %d characters, Claude Code loads only the first %d and %d, and %q would not load; %s, then propose again",
-		use.lines, use.chars, maxIndexLines, maxIndexChars, excerpt(missing[0].text, 60), s.waysToMakeRoom(changes))
+		use.lines, use.chars, host.MaxIndexLines, host.MaxIndexChars, excerpt(missing[0].text, 60), s.waysToMakeRoom(changes))
 }

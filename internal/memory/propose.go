@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"retro/internal/host"
 	"retro/internal/redact"
 )
 
@@ -44,8 +45,8 @@ func (f Folder) Propose(req Request, now time.Time) (Proposal, error) {
 			c.warnf("%s says nearly the same: consider strengthening it instead", similar[0].Name)
 		}
 	}
-	if use := s.index.usage(); c.Action == ActionNew && (use.lines > maxIndexLines*9/10 || use.chars > maxIndexChars*9/10) {
-		c.warnf("MEMORY.md is nearly full: %d of %d lines, %d of %d characters", use.lines, maxIndexLines, use.chars, maxIndexChars)
+	if use := s.index.usage(); c.Action == ActionNew && (use.lines > host.MaxIndexLines*9/10 || use.chars > host.MaxIndexChars*9/10) {
+		c.warnf("MEMORY.md is nearly full: %d of %d lines, %d of %d characters", use.lines, host.MaxIndexLines, use.chars, host.MaxIndexChars)
 	}
 	if len(c.edits) > 0 && s.indexPath != f.path(indexFile) {
 		c.warnf("MEMORY.md is a link, so the file that changes is %s", s.indexPath)

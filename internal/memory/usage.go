@@ -6,14 +6,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"retro/internal/host"
 	"retro/internal/textfile"
-)
-
-// How much of the index Claude Code loads. Its "25KB" is the length of a
-// JavaScript string, so it counts UTF-16 units and not bytes.
-const (
-	maxIndexLines = 200
-	maxIndexChars = 25000
 )
 
 // A usage is how much of an index Claude Code loads when a session starts.
@@ -49,7 +43,7 @@ func (ix *index) usage() usage {
 		for _, r := range text {
 			result.chars += utf16.RuneLen(r)
 		}
-		if i >= maxIndexLines || result.chars > maxIndexChars {
+		if i >= host.MaxIndexLines || result.chars > host.MaxIndexChars {
 			result.cut++
 		} else if !isBlank(text) {
 			result.loaded[l] = true

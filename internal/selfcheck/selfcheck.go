@@ -143,7 +143,7 @@ func (st *Status) checkData(s Subject) {
 		other := store.Open(dir)
 		info, _ := os.Stat(dir)
 		if logs, _ := other.Logs(); len(logs) > 0 && !os.SameFile(info, ours) {
-			st.add("data_split", fmt.Sprintf("The data is split: %s, from another way of loading retro, has %s that %s lacks.",
+			st.add("data_split", fmt.Sprintf("The data is split: %s, from another host or way of loading retro, has %s that %s lacks.",
 				dir, english.Count(len(logs), "session"), s.Store.Dir()),
 				s.Setup.Fixes.DataSplit+" To keep the other's sessions, move its events-* and session-* files across.")
 		}

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -18,6 +19,9 @@ const (
 // ErrLaterFormat means that a later release of retro has written the folder. Its
 // files may mean something else by now, so this one must change none of them.
 var ErrLaterFormat = errors.New("the data folder is from a later release of retro")
+
+// IsInUse reports whether retro has opened dir as its data folder.
+func IsInUse(dir string) bool { return dir != "" && exists(filepath.Join(dir, formatFile)) }
 
 // checkFormat takes a file without a number in it for damage to our own.
 func (s Store) checkFormat() error {

@@ -2,7 +2,6 @@ package claude
 
 import (
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -15,20 +14,6 @@ type Env host.Env
 
 // StartDir is the folder in which the session started, or "" outside a session.
 func (env Env) StartDir() string { return env("CLAUDE_PROJECT_DIR") }
-
-// DataDir implements [host.Folders].
-func (env Env) DataDir() string {
-	if dir := env("CLAUDE_PLUGIN_DATA"); dir != "" {
-		return dir
-	}
-	return under(env.ConfigDir(), "plugins", "data", "retro-retro")
-}
-
-// UserDir implements [host.Folders].
-func (env Env) UserDir() string { return under(env.ConfigDir(), "retro") }
-
-// ChronicleDir implements [host.Folders].
-func (env Env) ChronicleDir(root string) string { return under(env.ProjectDir(root), "chronicle") }
 
 // under returns a path in dir, or "" if dir is unknown.
 func under(dir string, names ...string) string {
@@ -68,16 +53,7 @@ func (env Env) ProjectDir(root string) string {
 }
 
 // Home is the person's home folder, or "".
-func (env Env) Home() string {
-	first, second := "HOME", "USERPROFILE"
-	if runtime.GOOS == "windows" { // Git Bash sets a HOME that Claude Code does not use
-		first, second = second, first
-	}
-	if home := env(first); home != "" {
-		return home
-	}
-	return env(second)
-}
+func (env Env) Home() string { return host.Env(env).Home() }
 
 // Slug returns the name of Claude Code's folder for path. Different paths can
 // share a slug, so it never identifies a project.

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,6 +12,63 @@ import (
 
 	"retro/internal/textfile"
 )
+
+// Settings is what retro reads of one of Claude Code's settings files.
+type Settings struct {
+	MemoryDir        *string        `json:"autoMemoryDirectory"`
+	MemoryEnabled    *bool          `json:"autoMemoryEnabled"`
+	HooksOff         *bool          `json:"disableAllHooks"`
+	ManagedHooksOnly *bool          `json:"allowManagedHooksOnly"`
+	Excludes         []string       `json:"claudeMdExcludes"`
+	Plugins          map[string]any `json:"enabledPlugins"` // each is true, false or a list
+	Env              map[string]any `json:"env"`
+}
+
+// ReadSettings is as strict as Claude Code, which drops a whole file for a
+// comment, a trailing comma or one value of the wrong type.
+func ReadSettings(file string) (Settings, error) {
+	var s Settings
+	if err := ReadJSON(file, &s); err != nil {
+		return Settings{}, err
+	}
+	return s, nil
+}
+
+// ReadJSON decodes one of Claude Code's files. One that is missing or blank
+// leaves into as it is. The error does not name the file.
+func ReadJSON(file string, into any) error {
+	text, err := ReadJSONText(file)
+	if err != nil || text == "" {
+		return err
+	}
+	err = json.Unmarshal([]byte(text), into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return errors.New(wrong.Field + " cannot be a " + wrong.Value)
+	}
+	if err != nil {
+		return errors.New("it is not a plain JSON object (no comments or trailing commas)")
+	}
+	return nil
+}
+
+// AllSettingsFiles lists every file that applies to a session, weakest first.
+func (env Env) AllSettingsFiles(root, workDir string) []string {
+	return append(env.SettingsFiles(root, workDir), ManagedSettingsFiles(ManagedDir())...)
+}
+
+// UserSettingsFile is the person's own settings, or "" if there is no configuration folder.
+func (env Env) UserSettingsFile() string { return under(env.ConfigDir(), "settings.json") }
+
+// UserVariable returns the value that the person's settings give to a variable in every session.
+func (env Env) UserVariable(key string) string {
+	// Other hosts' hooks ask at each event, so a file that does not name it is not parsed.
+	if text, _ := ReadJSONText(env.UserSettingsFile()); !strings.Contains(text, key) {
+		return ""
+	}
+	user, _ := ReadSettings(env.UserSettingsFile()) // doctor names a file that cannot be read
+	value, _ := user.Env[key].(string)
+	return value
+}
 
 // ReadJSONText returns the text of one of Claude Code's JSON files, or "" if it
 // is missing or blank. The error does not name the file.
@@ -39,8 +97,8 @@ func (env Env) SettingsFiles(root, workDir string) []string {
 		workDir = root
 	}
 	var files []string
-	if config := env.ConfigDir(); config != "" {
-		files = append(files, filepath.Join(config, "settings.json"))
+	if user := env.UserSettingsFile(); user != "" {
+		files = append(files, user)
 	}
 	files = append(files,
 		filepath.Join(workDir, ".claude", "settings.json"),

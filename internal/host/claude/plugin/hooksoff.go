@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"retro/internal/host"
+	"retro/internal/host/claude"
 )
 
 // modesWithoutHooks are the variables behind --bare and --safe-mode.
@@ -22,7 +23,7 @@ func (h Host) hookProblems(id string, own, managed []string) (problems []host.Pr
 	}
 	exempt := false // the organization has enabled the plugin, so its hooks count as managed
 	for _, file := range slices.Concat(own, managed) {
-		s, _ := readSettings(file) // Claude Code drops such a file too, and Memory names it
+		s, _ := claude.ReadSettings(file) // Claude Code drops such a file too, and Memory names it
 		isManaged := slices.Contains(managed, file)
 		if s.HooksOff != nil {
 			allOff = fileIf(*s.HooksOff, file)

@@ -43,3 +43,15 @@ func TestSettingsThatStopTheHooksAreNamed(t *testing.T) {
 		})
 	}
 }
+
+// hostWith returns the host in an environment of NAME=value pairs.
+func hostWith(pairs ...string) Host {
+	return New(func(key string) string {
+		for _, pair := range pairs {
+			if name, value, _ := strings.Cut(pair, "="); name == key {
+				return value
+			}
+		}
+		return ""
+	})
+}

@@ -26,14 +26,14 @@ const reinstall = "Run make install in retro's checkout, or unpack the release a
 var fixes = host.Fixes{
 	HooksNotFiring: "Fix any other problem named here, then start a new session: one that began before the install has no hooks. " +
 		"If that is not enough, see /hooks in Claude Code, and plugin.log in the data folder.",
-	DataSplit: "Load retro one way only, or set RETRO_DATA_DIR under env in Claude Code's settings.json, so that every route uses one folder.",
+	DataSplit: "Load retro one way only, or set RETRO_DATA_DIR under env in Claude Code's settings.json, so that every route and host uses one folder.",
 	MemoryOff: "Remove that setting, or switch auto memory on with /memory in Claude Code.",
 }
 
 // Inspect implements [host.Inspector].
 func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) host.Setup {
 	in := h.installation(root, workDir)
-	s := host.Setup{Since: in.since, DataDirs: h.dataDirs(), Versions: host.Versions{Server: version.Version}, Problems: in.problems, Fixes: fixes}
+	s := host.Setup{Since: in.since, DataDirs: h.dataDirs(), Versions: host.Versions{Server: version.Version}, Problems: append(in.problems, h.settingsSplit()...), Fixes: fixes}
 	add := func(kind, what, fix string) {
 		s.Problems = append(s.Problems, host.Problem{Kind: kind, What: what, Fix: fix})
 	}

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/config"
 	"retro/internal/host"
+	"retro/internal/host/claude"
 	"retro/internal/session"
 )
 
@@ -47,8 +49,8 @@ func (h Host) installation(root, workDir string) (in installation) {
 	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" && manifestVersion(source.Path) != "" {
 		in.dirs = slices.Insert(in.dirs, 0, source.Path)
 	}
-	for _, file := range h.allSettingsFiles(root, workDir) {
-		s, _ := readSettings(file) // Claude Code drops such a file too, and Memory names it
+	for _, file := range h.AllSettingsFiles(root, workDir) {
+		s, _ := claude.ReadSettings(file) // Claude Code drops such a file too, and Memory names it
 		if enabled, set := s.Plugins[in.id].(bool); set {
 			in.disabledBy = fileIf(!enabled, file)
 		}
@@ -57,7 +59,7 @@ func (h Host) installation(root, workDir string) (in installation) {
 }
 
 func (in *installation) read(file string, into any) {
-	if err := readJSON(file, into); err != nil {
+	if err := claude.ReadJSON(file, into); err != nil {
 		in.problems = append(in.problems, host.Problem{Kind: "bad_settings", What: file + " cannot be read: " + err.Error() + ".", Fix: "Correct that file of Claude Code's."})
 	}
 }
@@ -72,14 +74,14 @@ func fileIf(holds bool, file string) string {
 // manifestVersion returns the version of the plugin in dir, or "" if it has no readable manifest.
 func manifestVersion(dir string) string {
 	var manifest struct{ Version string }
-	if readJSON(filepath.Join(dir, ".claude-plugin", "plugin.json"), &manifest) != nil {
+	if claude.ReadJSON(filepath.Join(dir, ".claude-plugin", "plugin.json"), &manifest) != nil {
 		return ""
 	}
 	return manifest.Version
 }
 
-// dataDirs returns the folders that the host has given to plugins named like
-// retro, one for each route by which it was installed.
+// dataDirs returns the folders that may hold retro's data: one for each route by
+// which it was installed, retro's own, and the one that the settings name.
 func (h Host) dataDirs() (dirs []string) {
 	parent := filepath.Join(h.ConfigDir(), "plugins", "data")
 	entries, _ := os.ReadDir(parent) // none before the first session
@@ -88,5 +90,29 @@ func (h Host) dataDirs() (dirs []string) {
 			dirs = append(dirs, filepath.Join(parent, entry.Name()))
 		}
 	}
+	for _, dir := range []string{host.Env(h.Env).OwnDataDir(), h.UserVariable("RETRO_DATA_DIR")} {
+		if dir != "" && !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
 	return dirs
+}
+
+// settingsSplit names settings and prompts in Claude Code's folder that retro's own folder displaces.
+func (h Host) settingsSplit() (problems []host.Problem) {
+	if h.ConfigDir() == "" || h.UserDir() == h.RetroDir() {
+		return nil
+	}
+	for _, name := range []string{config.FileName, "prompts"} {
+		path := filepath.Join(h.RetroDir(), name)
+		ignored, err := os.Stat(path)
+		if used, _ := os.Stat(filepath.Join(h.UserDir(), name)); err == nil && !os.SameFile(ignored, used) {
+			problems = append(problems, host.Problem{
+				Kind: "settings_split",
+				What: "Your settings are split: " + path + " is not read, because " + h.UserDir() + " exists.",
+				Fix:  "Move what you want of it to " + h.UserDir() + ", and delete it.",
+			})
+		}
+	}
+	return problems
 }

@@ -28,8 +28,8 @@ type loader struct {
 
 func (h Host) newLoader(visit host.Visit) *loader {
 	l := &loader{Visit: visit, home: h.Home(), config: h.ConfigDir(), seen: map[string]bool{}}
-	for _, file := range h.allSettingsFiles(visit.Root, visit.Dir) {
-		s, _ := readSettings(file) // Claude Code drops such a file too
+	for _, file := range h.AllSettingsFiles(visit.Root, visit.Dir) {
+		s, _ := claude.ReadSettings(file) // Claude Code drops such a file too
 		l.excludes = append(l.excludes, s.Excludes...)
 	}
 	return l

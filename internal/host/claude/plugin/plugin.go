@@ -5,7 +5,6 @@ package plugin
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"retro/internal/host"
@@ -39,16 +38,11 @@ func (h Host) Session() string { return h.Env("CLAUDE_CODE_SESSION_ID") }
 
 // TerminalEnv implements [host.Host].
 func (h Host) TerminalEnv() host.Env {
-	var user settings
-	if dir := h.ConfigDir(); dir != "" {
-		user, _ = readSettings(filepath.Join(dir, "settings.json")) // doctor names a file that cannot be read
-	}
 	return func(key string) string {
 		if value := h.Env(key); value != "" || !strings.HasPrefix(key, "RETRO_") {
 			return value
 		}
-		value, _ := user.Env[key].(string)
-		return value
+		return h.UserVariable(key)
 	}
 }
 

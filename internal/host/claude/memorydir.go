@@ -1,4 +1,4 @@
-package plugin
+package claude
 
 import (
 	"path/filepath"
@@ -9,16 +9,23 @@ import (
 
 // Memory implements [host.Memory]. It cannot see settings that reach
 // Claude Code other than as files: --settings, a server or device management.
-func (h Host) Memory(root, workDir string) host.MemoryPlace {
-	return h.memory(root, h.allSettingsFiles(root, workDir))
+func (env Env) Memory(root, workDir string) host.MemoryPlace {
+	// Retro's own folder counts for as long as it is there: LoadMemory moves it.
+	if own := env.ownMemoryDir(root); own != "" && (!env.isUsed() || exists(own)) {
+		return host.MemoryPlace{Dir: own}
+	}
+	return env.memory(root, env.AllSettingsFiles(root, workDir))
 }
 
+// ownMemoryDir is where a project's memories are kept without Claude Code.
+func (env Env) ownMemoryDir(root string) string { return under(env.DataDir(), "memory", Slug(root)) }
+
 // memory applies the settings files, of which later ones win.
-func (h Host) memory(root string, files []string) host.MemoryPlace {
+func (env Env) memory(root string, files []string) host.MemoryPlace {
 	var place host.MemoryPlace
 	var dir, dirFile string
 	for _, file := range files {
-		s, err := readSettings(file)
+		s, err := ReadSettings(file)
 		if err != nil {
 			place.Problems = append(place.Problems, file+" is ignored: "+err.Error())
 			continue
@@ -35,7 +42,7 @@ func (h Host) memory(root string, files []string) host.MemoryPlace {
 		}
 	}
 
-	switch strings.ToLower(strings.TrimSpace(h.Env("CLAUDE_CODE_DISABLE_AUTO_MEMORY"))) {
+	switch strings.ToLower(strings.TrimSpace(env("CLAUDE_CODE_DISABLE_AUTO_MEMORY"))) {
 	case "1", "true", "yes", "on":
 		place.Off = "CLAUDE_CODE_DISABLE_AUTO_MEMORY is set"
 	case "0", "false", "no", "off":
@@ -43,7 +50,7 @@ func (h Host) memory(root string, files []string) host.MemoryPlace {
 	}
 
 	// An unusable folder gives way to the default, not to a weaker file's.
-	place.Dir = h.customMemoryDir(dir)
+	place.Dir = env.customMemoryDir(dir)
 	if place.Dir != "" {
 		return place
 	}
@@ -51,7 +58,7 @@ func (h Host) memory(root string, files []string) host.MemoryPlace {
 		place.Problems = append(place.Problems, "autoMemoryDirectory in "+dirFile+
 			" is ignored: it must be an absolute path or a folder under ~/")
 	}
-	if project := h.ProjectDir(root); project != "" {
+	if project := env.ProjectDir(root); project != "" {
 		place.Dir = filepath.Join(project, "memory")
 	} else {
 		place.Problems = append(place.Problems, "the memory folder is unknown: neither HOME nor CLAUDE_CONFIG_DIR is set")
@@ -61,13 +68,13 @@ func (h Host) memory(root string, files []string) host.MemoryPlace {
 
 // customMemoryDir expands an autoMemoryDirectory, or returns "" for a value
 // that Claude Code passes over.
-func (h Host) customMemoryDir(value string) string {
+func (env Env) customMemoryDir(value string) string {
 	if rest, ok := strings.CutPrefix(filepath.ToSlash(value), "~/"); ok {
 		rest = filepath.Join(".", rest)
-		if h.Home() == "" || rest == "." || !filepath.IsLocal(rest) {
+		if env.Home() == "" || rest == "." || !filepath.IsLocal(rest) {
 			return ""
 		}
-		return filepath.Join(h.Home(), rest)
+		return filepath.Join(env.Home(), rest)
 	}
 	dir := filepath.Clean(value)
 	if !filepath.IsAbs(dir) || len(dir) < len("/ab") || dir == filepath.Dir(dir) {

@@ -1,12 +1,10 @@
-package plugin
+package claude
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"retro/internal/host/claude"
 )
 
 // Apart from the managed files, which follow the documentation, each case is
@@ -66,12 +64,12 @@ func TestMemoryPlace(t *testing.T) {
 				}
 			}
 			home, root := filepath.Join(top, "home"), filepath.Join(top, "app")
-			env := hostWith("HOME="+home, tt.env)
-			got := env.memory(root, append(env.SettingsFiles(root, filepath.Join(root, "sub")), claude.ManagedSettingsFiles(filepath.Join(top, "etc"))...))
+			env := envOf("HOME="+home, tt.env)
+			got := env.memory(root, append(env.SettingsFiles(root, filepath.Join(root, "sub")), ManagedSettingsFiles(filepath.Join(top, "etc"))...))
 
 			want := filepath.Join(home, tt.dir)
 			if tt.dir == "" {
-				want = filepath.Join(home, ".claude", "projects", claude.Slug(root), "memory")
+				want = filepath.Join(home, ".claude", "projects", Slug(root), "memory")
 			}
 			names := func(got, want string) bool {
 				return (got == "") == (want == "") && strings.Contains(filepath.ToSlash(got), want)
@@ -84,19 +82,7 @@ func TestMemoryPlace(t *testing.T) {
 }
 
 func TestMemoryPlaceWithoutHome(t *testing.T) {
-	if got := hostWith().memory("/app", nil); got.Dir != "" || len(got.Problems) != 1 {
+	if got := envOf().memory("/app", nil); got.Dir != "" || len(got.Problems) != 1 {
 		t.Errorf("got %+v, want no folder and one problem", got)
 	}
-}
-
-// hostWith returns the host in an environment of NAME=value pairs.
-func hostWith(pairs ...string) Host {
-	return New(func(key string) string {
-		for _, pair := range pairs {
-			if name, value, _ := strings.Cut(pair, "="); name == key {
-				return value
-			}
-		}
-		return ""
-	})
 }
