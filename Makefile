@@ -6,11 +6,15 @@ help: ## List these targets
 build: ## Build retro-hook and retro-mcp into build/
 	@scripts/build.sh build
 
-install: ## Build the plugin and add it to Claude Code (CLAUDE=/path/to/claude picks which)
-	@scripts/install.sh install
+install: need-go ## Build the plugin and add it to each host (ONLY=codex picks one; CLAUDE=/path/to/claude)
+	@echo "Building retro. The first build takes about a minute."
+	@rm -rf build/plugin && mkdir -p build && scripts/stage.sh build/plugin
+	@build/plugin/bin/retro-mcp install --host='$(ONLY)'
 
-uninstall: ## Remove the plugin from Claude Code, keeping its data
-	@scripts/install.sh uninstall
+uninstall: ## Remove the plugin from each host, keeping its data (ONLY=codex picks one)
+	@program="$$HOME/.local/lib/retro/plugin/bin/retro-mcp"; \
+	[ -x "$$program" ] || { scripts/build.sh build && program=build/retro-mcp; } && \
+	"$$program" uninstall --host='$(ONLY)'
 
 dist: need-go ## Build the release zips into dist/ (TARGETS=linux/amd64 picks which)
 	@GOOS= GOARCH= go run ./scripts/dist $(TARGETS)

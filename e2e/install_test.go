@@ -3,10 +3,15 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"retro/e2e/internal/rig"
+	"retro/internal/host/hosts"
 )
+
+// pluginDir is where retro-mcp install keeps the plugin, in the home folder.
+const pluginDir = ".local/lib/retro/plugin"
 
 // waiting asks the server, in a new session, which sessions wait for a retro.
 func waiting(t *testing.T, home *rig.Home, dir string) []string {
@@ -41,18 +46,18 @@ func TestInstallRepeatAndUninstall(t *testing.T) {
 	t.Parallel()
 	home := rig.NewHome(t).WithClaude().WithGo()
 	checkout, shop := home.Checkout("retro source"), home.NewRepo("shop")
-	bin := filepath.Join(home.Dir, ".claude", "retro", "plugin", "bin")
+	bin := filepath.Join(home.Dir, pluginDir, "bin")
 
 	// Begin on the other route, as someone who tried the plain repository would.
 	home.AddPlugin(checkout)
 	kept := filepath.Join(home.DataDir(), "kept.txt")
 	home.Write(kept, "from before")
 
-	wantContains(t, "make install's output", home.Run(checkout, "make", "install"), bin, home.DataDir())
+	wantContains(t, "make install's output", home.Run(checkout, "make", "install"), bin, home.DataDir(), "retro-mcp demo")
 	first := workSession(home, shop)
 
 	mark := markBuild(home, checkout)
-	home.Run(checkout, "make", "install")
+	home.Run(checkout, "make", "install", "ONLY=claude", "CLAUDE="+home.Command(checkout, "claude").Path)
 	spare := home.Checkout("spare")
 	must(t, os.RemoveAll(checkout))
 	must(t, os.RemoveAll(mark))
@@ -77,6 +82,61 @@ func TestInstallRepeatAndUninstall(t *testing.T) {
 	wantEqual(t, "data after uninstalling", readTree(t, home.DataDir()), data)
 }
 
+func TestInstallTakesOverFromTheFormerFolder(t *testing.T) {
+	t.Parallel()
+	home := withoutToolchains(t)
+	shop, former := home.NewRepo("shop"), filepath.Join(home.Dir, ".claude", "retro", "plugin")
+	home.Run(home.Dir, "/bin/sh", "-c", `mkdir -p .claude/retro && cp -R "$0" "$1"`, rig.Plugin(t), former)
+	home.AddPlugin(former)
+	first := workSession(home, shop)
+
+	wantContains(t, "install's output", home.Run(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), "install"), home.DataDir(), "1 session")
+	target, err := os.Readlink(former)
+	must(t, err)
+	wantEqual(t, "the former folder's link", target, filepath.Join(home.Dir, pluginDir))
+	wantEqual(t, "waiting after the upgrade", waiting(t, home, shop), []string{first})
+
+	home.Run(home.Dir, filepath.Join(former, "bin", "retro-mcp"), "uninstall")
+	if _, err := os.Lstat(former); err == nil || exists(target) {
+		t.Error("the plugin or its link is still there")
+	}
+}
+
+func TestInstallLeavesOtherSettingsByteForByte(t *testing.T) {
+	t.Parallel()
+	const start, end = "{\n\t\"zzz\": [1,2],\n\t\"model\":   \"sonnet\"", "\n}"
+	home := withoutToolchains(t)
+	settings, program := filepath.Join(home.Dir, ".claude", "settings.json"), filepath.Join(rig.Plugin(t), "bin", "retro-mcp")
+	home.Write(settings, start+end)
+	for range 2 {
+		home.Run(home.Dir, program, "install")
+		wantContains(t, "settings", home.Read(settings), start, `"enabledPlugins": {"retro@retro": true}`+end)
+	}
+	wantContains(t, "uninstall's output", home.Run(home.Dir, program, "uninstall"), "--keep-data")
+	wantEqual(t, "settings after uninstalling", home.Read(settings), start+end)
+}
+
+func TestClaudeCodeJoinsAnotherHostsDataAndMemories(t *testing.T) {
+	t.Parallel()
+	home := withoutToolchains(t)
+	shop, data := home.NewRepo("shop"), filepath.Join(home.Dir, ".local", "state", "retro")
+	memory := hosts.NewFolders(func(key string) string { return home.Env[key] }).Memory(shop, shop).Dir
+	wantContains(t, "the memory folder", memory, data)
+	const line = "- [Tests](tests.md) — run make check-all"
+	home.Write(filepath.Join(memory, "MEMORY.md"), line+"\n")
+	home.Write(filepath.Join(memory, "tests.md"), "Run make check-all.\n")
+
+	wantContains(t, "install's output", home.Run(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), "install"), data)
+	s := home.Start(shop)
+	got := s.Prompt("Hello.")
+	s.Close()
+	wantEqual(t, "times that the first request has the index", strings.Count(got.Requests[0].Text(), line), 1)
+	logs, err := filepath.Glob(filepath.Join(data, "events-*"))
+	must(t, err)
+	wantEqual(t, "logs in the folder that was there", len(logs), 1)
+	wantEqual(t, "files in Claude Code's own", readTree(t, home.DataDir()), map[string]string{})
+}
+
 // Removing the marketplace would delete the data of an install that is left.
 func TestUninstallSparesAProjectInstall(t *testing.T) {
 	t.Parallel()
@@ -86,9 +146,9 @@ func TestUninstallSparesAProjectInstall(t *testing.T) {
 	kept := filepath.Join(home.DataDir(), "kept.txt")
 	home.Write(kept, "from before")
 
-	out, err := home.Command(home.Checkout("retro"), "make", "uninstall").CombinedOutput()
+	out, err := home.Command(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), "uninstall").CombinedOutput()
 	if err == nil {
-		t.Error("make uninstall succeeded")
+		t.Error("uninstall succeeded")
 	}
 	wantContains(t, "its output", string(out), "still installed for a project", "--keep-data")
 	wantEqual(t, "data from before", home.Read(kept), "from before")
@@ -111,8 +171,7 @@ func TestMakeSaysWhatIsMissing(t *testing.T) {
 		{[]string{"stress"}, "Go is needed"},
 		{[]string{"dist"}, "Go is needed"},
 		{[]string{"install", "CLAUDE=true"}, "Go is needed"},
-		{[]string{"install"}, "Claude Code is needed"},
-		{[]string{"uninstall"}, "Claude Code is needed"},
+		{[]string{"uninstall"}, "Go is needed"},
 	} {
 		out, err := home.Command(checkout, "make", tt.args...).CombinedOutput()
 		if err == nil {

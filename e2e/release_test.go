@@ -109,13 +109,16 @@ func TestAnUnpackedZipInstallsAndUpgrades(t *testing.T) {
 	t.Parallel()
 	home, builder := withoutToolchains(t), rig.NewHome(t).WithGo()
 	checkout, shop := builder.Checkout("retro"), home.NewRepo("shop")
-	plugin := unpack(t, home, makeDist(t, builder, checkout))
-	home.AddPlugin(plugin)
+	install := func() {
+		unpacked := unpack(t, home, makeDist(t, builder, checkout))
+		home.Run(home.Dir, filepath.Join(unpacked, "bin", "retro-mcp"), "install")
+		must(t, os.RemoveAll(unpacked))
+	}
+	install()
 
-	wantUpgrade(t, home, shop, plugin, func() {
+	wantUpgrade(t, home, shop, filepath.Join(home.Dir, pluginDir), func() {
 		raiseVersion(builder, checkout)
-		unpack(t, home, makeDist(t, builder, checkout))
-		home.Run(shop, "claude", "plugin", "update", "retro@retro")
+		install()
 	})
 }
 
@@ -132,7 +135,7 @@ func TestACloneInstallsRunsTheLoopAndUpgrades(t *testing.T) {
 	wantEqual(t, "changes in the clone", home.Run(clone, "git", "status", "--porcelain"), "")
 	wantLoop(t, home.Without("go"), shop)
 
-	wantUpgrade(t, home, shop, filepath.Join(home.Dir, ".claude", "retro", "plugin"), func() {
+	wantUpgrade(t, home, shop, filepath.Join(home.Dir, pluginDir), func() {
 		raiseVersion(home, origin)
 		home.Run(origin, "git", "commit", "--quiet", "--all", "--message=Release again")
 		home.Run(clone, "git", "pull", "--ff-only")

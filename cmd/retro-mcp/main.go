@@ -20,6 +20,7 @@ func main() {
 		plugin.New(os.Getenv),
 	}
 	app := cli.App{Host: all[0], Hosts: all, Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	app.Program, _ = os.Executable() // only install needs it, and says if it is missing
 	status := app.Run(ctx, os.Args[1:])
 	stop()
 	os.Exit(status)

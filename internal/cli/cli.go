@@ -32,6 +32,7 @@ const (
 type App struct {
 	Host           host.Host   // the one that it serves, unless --host names another
 	Hosts          []host.Host // all that it knows; see [workspace.Opener]
+	Program        string      // the path of this program
 	Env            host.Env
 	Now            func() time.Time
 	Stdin          io.Reader
@@ -60,6 +61,8 @@ func (a App) commands() []command {
 		{"report", "Write one HTML page of findings, lessons, sessions and memory", a.report},
 		{"doctor", "Check that retro is installed and recording", a.doctor},
 		{"demo", "Show the whole loop on sample sessions, in a scratch folder", a.demo},
+		{"install", "Add retro to each coding agent on this machine, or update it", a.install},
+		{"uninstall", "Take retro out of them, and keep its data", a.uninstall},
 	}
 }
 
@@ -164,7 +167,7 @@ func (a App) usage() string {
 	text.WriteString("Retro finds the mistakes that Claude Code repeats, and helps you end them.\n\n")
 	text.WriteString("Usage: retro-mcp <command> [flags]\n\n")
 	for _, c := range a.commands() {
-		fmt.Fprintf(&text, "  %-9s%s\n", c.name(), c.summary)
+		fmt.Fprintf(&text, "  %-11s%s\n", c.name(), c.summary)
 	}
 	text.WriteString("\n'retro-mcp <command> --help' lists a command's flags; --version gives the\n")
 	text.WriteString("version. With no arguments it is the MCP server that Claude Code starts.\n")

@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -21,7 +20,7 @@ import (
 // minClaude is the first version in which no rule can skip an approval dialog.
 const minClaude = "2.1.199"
 
-const reinstall = "Run make install in retro's checkout, or unpack the release again. Your data is kept."
+const reinstall = "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. Your data is kept."
 
 var fixes = host.Fixes{
 	HooksNotFiring: "Fix any other problem named here, then start a new session: one that began before the install has no hooks. " +
@@ -41,7 +40,7 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 	case isServer:
 		in.dirs = slices.DeleteFunc([]string{h.Env("CLAUDE_PLUGIN_ROOT")}, func(dir string) bool { return dir == "" })
 	case in.id == "":
-		add("not_installed", "The plugin is not installed in Claude Code.", "Run make install in retro's checkout. If you load it with --plugin-dir, ask Claude for retro's status instead.")
+		add("not_installed", "The plugin is not installed in Claude Code.", "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. If you load it with --plugin-dir, ask Claude for retro's status instead.")
 	case in.disabledBy != "":
 		add("disabled", "The plugin is disabled in "+in.disabledBy+".", "Run: claude plugin enable "+in.id)
 	}
@@ -56,7 +55,7 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 		h.inspectPrograms(ctx, &spare, false)
 		s.Problems = spare.Problems
 	}
-	if path := lookPath(h.Env, cmp.Or(h.Env("CLAUDE"), "claude")); path != "" && !isServer {
+	if path := h.client(); path != "" && !isServer {
 		s.Versions.Host, _, _ = strings.Cut(ask(ctx, h.Env, "", path, "--version"), " ")
 		if info, err := os.Stat(path); err == nil {
 			s.HostUpdated = info.ModTime()
@@ -135,8 +134,9 @@ func ask(ctx context.Context, env claude.Env, input, path string, args ...string
 
 // lookPath searches the given environment's PATH, and not this process's.
 func lookPath(env claude.Env, name string) string {
-	if filepath.IsAbs(name) {
-		return name
+	if filepath.Base(name) != name {
+		path, _ := exec.LookPath(name) // "" if it is no program
+		return path
 	}
 	for _, dir := range filepath.SplitList(env("PATH")) {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {

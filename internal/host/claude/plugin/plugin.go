@@ -23,6 +23,7 @@ var (
 	_ host.Instructions = Host{}
 	_ host.Memory       = Host{}
 	_ host.Inspector    = Host{}
+	_ host.Installer    = Host{}
 )
 
 // New returns the host for a process whose environment is env.
