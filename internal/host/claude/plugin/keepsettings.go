@@ -21,20 +21,35 @@ var entries = [...]struct{ section, key string }{{"extraKnownMarketplaces", mark
 // keepSettings notes the text of the person's settings, which Claude Code's plugin
 // commands reorder and reformat. What it returns puts that text back, with only retro's entries changed.
 func (h Host) keepSettings(done *host.Installation) (restore func()) {
-	file, _ := filepath.EvalSymlinks(h.UserSettingsFile()) // "" if there is none, and so nothing to keep
+	file, err := filepath.EvalSymlinks(h.UserSettingsFile())
+	if err != nil {
+		return func() {} // there is no text to keep
+	}
+	// The text waits in a file, so that the run after a kill can still put it back.
+	spare := h.UserSettingsFile() + ".before-retro"
+	if left, err := os.ReadFile(spare); err == nil {
+		restoreSettings(file, left)
+	}
 	before, _ := os.ReadFile(file)
+	_ = atomicfile.Write(spare, before, 0o600) // only a kill would need it
 	return func() {
-		after, _ := os.ReadFile(file)
-		oldText, encoding := textfile.Decode(before)
-		newText, _ := textfile.Decode(after)
-		if oldText == newText || strings.TrimSpace(oldText) == "" {
-			return
-		}
-		text, ok := withEntriesOf(oldText, newText)
-		if !ok || atomicfile.WriteShared(file, encoding.Encode(text)) != nil {
+		if !restoreSettings(file, before) {
 			done.Did = append(done.Did, "Left "+file+" as Claude Code rewrote it.")
 		}
+		_ = os.Remove(spare)
 	}
+}
+
+// restoreSettings gives a file its earlier text, with retro's entries as they are now, and reports whether it could.
+func restoreSettings(file string, before []byte) bool {
+	after, _ := os.ReadFile(file)
+	oldText, encoding := textfile.Decode(before)
+	newText, _ := textfile.Decode(after)
+	if oldText == newText || strings.TrimSpace(oldText) == "" {
+		return true
+	}
+	text, ok := withEntriesOf(oldText, newText)
+	return ok && atomicfile.WriteShared(file, encoding.Encode(text)) == nil
 }
 
 // withEntriesOf returns before with retro's entries as they are in after. It

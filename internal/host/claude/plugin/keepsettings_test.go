@@ -2,8 +2,11 @@ package plugin
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
+
+	"retro/internal/host"
 )
 
 // rewritten returns settings as Claude Code saves them, with or without retro's entries.
@@ -47,6 +50,25 @@ func TestSettingsKeepTheirBytes(t *testing.T) {
 				t.Errorf("uninstalling gave %q, %v, want %q", removed, ok, original)
 			}
 		})
+	}
+}
+
+func TestSettingsGetTheirTextBackAfterAKill(t *testing.T) {
+	const original = `{"z":1,   "a":2}`
+	h := hostWith("CLAUDE_CONFIG_DIR=" + t.TempDir())
+	save := func(text string) {
+		if err := os.WriteFile(h.UserSettingsFile(), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	save(original)
+	h.keepSettings(&host.Installation{}) // and never restores
+	save(rewritten(t, original, false))
+
+	h.keepSettings(&host.Installation{})()
+	got, _ := os.ReadFile(h.UserSettingsFile())
+	if files, _ := os.ReadDir(h.ConfigDir()); string(got) != original || len(files) != 1 {
+		t.Errorf("got %q among %v, want %q alone", got, files, original)
 	}
 }
 
