@@ -15,19 +15,20 @@ import (
 // SourceOf describes the files in a checkout's folders of lessons by their
 // names, sizes and times. It opens none of them.
 func SourceOf(checkout string, folders []string) store.Source {
-	stamp := fnv.New64a()
+	stamp, files := fnv.New64a(), 0
 	for _, folder := range folders {
 		// What cannot be listed is left out, here as in the summaries. The separator follows a folder that is a link.
 		_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
 				if info, err := entry.Info(); err == nil {
 					fmt.Fprintln(stamp, path, info.Size(), info.ModTime().UnixNano())
+					files++
 				}
 			}
 			return nil
 		})
 	}
-	return store.Source{Checkout: checkout, Folders: folders, Stamp: strconv.FormatUint(stamp.Sum64(), 36)}
+	return store.Source{Checkout: checkout, Folders: folders, Files: files, Stamp: strconv.FormatUint(stamp.Sum64(), 36)}
 }
 
 // IsCurrent reports whether the files that a source describes are as they were.

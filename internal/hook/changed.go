@@ -4,6 +4,14 @@ import (
 	"retro/internal/approval"
 	"retro/internal/host"
 	"retro/internal/project"
+	"time"
+)
+
+const (
+	// mostWatched is how many lesson files a session's start looks at. With more it goes by what the server last found.
+	mostWatched = 40
+	// startWait is how long it waits for a server that has just started to read them.
+	startWait = time.Second
 )
 
 // changedLessons tells the person, once a session, which approved lessons are off
@@ -33,8 +41,8 @@ func (h *handler) awaitLessons() bool {
 		return true
 	}
 	source, err := h.project.Source()
-	if err != nil || approval.IsCurrent(source) {
+	if err != nil || source.Files > mostWatched || approval.IsCurrent(source) {
 		return err == nil
 	}
-	return approval.AwaitSummaries(h.project, project.Checkout(h.workDir()), refreshWait) == nil
+	return approval.AwaitSummaries(h.project, project.Checkout(h.workDir()), startWait) == nil
 }

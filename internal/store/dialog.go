@@ -55,6 +55,7 @@ func (s Session) ClaimNotice(text string) (bool, error) {
 type Source struct {
 	Checkout string   `json:"checkout"`
 	Folders  []string `json:"folders"`
+	Files    int      `json:"files"`
 	Stamp    string   `json:"stamp"` // changes with any file in the folders
 }
 
