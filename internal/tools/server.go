@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"retro/internal/host"
+	"retro/internal/host/form"
 	"retro/internal/rule"
 	"retro/internal/version"
 	"retro/internal/workspace"
@@ -29,6 +30,7 @@ func NewServer(opener workspace.Opener) *server.MCPServer {
 	s := server.NewMCPServer("retro", version.Version,
 		server.WithToolCapabilities(false), server.WithRecovery(),
 		server.WithInputSchemaValidation(), server.WithOutputSchemaValidation(),
+		server.WithToolHandlerMiddleware(form.Middleware(opener.Now)),
 		server.WithHooks(&server.Hooks{OnAfterCallTool: []server.OnAfterCallToolFunc{addRuleExamples}}))
 	for _, t := range all() {
 		data, _ := schemas.ReadFile("schemas/" + t.name + ".json") // missing only until the test has written it
