@@ -54,7 +54,7 @@ func (a App) commands() []command {
 	return []command{
 		{"scan", "Rank the failures, asks and waste that keep coming back", a.scan},
 		{"search WORDS...", "Find past prompts, replies, commands, errors and lessons", a.search},
-		{"import", "Turn Claude Code's transcripts into retro's logs", a.importHistory},
+		{"import", "Turn your agents' past sessions into retro's logs", a.importHistory},
 		{"include DIR", "Count another folder's sessions with this project's", a.include},
 		{"forget [SESSION]", "Erase all that retro keeps of a session or a project, for good", a.forget},
 		{"lessons [show ID | off ID]", "List lessons and their rules; show one, or switch it off", a.lessons},
@@ -164,13 +164,13 @@ func flagUsages(flags *pflag.FlagSet) string {
 
 func (a App) usage() string {
 	var text strings.Builder
-	text.WriteString("Retro finds the mistakes that Claude Code repeats, and helps you end them.\n\n")
+	text.WriteString("Retro finds the mistakes that coding agents repeat, and helps you end them.\n\n")
 	text.WriteString("Usage: retro-mcp <command> [flags]\n\n")
 	for _, c := range a.commands() {
 		fmt.Fprintf(&text, "  %-11s%s\n", c.name(), c.summary)
 	}
 	text.WriteString("\n'retro-mcp <command> --help' lists a command's flags; --version gives the\n")
-	text.WriteString("version. With no arguments it is the MCP server that Claude Code starts.\n")
+	text.WriteString("version. With no command it is the MCP server that an agent starts.\n")
 	return text.String()
 }
 

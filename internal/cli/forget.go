@@ -44,7 +44,7 @@ func (a App) forget(flags *pflag.FlagSet) func(context.Context) error {
 
 func (a App) printUntouched(page *screen.Page, erased forget.Erased) {
 	page.Blank()
-	page.Text(screen.Plain, "Not touched: %s's transcripts and memories, and the lessons in .retro/.", a.Host.Name())
+	page.Text(screen.Plain, "Not touched: your agents' transcripts and memories, and the lessons in .retro/.")
 	if erased.SharedMemory != "" {
 		page.Text(screen.Plain, "The proposals and the journal for %s stay, since another project uses that memory folder.", erased.SharedMemory)
 	}

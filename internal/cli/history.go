@@ -62,7 +62,7 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 		}
 		page.Findings(found)
 		page.LeftOut(found.LeftOut)
-		page.Next(found.Lead(), a.Host.Name())
+		page.Next(found.Lead(), found.Invocations)
 		return page.Err
 	}
 }

@@ -1,7 +1,10 @@
 // Package english words numbers for people and for the agent.
 package english
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Count is a number with its noun: "1 session", "2 sessions".
 func Count(n int, noun string) string {
@@ -31,4 +34,13 @@ func Tokens(n int) string {
 		return strconv.Itoa((n+500)/1000) + "k tokens"
 	}
 	return strconv.FormatFloat(float64(n)/1e6, 'f', 1, 64) + "M tokens"
+}
+
+// Or lists alternatives: "a, b or c".
+func Or(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " or " + items[last]
 }

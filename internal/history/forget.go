@@ -16,7 +16,7 @@ import (
 	"retro/internal/store"
 )
 
-// A Catalogue is every session that the data folder or the host knows of.
+// A Catalogue is every session that the data folder or a host knows of.
 type Catalogue struct {
 	// Projects has the root of each session's own project, or "".
 	Projects map[store.ID]string
@@ -30,16 +30,14 @@ func (h History) Catalogue(root string) (Catalogue, error) {
 	h.Store = h.Store.At(store.Place{})
 	projects, err := h.Store.Inventory()
 	c := Catalogue{Projects: projects, history: h}
-	dir := h.Host.ArchiveDir("")
-	if err != nil || dir == "" {
+	if err != nil {
 		return c, err
 	}
-	found, _ := h.Host.List(dir) // what cannot be listed cannot be imported either
 	owners := h.owners(root)
-	for _, stored := range found {
+	for _, stored := range h.archived("").sessions { // what cannot be listed cannot be imported either
 		if id, err := store.ParseID(stored.ID); err == nil {
 			info, _ := h.Store.Session(id).Info() // Inventory has read what it could of a damaged one
-			c.stored = append(c.stored, source{Stored: stored, id: id, info: info})
+			c.stored = append(c.stored, source{stored: stored, id: id, info: info})
 			projects[id] = cmp.Or(projects[id], owners.of(stored))
 		}
 	}
@@ -88,10 +86,10 @@ func (f forgetter) mark(id store.ID) error {
 		addWords(own, logged)
 		return files.MarkForgotten(slices.Collect(maps.Keys(own)))
 	}
-	maps.Copy(own, fingerprintsOf(f.read(s)))
+	maps.Copy(own, fingerprintsOf(s.skim()))
 	parents, forks := f.relatives(s)
 	for _, parent := range parents {
-		for inherited := range fingerprintsOf(f.read(parent)) {
+		for inherited := range fingerprintsOf(parent.skim()) {
 			delete(own, inherited)
 		}
 	}
@@ -105,8 +103,8 @@ func (f forgetter) mark(id store.ID) error {
 	return err
 }
 
-func (f forgetter) read(s source) []session.Step {
-	return s.own(f.history.Host.Read(s.Stored, host.Depth{Depth: capture.Depth{Skim: true}}).Steps)
+func (s source) skim() []session.Step {
+	return s.own(s.read(host.Depth{Depth: capture.Depth{Skim: true}}).Steps)
 }
 
 // relatives returns the sessions that stay and were under way when s began,
@@ -114,7 +112,7 @@ func (f forgetter) read(s source) []session.Step {
 func (f forgetter) relatives(s source) (parents, forks []source) {
 	for _, other := range f.stored {
 		switch {
-		case f.going[other.id] || other.ID == s.ID:
+		case f.going[other.id] || other.ID == s.ID || other.host.HostID() != s.host.HostID():
 		case byAge(other, s) < 0:
 			if !other.Modified.Before(s.Began) {
 				parents = append(parents, other)
@@ -161,7 +159,7 @@ func byAge(a, b source) int {
 	case a.info.Forked && !b.info.Forked:
 		return 1
 	}
-	return cmp.Or(project.Born(a.Files[0]).Compare(project.Born(b.Files[0])), a.Modified.Compare(b.Modified), cmp.Compare(a.Size, b.Size))
+	return cmp.Or(project.Born(a.file()).Compare(project.Born(b.file())), a.Modified.Compare(b.Modified), cmp.Compare(a.Size, b.Size))
 }
 
 func fingerprintsOf(steps []session.Step) map[uint64]bool {

@@ -1,5 +1,5 @@
 // Package history is a project's past sessions, whether the hooks logged them
-// or only the host's transcripts remember them.
+// or only a host's transcripts remember them.
 package history
 
 import (
@@ -17,9 +17,9 @@ import (
 	"retro/internal/store"
 )
 
-// A History reads one data folder and one host's transcripts.
+// A History reads one data folder, and the transcripts of the hosts that share it.
 type History struct {
-	Host   host.Host
+	Hosts  []host.Host // first the host of the sessions that name none
 	Config config.Source
 	Store  store.Store
 	// Progress, if set, is told how many bytes of transcripts have been read.
@@ -31,6 +31,7 @@ type History struct {
 type Session struct {
 	ID         store.ID
 	Project    string
+	Host       string // see [store.Info]
 	Dir        string // where it started, if known
 	Transcript string
 	Steps      []session.Step
@@ -166,7 +167,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	}
 	steps, err := w.readLog(files)
 	return Session{
-		ID: id, Project: info.Project, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
+		ID: id, Project: info.Project, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
 		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
 		swept:    info.Imported+info.Swept > 0 && len(steps) == 0,
 	}, err
@@ -186,7 +187,7 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth func(sou
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	read := func(s source) reading { return reading{s, w.Host.Read(s.Stored, depth(s))} }
+	read := func(s source) reading { return reading{s, s.read(depth(s))} }
 	for next := range readAhead(ctx, append(live, others...), read) {
 		r := <-next
 		if !r.forgotten {
@@ -215,7 +216,8 @@ func (w *walk) merge(r reading) (Session, bool) {
 	if err != nil {
 		return s, false // logs has reported it
 	}
-	s.Project, s.home, s.Dir, s.Transcript, s.modified = r.project, r.home, r.Dir, r.Files[0], r.Modified
+	s.Project, s.home, s.Dir, s.Transcript, s.modified = r.project, r.home, r.Dir, r.file(), r.Modified
+	s.Host = r.host.HostID()
 	if !r.before.IsZero() {
 		r.Steps, r.Running = r.own(r.Steps), 0
 	}

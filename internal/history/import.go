@@ -87,6 +87,7 @@ func (h History) noteImported(s Session, steps int) error {
 	_, err := h.Store.Session(s.ID).Update(lockWait, func(info *store.Info) error {
 		if info.Origin == "" { // and otherwise it stays: the session may just have been resumed
 			info.Project, info.Dir, info.Transcript, info.Origin = s.home, s.Dir, s.Transcript, store.Imported
+			info.Host = s.Host
 		}
 		info.Imported = steps
 		return nil

@@ -8,25 +8,27 @@ import (
 	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/session"
+	"retro/internal/store"
 )
 
 // A Visit is where a past session took place, as far as that is known.
 type Visit struct {
 	Root       string // the project
+	Host       string // see [store.Info]
 	Dir        string // where it started
 	Transcript string
 	Skills     []string
 }
 
-// Instructions returns the texts that told the agent what to run in the project
-// at root, for a session that started in dir. They are as the session had them
-// where its transcript says, and otherwise as they stand today.
-func (h History) Instructions(root, dir, transcript string, work []session.Step) []friction.Instruction {
-	files, ok := h.Host.(host.Instructions)
+// Instructions returns the texts that told a session's agent what to run. They are
+// as the session had them where its transcript says, and otherwise as they stand today.
+func (h History) Instructions(v Visit, work []session.Step) []friction.Instruction {
+	files, ok := h.hostOf(v.Host).(host.Instructions)
 	if !ok {
 		return nil
 	}
-	visit := Visit{Root: root, Dir: dir, Transcript: transcript, Skills: friction.Skills(work)}.forHost()
+	v.Skills = friction.Skills(work)
+	visit := v.forHost()
 	for _, step := range work {
 		if step.Outcome == session.Succeeded && (step.Op == session.Read || step.ChangedFile()) {
 			visit.Files = append(visit.Files, step.Paths...)
@@ -35,13 +37,23 @@ func (h History) Instructions(root, dir, transcript string, work []session.Step)
 	return files.Instructions(visit)
 }
 
-// Skills returns those that a session would have today, if it started in dir of the project at root.
-func (h History) Skills(root, dir string) []host.Skill {
-	files, ok := h.Host.(host.Instructions)
+// Skills returns those that such a session would have today.
+func (h History) Skills(v Visit) []host.Skill {
+	files, ok := h.hostOf(v.Host).(host.Instructions)
 	if !ok {
 		return nil
 	}
-	return files.Skills(Visit{Root: root, Dir: dir}.forHost())
+	return files.Skills(v.forHost())
+}
+
+// VisitOf is where a logged session of the project at root took place.
+func VisitOf(root string, info store.Info) Visit {
+	return Visit{Root: root, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript}
+}
+
+// Visit is where the session took place.
+func (s Session) Visit() Visit {
+	return Visit{Root: s.Project, Host: s.Host, Dir: s.Dir, Transcript: s.Transcript}
 }
 
 func (v Visit) forHost() host.Visit {

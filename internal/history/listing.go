@@ -95,7 +95,7 @@ func (s *Listing) describe(l *Listed, enabled *sync.Map) {
 	var dir, home string
 	if t := l.source; t != nil {
 		info, dir, home = t.info, t.Dir, t.home
-		l.Project, l.Began, l.Ended, l.barred = t.project, t.Began, cmp.Or(t.before, h.Host.Ended(t.Stored)), t.forgotten
+		l.Project, l.Began, l.Ended, l.barred = t.project, t.Began, cmp.Or(t.before, t.ended()), t.forgotten
 	} else {
 		info, _ = h.Store.Session(l.ID).Info() // without it the log is of no project
 		dir, home, l.Project = info.Dir, info.Project, info.Project
@@ -134,7 +134,7 @@ func (s *Listing) Sift(ctx context.Context, since time.Time, sieve Sieve, visit 
 	inParallel(len(s.all), func(i int) {
 		if l := s.all[i]; ctx.Err() == nil && !l.Ended.Before(since) {
 			inLog[i] = l.hasLog && h.Store.Session(l.ID).LogHolds(sieve.MayBeIn)
-			inTranscript[i] = l.source != nil && !l.live && h.Host.Holds(l.source.Stored, sieve.MayBeIn)
+			inTranscript[i] = l.source != nil && !l.live && l.source.mayHold(sieve.MayBeIn)
 		}
 	})
 	var unlogged []Listed
@@ -148,7 +148,7 @@ func (s *Listing) Sift(ctx context.Context, since time.Time, sieve Sieve, visit 
 	for i, l := range s.all {
 		// A captured session's transcript is read only to keep its steps from its forks.
 		if l.live && l.source != nil && slices.ContainsFunc(unlogged, l.overlaps) {
-			inTranscript[i] = h.Host.Holds(l.source.Stored, sieve.MayBeIn)
+			inTranscript[i] = l.source.mayHold(sieve.MayBeIn)
 		}
 		if inLog[i] || inTranscript[i] {
 			part.add(l, inTranscript[i] || s.scope.Transcripts != "", !l.barred)

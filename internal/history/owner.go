@@ -7,14 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/store"
 )
 
 // owners finds the project of a stored session that the data folder does not know.
 type owners struct {
-	archive  host.Archive
 	registry store.Registry
 	root     string            // the project that is being asked about
 	places   []string          // in which a folder that is gone was root's
@@ -23,7 +21,7 @@ type owners struct {
 
 func (h History) owners(root string) owners {
 	registry, _ := h.Store.Registry() // without it each project is at its first path
-	o := owners{archive: h.Host, registry: registry, root: root, places: project.Worktrees(root), roots: map[string]string{}}
+	o := owners{registry: registry, root: root, places: project.Worktrees(root), roots: map[string]string{}}
 	if project.IsGone(root) {
 		o.places = append(o.places, root)
 	}
@@ -31,9 +29,9 @@ func (h History) owners(root string) owners {
 }
 
 // of returns the root of a session's project, or "".
-func (o owners) of(s host.Stored) string {
-	own := o.archive.ArchiveDir(o.root)
-	isFiledHere := filepath.Dir(s.Files[0]) == own
+func (o owners) of(s stored) string {
+	own := projectDir(s.host, o.root)
+	isFiledHere := own != "" && filepath.Dir(s.file()) == own
 	if s.Dir == "" {
 		if isFiledHere {
 			return o.root
@@ -47,14 +45,14 @@ func (o owners) of(s host.Stored) string {
 		return o.around(dir, "")
 	}
 	found := o.around(s.Dir, s.Owner)
-	if isFiledHere && o.archive.ArchiveDir(s.Dir) != own && project.IsGone(s.Dir) { // the person renamed the host's folder too
+	if isFiledHere && s.host.ArchiveDir(s.Dir) != own && project.IsGone(s.Dir) { // the person renamed the host's folder too
 		return o.root
 	}
 	return found
 }
 
 // afterMoves returns where a session's folder is now and the project that took it there, if one did.
-func (o owners) afterMoves(s host.Stored) (dir, root string) {
+func (o owners) afterMoves(s stored) (dir, root string) {
 	var best store.Former
 	for _, k := range o.registry {
 		for _, former := range k.Former {

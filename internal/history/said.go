@@ -9,11 +9,12 @@ import (
 // RecoverSaid fills in what the agent wrote before each call of a live log,
 // which only the session's transcript knows. Without one it does nothing.
 func (h History) RecoverSaid(info store.Info, steps []session.Step) {
-	if info.Origin != store.Live || info.Transcript == "" {
+	archive := h.hostOf(info.Host)
+	if info.Origin != store.Live || info.Transcript == "" || archive == nil {
 		return
 	}
 	said := map[string]string{}
-	for _, step := range h.Host.Read(h.Host.Open(info.Transcript), host.Depth{}).Steps {
+	for _, step := range archive.Read(archive.Open(info.Transcript), host.Depth{}).Steps {
 		said[step.ID] = step.Said
 	}
 	for i := range steps {

@@ -25,6 +25,8 @@ type Findings struct {
 	digest.Findings
 	Retired []digest.Digest `json:"-"` // the work among that of which only a digest is left
 	Folders []string        `json:"-"` // the projects, and where the sessions started, on this machine or another
+	// Invocations say how to start a retro in each host that the sessions ran in.
+	Invocations []string `json:"-"`
 	Coverage
 }
 
@@ -56,11 +58,11 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		if each == nil {
 			report.Incidents = friction.Incidents(work)
 		} else {
-			report = friction.Find(work, h.Instructions(s.Project, s.Dir, s.Transcript, work))
+			report = friction.Find(work, h.Instructions(s.Visit(), work))
 			each(s, report)
 		}
 		d := s.Earlier.FollowedBy(digest.OfWork(string(s.ID), work, report))
-		t.add(&d, Visit{Root: s.Project, Dir: s.Dir, Transcript: s.Transcript, Skills: d.Skills})
+		t.add(&d, s.Visit())
 		return nil
 	})
 	t.Coverage = coverage
@@ -70,10 +72,12 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	for _, d := range retired {
 		if _, walked := t.visits[d.ID]; !walked {
 			t.Retired = append(t.Retired, d)
-			t.add(&d, Visit{Root: d.Project, Skills: d.Skills})
+			info, _ := h.Store.Session(store.ID(d.ID)).Info() // without it the session is the first host's
+			t.add(&d, Visit{Root: d.Project, Host: info.Host})
 		}
 	}
 	t.rank(h, scope)
+	t.Invocations = t.invocations(h)
 	return t.Findings, err
 }
 
@@ -82,6 +86,7 @@ func (t *tally) add(d *digest.Digest, visit Visit) {
 		t.rankings[visit.Root] = new(digest.Ranking)
 	}
 	t.rankings[visit.Root].Add(d)
+	visit.Skills = d.Skills
 	t.visits[d.ID] = visit
 	for _, dir := range [...]string{visit.Root, visit.Dir} {
 		if !slices.Contains(t.Folders, dir) {
@@ -96,6 +101,23 @@ func (t *tally) add(d *digest.Digest, visit Visit) {
 			t.Masked++
 		}
 	}
+}
+
+func (t *tally) invocations(h History) (all []string) {
+	seen := map[string]bool{}
+	for _, visit := range t.visits {
+		seen[cmp.Or(visit.Host, h.Hosts[0].HostID())] = true
+	}
+	for _, each := range h.Hosts {
+		typed := "/retro"
+		if invoker, ok := each.(host.Invoker); ok {
+			typed = invoker.Invocation()
+		}
+		if seen[each.HostID()] {
+			all = append(all, typed+" in "+each.Name())
+		}
+	}
+	return all
 }
 
 // rank merges the findings of every project.

@@ -100,7 +100,7 @@ func TestHooksAndTranscriptsAgree(t *testing.T) {
 			found, err := open(past).Scan(t.Context(), scope, func(s history.Session, fromTranscript friction.Report) {
 				logged := simtest.Steps(t, live, string(s.ID))
 				simtest.Equal(t, slices.Sorted(slices.Values(calls(s.Steps))), slices.Sorted(slices.Values(calls(logged))))
-				fromHooks := friction.Find(logged, open(past).Instructions(past.Project, "", "", logged))
+				fromHooks := friction.Find(logged, open(past).Instructions(history.Visit{Root: past.Project}, logged))
 				simtest.Equal(t, kinds(fromTranscript), wantKinds)
 				simtest.Equal(t, kinds(fromHooks), wantKinds)
 			})

@@ -20,7 +20,7 @@ import (
 type Scope struct {
 	Root        string // the project
 	All         bool   // every project
-	Transcripts string // if set, read the transcripts under it, all as Root's, and not the host's
+	Transcripts string // if set, read the transcripts under it, all as Root's, and not the hosts' own
 }
 
 func (s Scope) covers(root string) bool { return root != "" && (s.All || root == s.Root) }
@@ -32,7 +32,7 @@ func (s Scope) among(digests []digest.Digest) []digest.Digest {
 
 // A source is a transcript with the session and project that it belongs to.
 type source struct {
-	host.Stored
+	stored
 	id      store.ID
 	project string
 	home    string // its own project, of which project may only share the history
@@ -53,7 +53,7 @@ const earlierSuffix = "-earlier"
 
 // sources finds the transcripts in scope, and adds every one that it meets to a census.
 func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source, error) {
-	dir := h.Host.ArchiveDir("")
+	var dir string
 	if scope.Transcripts != "" {
 		var err error
 		dir, err = filepath.Abs(scope.Transcripts)
@@ -64,15 +64,11 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 			return nil, fmt.Errorf("--transcripts: %w", err)
 		}
 	}
-	if dir == "" {
-		return nil, nil
-	}
-	coverage.Looked = append(coverage.Looked, dir)
-	found, skipped := h.Host.List(dir)
-	own := h.Host.ArchiveDir(scope.Root)
-	for _, skip := range skipped { // whose it is, only its place can say
-		if scope.All || scope.Transcripts != "" || strings.HasPrefix(skip.File, own) || filepath.Clean(skip.File) == dir {
-			coverage.Skipped = append(coverage.Skipped, skip)
+	found := h.archived(dir)
+	coverage.Looked = append(coverage.Looked, found.dirs...)
+	for _, s := range found.skipped { // whose it is, only its place can say
+		if scope.All || dir != "" || strings.HasPrefix(s.File, projectDir(s.host, scope.Root)) || slices.Contains(found.dirs, filepath.Clean(s.File)) {
+			coverage.Skipped = append(coverage.Skipped, s.Skip)
 		}
 	}
 
@@ -82,7 +78,7 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 	}
 	var sources []source
 	owners := h.owners(scope.Root)
-	for _, t := range found {
+	for _, t := range found.sessions {
 		s, err := h.source(t)
 		switch {
 		case scope.Transcripts != "":
@@ -95,7 +91,7 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 		}
 		if forgotten.Has(store.ID(t.ID)) {
 			if scope.covers(s.project) {
-				sources = append(sources, source{Stored: t, forgotten: true})
+				sources = append(sources, source{stored: t, forgotten: true})
 			}
 			continue
 		}
@@ -104,7 +100,7 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 		case !scope.covers(s.project):
 			coverage.Elsewhere++
 		case err != nil:
-			coverage.Skipped = append(coverage.Skipped, host.SkipFile(t.Files[0], err))
+			coverage.Skipped = append(coverage.Skipped, host.SkipFile(t.file(), err))
 		default:
 			sources = append(sources, s)
 		}
@@ -131,8 +127,8 @@ func (h History) earlierParts(sources []source) (parts []source) {
 }
 
 // source fails for a session whose Info cannot be read, which must not pass for a new one.
-func (h History) source(stored host.Stored) (source, error) {
-	id, err := store.ParseID(stored.ID)
+func (h History) source(s stored) (source, error) {
+	id, err := store.ParseID(s.ID)
 	if err != nil {
 		return source{}, fmt.Errorf("its name: %w", err)
 	}
@@ -140,7 +136,7 @@ func (h History) source(stored host.Stored) (source, error) {
 	if err != nil {
 		return source{}, errors.New("retro's own file on it cannot be read: " + err.Error())
 	}
-	return source{Stored: stored, id: id, info: info}, nil
+	return source{stored: s, id: id, info: info}, nil
 }
 
 func isGone(dir string) bool { return project.IsGone(dir) }

@@ -14,18 +14,14 @@ const maxTraced, sessionsTraced = 15, 3
 // Trace sets the source of the worst failures, where a line of an instruction,
 // skill or script leads into them. visitOf describes a session of their evidence.
 func (h History) Trace(failures []friction.Recurring, visitOf func(sessionID string) Visit) {
-	files, ok := h.Host.(host.Instructions)
-	if !ok {
-		return
-	}
-	t := tracer{files: files, visitOf: visitOf, loaded: map[string][]friction.Instruction{}}
+	t := tracer{history: h, visitOf: visitOf, loaded: map[string][]friction.Instruction{}}
 	for i := range failures[:min(len(failures), maxTraced)] {
 		failures[i].Source = t.source(&failures[i])
 	}
 }
 
 type tracer struct {
-	files   host.Instructions
+	history History
 	visitOf func(sessionID string) Visit
 	loaded  map[string][]friction.Instruction // by session
 }
@@ -41,9 +37,14 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 	}
 	usedSkills := map[string]bool{}
 	for _, e := range r.Evidence[:min(len(r.Evidence), sessionsTraced)] {
+		visit := t.visitOf(e.Session)
+		files, ok := t.history.hostOf(visit.Host).(host.Instructions)
+		if !ok {
+			continue
+		}
 		instructions, known := t.loaded[e.Session]
 		if !known {
-			instructions = t.files.Instructions(t.visitOf(e.Session).forHost())
+			instructions = files.Instructions(visit.forHost())
 			t.loaded[e.Session] = instructions
 		}
 		source, i := friction.SourceIn(instructions, cause)
@@ -54,7 +55,7 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 			usedSkills[skill] = true // a skill that one session happened to use does not explain the others
 			continue
 		}
-		source = t.today(root, instructions[i], source, cause)
+		source = today(files, root, instructions[i], source, cause)
 		return &source
 	}
 	return nil
@@ -62,14 +63,14 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 
 // today returns a source as its file stands now. A file that is not on this
 // machine says nothing: the session may be a teammate's.
-func (t *tracer) today(root string, in friction.Instruction, then friction.Source, cause failure.Cause) friction.Source {
+func today(files host.Instructions, root string, in friction.Instruction, then friction.Source, cause failure.Cause) friction.Source {
 	if !in.Loaded {
 		return then
 	}
 	if filepath.IsLocal(in.Name) && !isGone(filepath.Join(root, in.Name)) {
 		in.Path = filepath.Join(root, in.Name) // the session's own checkout may be gone, or stale
 	}
-	now, err := t.files.Reread(in)
+	now, err := files.Reread(in)
 	if err != nil {
 		return then
 	}
@@ -81,12 +82,22 @@ func (t *tracer) today(root string, in friction.Instruction, then friction.Sourc
 	return source
 }
 
+// inScripts asks any host to read the scripts, which are the same in all.
 func (t *tracer) inScripts(root string, cause failure.Cause) (friction.Source, bool) {
+	for _, each := range t.history.Hosts {
+		if files, ok := each.(host.Instructions); ok {
+			return inScripts(files, root, cause)
+		}
+	}
+	return friction.Source{}, false
+}
+
+func inScripts(files host.Instructions, root string, cause failure.Cause) (friction.Source, bool) {
 	for _, path := range friction.ScriptsOf(cause) {
 		if path = filepath.Clean(path); !filepath.IsLocal(path) {
 			continue
 		}
-		script, err := t.files.Reread(friction.Instruction{Name: filepath.ToSlash(path), Path: filepath.Join(root, path)})
+		script, err := files.Reread(friction.Instruction{Name: filepath.ToSlash(path), Path: filepath.Join(root, path)})
 		if err != nil {
 			continue // most of the names are guesses
 		}

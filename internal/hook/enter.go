@@ -146,6 +146,7 @@ func (h *handler) register(info *store.Info) error {
 	}
 	info.Resumed = info.Resumed || info.Origin == "" && h.event.Resumed && !h.session.HasLog()
 	info.Forked = info.Forked || h.event.Forked
+	info.Host = h.hooks.HostID()
 	info.Project, info.Transcript, info.Origin, info.Swept = cmp.Or(info.Project, h.project.Root), h.event.Transcript, store.Live, 0
 	if dir := h.workDir(); dir != h.project.Root {
 		info.Dir = dir

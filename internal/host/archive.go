@@ -17,7 +17,8 @@ type Archive interface {
 	// with an empty root those of all projects. It is "" if that is unknown.
 	ArchiveDir(root string) string
 	// List returns the sessions stored under dir, oldest first, so that a session
-	// comes before its forks. A dir that does not exist has none.
+	// comes before its forks. A dir that does not exist has none. Other hosts' files
+	// may lie in dir: what is said of those is dropped, so long as it gives no Dir.
 	List(dir string) ([]Stored, []Skip)
 	// Latest returns the sessions that began in any of the folders or their worktrees, latest first.
 	// It opens none, so it gives only their ID, first file and Modified.
@@ -26,6 +27,11 @@ type Archive interface {
 	Open(path string) Stored
 	// Read returns the steps that the hooks would have logged for a session.
 	Read(Stored, Depth) Transcript
+}
+
+// A Glancer is an Archive that can tell a little of a session without reading
+// it. A search reads every session of any other.
+type Glancer interface {
 	// Holds reports whether test passes on the JSON of any of a session's files, or one cannot be read.
 	Holds(s Stored, test func(io.Reader) bool) bool
 	// Ended returns when a session was last active, without reading it all.
@@ -37,7 +43,7 @@ type Stored struct {
 	ID       string
 	Dir      string   // where it started; "" if no record says
 	Owner    string   // if Dir is a worktree that the host made, the repository that it made it in
-	Files    []string // its own file, if that still exists, then its subagents'
+	Files    []string // its own file, if that still exists, then its subagents'; sessions may share one, such as a database
 	Size     int64
 	Began    time.Time
 	Modified time.Time

@@ -28,6 +28,12 @@ type Host interface {
 	ToolMeta(ToolNeeds) map[string]any
 }
 
+// An Invoker is a Host in which a person starts a retro with something other than /retro.
+type Invoker interface {
+	// Invocation is what they type.
+	Invocation() string
+}
+
 // ToolNeeds are what one of retro's tools asks of a host.
 type ToolNeeds struct {
 	Approval   bool // its handler will call the Approver
@@ -103,7 +109,7 @@ type Inspector interface {
 	Inspect(ctx context.Context, root, workDir string, isServer bool) Setup
 	// Outdated reports whether a version of the host is too old for retro.
 	Outdated(version string) (Problem, bool)
-	// SubagentModels lists the names by which a subagent's model can be chosen.
+	// SubagentModels lists the names by which a subagent's model can be chosen. With none, any name will do.
 	SubagentModels() []string
 }
 

@@ -164,7 +164,7 @@ func cost(minutes float64, tokens int) string {
 func lastOn(seen string) string { return "last " + session.ParseTime(seen).Format("2 Jan 2006") }
 
 // Next prints the one thing to do about the findings, if there is one.
-func (p *Page) Next(lead digest.Lead, hostName string) {
+func (p *Page) Next(lead digest.Lead, invocations []string) {
 	var project, task string
 	switch r := lead.Failure; {
 	case r != nil && r.Source != nil:
@@ -178,11 +178,12 @@ func (p *Page) Next(lead digest.Lead, hostName string) {
 	default:
 		return
 	}
+	how := cmp.Or(english.Or(invocations), "/retro")
 	if project != "" {
-		hostName += " in " + project
+		how += " in " + project
 	}
 	p.Blank()
-	p.Text(Bold, "Next: type /retro in %s, to %s.", hostName, task)
+	p.Text(Bold, "Next: type %s, to %s.", how, task)
 }
 
 var wasteCures = map[waste.Kind]string{

@@ -17,12 +17,16 @@ import (
 	"retro/internal/host/claude"
 	"retro/internal/host/claude/plugin"
 	"retro/internal/project"
+	"retro/internal/session"
 	"retro/internal/store"
 )
 
 // A Host is a machine with the plugin installed. Its fields may be changed
 // between events. It is not safe for concurrent use.
 type Host struct {
+	// Others are the hosts that share its data folder.
+	Others []host.Host
+
 	Home    string
 	Project string            // where new sessions start
 	Vars    map[string]string // the environment
@@ -61,7 +65,13 @@ func makeRepository(top string) error {
 func (h *Host) Env() host.Env { return func(key string) string { return h.Vars[key] } }
 
 // Store is the plugin's data folder.
-func (h *Host) Store() store.Store { return store.Open(h.Vars["CLAUDE_PLUGIN_DATA"], claude.Dialect{}) }
+func (h *Host) Store() store.Store {
+	dialects := session.Dialects{claude.Dialect{}}
+	for _, other := range h.Others {
+		dialects = append(dialects, other)
+	}
+	return store.Open(h.Vars["CLAUDE_PLUGIN_DATA"], dialects...)
+}
 
 // Config is where the plugin's settings come from.
 func (h *Host) Config() config.Source {
@@ -70,7 +80,7 @@ func (h *Host) Config() config.Source {
 
 // History is the host's past sessions.
 func (h *Host) History() history.History {
-	return history.History{Host: plugin.New(h.Env()), Config: h.Config(), Store: h.Store()}
+	return history.History{Hosts: append([]host.Host{plugin.New(h.Env())}, h.Others...), Config: h.Config(), Store: h.Store()}
 }
 
 // A Payload is what the host sends to a hook.

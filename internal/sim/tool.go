@@ -10,7 +10,6 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"retro/internal/host/claude"
-	"retro/internal/host/claude/plugin"
 	"retro/internal/tools"
 	"retro/internal/workspace"
 )
@@ -20,7 +19,8 @@ func (h *Host) Workspace() (workspace.Workspace, error) { return h.Opener(h.Proj
 
 // Opener is what a server that starts in dir opens its workspaces with.
 func (h *Host) Opener(dir string) workspace.Opener {
-	return workspace.Opener{Host: plugin.New(h.Env()), Env: h.Env(), Dir: dir, Now: func() time.Time { return h.Now }}
+	hosts := h.History().Hosts
+	return workspace.Opener{Host: hosts[0], Hosts: hosts, Env: h.Env(), Dir: dir, Now: func() time.Time { return h.Now }}
 }
 
 // Connect starts an MCP server for the project around dir.

@@ -39,6 +39,7 @@ const (
 type Info struct {
 	Project    string
 	Dir        string // where it started, if not in Project itself
+	Host       string // its host's id; if empty, that of the log lines which name none
 	Transcript string
 	Origin     Origin
 	Chronicle  string // the path of its chronicle, if it ever had one
@@ -86,6 +87,8 @@ func (info *Info) set(key string, v rawjson.Value) {
 	switch key {
 	case "project":
 		info.Project = v.Text()
+	case "host":
+		info.Host = v.Text()
 	case "transcript":
 		info.Transcript = v.Text()
 	case "origin":
@@ -110,7 +113,7 @@ func (info *Info) set(key string, v rawjson.Value) {
 func (info *Info) line() string {
 	var o rawjson.Object
 	o.Text("project", info.Project).Text("transcript", info.Transcript).Text("origin", string(info.Origin))
-	o.Optional("chronicle", info.Chronicle).Optional("dir", info.Dir).Flag("resumed", info.Resumed).Flag("forked", info.Forked)
+	o.Optional("host", info.Host).Optional("chronicle", info.Chronicle).Optional("dir", info.Dir).Flag("resumed", info.Resumed).Flag("forked", info.Forked)
 	if info.Swept > 0 {
 		o.Int("swept", info.Swept)
 	}

@@ -92,9 +92,9 @@ func (w Workspace) At(root string) Workspace {
 // Project is what the data folder keeps about the project.
 func (w Workspace) Project() store.Project { return w.Store.Project(w.Root) }
 
-// History is the past sessions of this and other projects.
+// History is the past sessions of this and other projects, in every host.
 func (w Workspace) History() history.History {
-	return history.History{Host: w.Host, Config: w.Config, Store: w.Store}
+	return history.History{Hosts: w.Hosts, Config: w.Config, Store: w.Store}
 }
 
 // Digests returns the digest of each of the project's sessions, oldest first.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"retro/internal/history"
 	"retro/internal/host"
 	"retro/internal/lesson"
 	"retro/internal/project"
@@ -52,7 +53,7 @@ func knownLessons(ws workspace.Workspace, room int) []KnownLesson {
 
 // knownSkills returns the skills that fit in room. Their descriptions go before any of them does.
 func knownSkills(ws workspace.Workspace, room int) []host.Skill {
-	skills := ws.History().Skills(ws.Root, ws.WorkDir)
+	skills := ws.History().Skills(history.Visit{Root: ws.Root, Host: ws.Host.HostID(), Dir: ws.WorkDir})
 	for i, s := range skills {
 		skills[i] = host.Skill{File: view.Plain(s.File, 200), Description: view.Plain(s.Description, 120)}
 	}

@@ -60,5 +60,5 @@ func transcribed(ctx context.Context, ws workspace.Workspace, id store.ID) (step
 
 // Signals finds the friction in some of a session's work.
 func Signals(ws workspace.Workspace, info store.Info, work []session.Step) []friction.Signal {
-	return friction.Find(work, ws.History().Instructions(ws.Root, info.Dir, info.Transcript, work)).Signals
+	return friction.Find(work, ws.History().Instructions(history.VisitOf(ws.Root, info), work)).Signals
 }

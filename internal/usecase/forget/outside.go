@@ -45,7 +45,9 @@ func (j job) eraseChronicles() error {
 func (j job) chronicleDirs() (dirs []string) {
 	if j.root != "" {
 		for _, root := range j.places() {
-			dirs = append(dirs, j.ws.Host.ChronicleDir(root))
+			for _, h := range j.ws.Hosts {
+				dirs = append(dirs, h.ChronicleDir(root))
+			}
 		}
 	}
 	for _, id := range j.ids {

@@ -36,11 +36,13 @@ func Project(ctx context.Context, ws workspace.Workspace, dir string) (Erased, e
 	}
 	var memories []string
 	for _, path := range j.places() {
-		j.paths = append(j.paths, path, ws.Host.ArchiveDir(path))
-		if memory := j.memoryOf(path); j.isMemoryShared(memory, registry) {
-			erased.SharedMemory = memory
-		} else if memory != "" {
-			memories = append(memories, memory)
+		j.paths = slices.Concat(j.paths, []string{path}, ws.History().ProjectDirs(path))
+		for _, memory := range j.memoriesOf(path) {
+			if j.isMemoryShared(memory, registry) {
+				erased.SharedMemory = memory
+			} else {
+				memories = append(memories, memory)
+			}
 		}
 	}
 	return erased, j.run(ctx, func() error {
@@ -125,13 +127,18 @@ func (j job) places() []string {
 	return paths
 }
 
-func (j job) memoryOf(root string) string {
-	if h, ok := j.ws.Host.(host.Memory); ok {
-		return h.Memory(root, root).Dir
+// memoriesOf returns the memory folders that the hosts give the project at root.
+func (j job) memoriesOf(root string) (dirs []string) {
+	for _, each := range j.ws.Hosts {
+		if h, ok := each.(host.Memory); ok {
+			if dir := h.Memory(root, root).Dir; dir != "" && !slices.Contains(dirs, dir) {
+				dirs = append(dirs, dir)
+			}
+		}
 	}
-	return ""
+	return dirs
 }
 
 func (j job) isMemoryShared(memory string, registry store.Registry) bool {
-	return memory != "" && slices.ContainsFunc(registry, func(k *store.Known) bool { return k.Root != j.root && j.memoryOf(k.Root) == memory })
+	return slices.ContainsFunc(registry, func(k *store.Known) bool { return k.Root != j.root && slices.Contains(j.memoriesOf(k.Root), memory) })
 }

@@ -192,7 +192,7 @@ func top(found digest.Findings) []Top {
 
 func visitOf(ws workspace.Workspace, set *lesson.Set, id string) history.Visit {
 	info, _ := ws.Store.Session(store.ID(id)).Info() // without it, the instructions are today's
-	visit := history.Visit{Root: ws.Root, Dir: info.Dir, Transcript: info.Transcript}
+	visit := history.VisitOf(ws.Root, info)
 	if i := slices.IndexFunc(set.Sessions.Digests, func(d digest.Digest) bool { return d.ID == id }); i >= 0 {
 		visit.Skills = set.Sessions.Digests[i].Skills
 	}

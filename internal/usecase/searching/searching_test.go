@@ -338,3 +338,20 @@ func TestWordsTypedWithAYesToAnEditAreFound(t *testing.T) {
 	simtest.Must(t, old.Save())
 	simtest.Equal(t, places(t, h, query("walrus")), []string{"prompt old:2"})
 }
+
+func TestEveryHostsSessionsAreSearched(t *testing.T) {
+	h := simtest.Host(t)
+	other := simtest.AddOtherHost(t, h)
+	simtest.Must(t, h.Transcript("monday").Shell("make check", noTarget).Save())
+	other.Fail(t, "tuesday", h.Project, "make check", noTarget)
+	other.Fail(t, "wednesday", h.Project, "ls nowhere", "Exit code 2\nls: nowhere: No such file or directory")
+	other.Fail(t, "elsewhere", t.TempDir(), "make check", noTarget)
+	for range 2 { // before and after an import
+		hits := run(t, h, query("rule target")).Hits
+		if len(hits) != 1 || hits[0].Sessions != 2 || hits[0].Session != "tuesday" {
+			t.Fatalf("found %+v, want one error of two sessions, from the later", hits)
+		}
+		simtest.Contains(t, fmt.Sprint(open(t, h, hits[0])), "make check")
+		importAll(t, h)
+	}
+}

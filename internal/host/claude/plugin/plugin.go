@@ -21,6 +21,7 @@ type Host struct {
 
 var (
 	_ host.Instructions = Host{}
+	_ host.Glancer      = Host{}
 	_ host.Memory       = Host{}
 	_ host.Inspector    = Host{}
 	_ host.Installer    = Host{}

@@ -26,7 +26,7 @@ func (a Archive) ArchiveDir(root string) string {
 	return a.Env.ProjectDir(root)
 }
 
-// List implements [host.Archive]. It looks at any depth.
+// List implements [host.Archive]. It looks at any depth, and passes over other programs' records.
 func (Archive) List(dir string) (sources []host.Stored, skipped []host.Skip) {
 	byID := map[string]*host.Stored{}
 	// The separator makes the walk follow a dir that is itself a symbolic link.
@@ -65,7 +65,10 @@ func add(byID map[string]*host.Stored, path string) error {
 	if !info.Mode().IsRegular() {
 		return errors.New("not a regular file")
 	}
-	file := peek(path)
+	file, isForeign := peek(path)
+	if isForeign {
+		return nil
+	}
 	if !isSubagentFile(path) || file.ID == "" {
 		file.ID = strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	}
@@ -94,13 +97,17 @@ func add(byID map[string]*host.Stored, path string) error {
 func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(path), "agent-") }
 
 // peek reads a file up to the first record that names a working folder. It
-// ignores faults, since [Archive.Read] reports them.
-func peek(path string) (s host.Stored) {
+// ignores faults, since [Archive.Read] reports them. A file is foreign if it has
+// dated records, and none is of a session or a message as this host writes them.
+func peek(path string) (s host.Stored, isForeign bool) {
+	var isDated, isOwn bool
 	readRecords(path, 8<<10, 0, nil, func(r *record) bool {
 		s.ID, s.Dir, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)
+		isDated = isDated || r.time != ""
+		isOwn = isOwn || r.sessionID != "" || r.uuid != "" || r.cwd != "" || r.message != ""
 		return s.Dir == ""
 	})
-	return s
+	return s, isDated && !isOwn
 }
 
 // Latest implements [host.Archive].
@@ -176,7 +183,7 @@ func (a Archive) Open(path string) host.Stored {
 	}
 	stored := host.Stored{ID: strings.TrimSuffix(filepath.Base(path), ".jsonl"), Files: files}
 	if len(files) > 0 {
-		first := peek(files[0])
+		first, _ := peek(files[0])
 		stored.Dir, stored.Began = first.Dir, first.Began
 	}
 	return stored

@@ -11,7 +11,7 @@ import (
 	"retro/internal/session"
 )
 
-// Holds implements [host.Archive].
+// Holds implements [host.Glancer].
 func (Archive) Holds(s host.Stored, test func(io.Reader) bool) bool {
 	return slices.ContainsFunc(s.Files, func(path string) bool {
 		f, err := os.Open(path)
@@ -23,7 +23,7 @@ func (Archive) Holds(s host.Stored, test func(io.Reader) bool) bool {
 	})
 }
 
-// Ended implements [host.Archive]. A file's own time will not do, since copying it changes that.
+// Ended implements [host.Glancer]. A file's own time will not do, since copying it changes that.
 func (Archive) Ended(s host.Stored) time.Time {
 	ended := s.Began
 	for _, path := range s.Files {
