@@ -77,8 +77,9 @@ func (s Subject) candidates() []host.Stored {
 		return latest
 	}
 	if info, err := s.Store.Session(s.Session).Info(); err == nil && info.Transcript != "" {
-		files := s.Host.Open(info.Transcript).Files
-		return []host.Stored{{ID: string(s.Session), Files: files[:min(len(files), 1)], Modified: s.Setup.Since}}
+		stored := s.Host.Open(info.Transcript)
+		stored.ID, stored.Files, stored.Modified = string(s.Session), stored.Files[:min(len(stored.Files), 1)], s.Setup.Since
+		return []host.Stored{stored}
 	}
 	return slices.DeleteFunc(latest, func(stored host.Stored) bool { return stored.ID != string(s.Session) })
 }

@@ -36,8 +36,7 @@ type Status struct {
 	Waiting   Waiting          `json:"waiting"`
 	Disk      store.Usage      `json:"disk"`
 	Errors    []string         `json:"errors" jsonschema_description:"The last lines of plugin.log"`
-
-	hostName string
+	Hosts     []HostStatus     `json:"hosts" jsonschema_description:"The hosts that were checked, and those that are here without retro"`
 }
 
 // Versions are those of the parts. One that could not be learned is empty.
@@ -85,6 +84,7 @@ type SetAside struct {
 // A Subject is the installation to check, with what the use cases know of it.
 type Subject struct {
 	Host          host.Host
+	IsFirstHost   bool // it is the host whose version a Status has always had a field for
 	Store         store.Store
 	Root, WorkDir string
 	Settings      config.Settings
@@ -102,7 +102,7 @@ type Subject struct {
 func Check(s Subject, now time.Time) Status {
 	status := Status{
 		Checked: session.FormatTime(now), Problems: slices.Clone(s.Setup.Problems), Heartbeat: Heartbeat{Rule: heartbeatRule},
-		Versions: Versions(s.Setup.Versions), hostName: s.Host.Name(), Settings: s.Settings.All(), Waiting: s.Waiting, Disk: s.Store.Usage(), Errors: s.Store.Faults(5),
+		Versions: Versions(s.Setup.Versions), Settings: s.Settings.All(), Waiting: s.Waiting, Disk: s.Store.Usage(), Errors: s.Store.Faults(5),
 		Folders: Folders{
 			Project: s.Root, Data: s.Store.Dir(), Plugin: s.Setup.Dir, Memory: s.Memory.Dir,
 			Lessons: filepath.Join(s.Root, s.Settings.Dir), Chronicles: s.Host.ChronicleDir(s.Root),
@@ -120,10 +120,20 @@ func Check(s Subject, now time.Time) Status {
 	status.checkFiles(s)
 	status.checkModel(s)
 	status.checkMemory(s)
-	const maxProblems = 25
-	status.Problems = append([]host.Problem{}, status.Problems[:min(len(status.Problems), maxProblems)]...)
-	status.OK = len(status.Problems) == 0
+	status.Hosts = []HostStatus{{
+		ID: s.Host.HostID(), Name: s.Host.Name(), Installed: true, Version: status.Versions.Host, Plugin: s.Setup.Dir, Capture: status.Capture,
+	}}
+	if !s.IsFirstHost {
+		status.Versions.Host = ""
+	}
+	status.conclude()
 	return status
+}
+
+func (st *Status) conclude() {
+	const maxProblems = 25
+	st.Problems = append([]host.Problem{}, st.Problems[:min(len(st.Problems), maxProblems)]...)
+	st.OK = len(st.Problems) == 0
 }
 
 func (st *Status) add(kind, what, fix string) {
@@ -197,7 +207,7 @@ func (st *Status) checkFiles(s Subject) {
 func (st *Status) checkModel(s Subject) {
 	inspector, ok := s.Host.(host.Inspector)
 	model := s.Settings.Model
-	if !ok || model == "" || slices.Contains(inspector.SubagentModels(), model) {
+	if !ok || model == "" || len(inspector.SubagentModels()) == 0 || slices.Contains(inspector.SubagentModels(), model) {
 		return
 	}
 	st.add("bad_settings",

@@ -20,11 +20,6 @@ type Row struct{ Label, Text string }
 
 // Sections lays out everything but the problems.
 func (s Status) Sections() []Section {
-	unknown := func(text string) string { return cmp.Or(text, "unknown") }
-	capture := "no tool call to compare yet"
-	if c := s.Capture; c.Verdict != Unknown {
-		capture = fmt.Sprintf("%s: %d of the latest %d calls of session %s are logged", c.Verdict, c.LoggedCalls, c.TranscriptCalls, c.Session)
-	}
 	waiting := Section{"Waiting", []Row{
 		{"for a retro", english.Count(s.Waiting.Retro, "session")}, {"for analysis", english.Count(s.Waiting.Analysis, "session")},
 		{"for a decision", fmt.Sprintf("%s, and %d accepted but not approved here", english.Count(s.Waiting.OpenLessons, "open lesson"), s.Waiting.Unapproved)},
@@ -47,16 +42,26 @@ func (s Status) Sections() []Section {
 	}
 	v, f := s.Versions, s.Folders
 	return []Section{
-		{"Liveness", []Row{{"capture", capture}, {"heartbeat", cmp.Or(s.Heartbeat.Last, "never")}, {"how to read it", s.Heartbeat.Rule}, {"checked", s.Checked}}},
+		{"Liveness", []Row{{"capture", s.Capture.describe()}, {"heartbeat", cmp.Or(s.Heartbeat.Last, "never")}, {"how to read it", s.Heartbeat.Rule}, {"checked", s.Checked}}},
 		waiting,
-		{"Versions", []Row{{"retro-mcp", unknown(v.Server)}, {"retro-hook", unknown(v.Hook)}, {"plugin", unknown(v.Plugin)}, {s.hostName, unknown(v.Host)}}},
+		{"Versions", []Row{{"retro-mcp", orUnknown(v.Server)}, {"retro-hook", orUnknown(v.Hook)}, {"plugin", orUnknown(v.Plugin)}}},
+		s.hostsSection(),
 		{"Folders", []Row{
-			{"project", f.Project}, {"plugin", unknown(f.Plugin)}, {"data", f.Data},
+			{"project", f.Project}, {"plugin", orUnknown(f.Plugin)}, {"data", f.Data},
 			{"disk use", fmt.Sprintf("%.1f MB, with %s", float64(s.Disk.Bytes)/1e6, english.Count(s.Disk.Logs, "session log"))},
 			{"memory", f.Memory}, {"lessons", f.Lessons}, {"chronicles", f.Chronicles},
 		}},
 		settings, prompts, errors,
 	}
+}
+
+func orUnknown(text string) string { return cmp.Or(text, "unknown") }
+
+func (c Capture) describe() string {
+	if c.Verdict == Unknown {
+		return "no tool call to compare yet"
+	}
+	return fmt.Sprintf("%s: %d of the latest %d calls of session %s are logged", c.Verdict, c.LoggedCalls, c.TranscriptCalls, c.Session)
 }
 
 func origin(layer config.Layer, source string) string {

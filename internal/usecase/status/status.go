@@ -17,11 +17,6 @@ import (
 	"retro/internal/workspace"
 )
 
-// Doctor checks the installation from outside, as the host would find it.
-func Doctor(ctx context.Context, ws workspace.Workspace) selfcheck.Status {
-	return check(ws, inspect(ctx, ws, false), "")
-}
-
 // Get checks the running plugin, and the capture of the caller's session.
 func Get(ctx context.Context, ws workspace.Workspace, sessionID string) (selfcheck.Status, error) {
 	id, err := ws.Caller(sessionID)
@@ -51,7 +46,10 @@ func inspect(ctx context.Context, ws workspace.Workspace, isServer bool) host.Se
 }
 
 func subjectOf(ws workspace.Workspace, current store.ID) selfcheck.Subject {
-	return selfcheck.Subject{Host: ws.Host, Store: ws.Store, Root: ws.Root, WorkDir: ws.WorkDir, Settings: ws.Settings, Session: current}
+	return selfcheck.Subject{
+		Host: ws.Host, IsFirstHost: ws.Host.HostID() == ws.Hosts[0].HostID(),
+		Store: ws.Store, Root: ws.Root, WorkDir: ws.WorkDir, Settings: ws.Settings, Session: current,
+	}
 }
 
 // check reports what it cannot read and goes on, since it is most wanted when things are broken.
