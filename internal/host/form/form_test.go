@@ -1,6 +1,7 @@
 package form_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -129,6 +130,7 @@ func TestAllOfAChangeIsShownInPagesThatFit(t *testing.T) {
 		"tabs":        strings.Repeat("\tx", 40),
 	} {
 		inBothProtocols(t, name, func(t *testing.T, protocol string) {
+			t.Helper()
 			p := agreeing()
 			r := connect(t, protocol, 0, client.WithElicitationHandler(p))
 			if result := r.write(t, text, ""); result.IsError || r.writes.Load() != 1 {
@@ -181,6 +183,7 @@ func TestEveryPageNeedsAYes(t *testing.T) {
 	} {
 		for page := 1; page <= 3; page++ {
 			inBothProtocols(t, fmt.Sprint(name, " at ", page), func(t *testing.T, protocol string) {
+				t.Helper()
 				p := &person{answer: func(_ context.Context, n int) *mcp.ElicitationResult {
 					if n == page {
 						return c.answer
@@ -199,6 +202,7 @@ func TestEveryPageNeedsAYes(t *testing.T) {
 
 func TestAClientWithoutForms(t *testing.T) {
 	inBothProtocols(t, "refused", func(t *testing.T, protocol string) {
+		t.Helper()
 		r := connect(t, protocol, 0)
 		r.wantRefused(t, r.write(t, "text", ""), "cannot show a form")
 	})
@@ -215,23 +219,23 @@ func TestAFormThatNobodyAnswers(t *testing.T) {
 
 func TestAStateIsGoodOnceAndForItsOwnText(t *testing.T) {
 	for name, c := range map[string]struct {
-		retry func(t *testing.T, r *rig, state string) *mcp.CallToolResult
-		why   string
+		madeUp, text, why string
+		isUsed            bool
+		after             time.Duration
 	}{
-		"made up": {func(t *testing.T, r *rig, _ string) *mcp.CallToolResult { return r.write(t, threePages, "2") }, "no form that is open"},
-		"used twice": {func(t *testing.T, r *rig, state string) *mcp.CallToolResult {
-			r.write(t, threePages, state)
-			return r.write(t, threePages, state)
-		}, "no form that is open"},
-		"another text": {func(t *testing.T, r *rig, state string) *mcp.CallToolResult { return r.write(t, "other", state) }, "something changed"},
-		"late": {func(t *testing.T, r *rig, state string) *mcp.CallToolResult {
-			r.elapsed.Add(int64(time.Hour))
-			return r.write(t, threePages, state)
-		}, "in time"},
+		"made up":      {madeUp: "2", why: "no form that is open"},
+		"used twice":   {isUsed: true, why: "no form that is open"},
+		"another text": {text: "other", why: "something changed"},
+		"late":         {after: time.Hour, why: "in time"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := connect(t, roundTrip, 0, client.WithElicitationHandler(agreeing()), client.WithManualInputRoundTrips())
-			r.wantRefused(t, c.retry(t, r, r.write(t, threePages, "").RequestState), c.why)
+			state := r.write(t, threePages, "").RequestState
+			if c.isUsed {
+				r.write(t, threePages, state)
+			}
+			r.elapsed.Add(int64(c.after))
+			r.wantRefused(t, r.write(t, cmp.Or(c.text, threePages), cmp.Or(c.madeUp, state)), c.why)
 		})
 	}
 }
