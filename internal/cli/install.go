@@ -59,7 +59,7 @@ func (a App) firstFindings(ctx context.Context, page *screen.Page) error {
 		return nil
 	}
 	page.Findings(found)
-	page.Next(found.Lead(), a.Host.Name())
+	page.Next(found.Lead(), found.Invocations)
 	return nil
 }
 
