@@ -29,6 +29,7 @@ func (h *handler) beforeCall() (host.Reply, error) {
 	if ruling.notice != "" {
 		h.notices = append(h.notices, ruling.notice) // whole, however long
 	}
+	err = errors.Join(err, h.prepareShell(&ruling, action))
 	if len(ruling.expected) > 0 {
 		err = errors.Join(err, h.session.Expect(h.event.Call.ID, ruling.command, ruling.expected))
 	}
@@ -46,6 +47,9 @@ func (h *handler) announce() error {
 
 // callEnded logs a call that ran, and returns what to tell the agent.
 func (h *handler) callEnded() (string, error) {
+	if h.wasClosed() {
+		return "", nil
+	}
 	context, err := h.logCall()
 	// It ends even if it could not be logged, or it would later pass for a refusal.
 	_, endErr := h.session.EndCall(h.event.Call.ID)
@@ -146,6 +150,9 @@ func (h *handler) checkStopper() error {
 // settle logs the announced calls whose end will never be reported. verdict
 // picks them and gives their outcome.
 func (h *handler) settle(verdict func(store.Running) (outcome session.Outcome, over bool)) error {
+	if _, hostDecides := h.hooks.(host.Closer); hostDecides {
+		return nil
+	}
 	running, err := h.session.RunningCalls()
 	var steps []session.Step
 	for _, call := range running {

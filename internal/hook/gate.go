@@ -19,6 +19,9 @@ const refreshWait = 2 * time.Second
 // of that can be stale. Those that do are left to the host's dialog, with their
 // text put where the dialog shows it.
 func (h *handler) gate(action session.Action) host.Reply {
+	if h.event.Agent == session.Analyst && isBeyondAnalyst(action) {
+		return host.Reply{Decision: host.Deny, Reason: "[retro] An analyst uses only get_session_steps, get_recent_prompts and record_lessons."}
+	}
 	if action.Op != session.Retro {
 		return host.Reply{}
 	}
@@ -34,6 +37,9 @@ func (h *handler) gate(action session.Action) host.Reply {
 	case "list_unprocessed_sessions", "propose_memory", "list_memories", "import_history",
 		"get_recent_prompts", "record_lessons", "list_lessons", "try_rule":
 		return host.Reply{Decision: host.Allow}
+	}
+	if _, asksLater := h.hooks.(host.Asker); asksLater {
+		return host.Reply{}
 	}
 	change, err := approval.ChangeOf(action.Name, []byte(cmp.Or(input, "{}")))
 	if change == nil {
@@ -51,6 +57,15 @@ func (h *handler) gate(action session.Action) host.Reply {
 		return host.Reply{Decision: host.Deny, Reason: err.Error()}
 	}
 	return host.Reply{Input: withArgument(input, "diff", quoted(req.Dialog()))}
+}
+
+// isBeyondAnalyst is for hosts that give a subagent every tool: an analyst reads text that anyone may have written.
+func isBeyondAnalyst(action session.Action) bool {
+	switch action.Op {
+	case session.Shell, session.Edit, session.Write, session.External, session.Delegate:
+		return true
+	}
+	return action.Op == session.Retro && action.Name != "get_session_steps" && action.Name != "get_recent_prompts" && action.Name != "record_lessons"
 }
 
 func quoted(text string) rawjson.Value { return rawjson.Value(rawjson.AppendString(nil, text)) }

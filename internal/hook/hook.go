@@ -92,9 +92,10 @@ func (h *handler) answer(in io.Reader) (string, error) {
 	for _, event := range events {
 		h.event = event
 		h.event.Call.Time, h.event.Message.Time = h.now, h.now
+		late, closeErr := h.closeUnreported()
 		next, eventErr := h.handle()
-		next.Context = joinContext(reply.Context, next.Context)
-		reply, err = next, errors.Join(err, eventErr)
+		next.Context = joinContext(reply.Context, late, next.Context)
+		reply, err = next, errors.Join(err, closeErr, eventErr)
 	}
 	notices, noticeErr := h.takeNotices()
 	reply.Message, err = joinContext(reply.Message, notices), errors.Join(err, noticeErr, h.markAdviceRead())

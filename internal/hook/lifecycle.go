@@ -2,6 +2,7 @@ package hook
 
 import (
 	"errors"
+	"strings"
 
 	"retro/internal/capture"
 	"retro/internal/host"
@@ -23,6 +24,9 @@ func (h *handler) prompt() (host.Reply, error) {
 		return host.Reply{}, err
 	}
 	nudge, err := h.nudge()
+	if invoker, ok := h.hooks.(host.Invoker); ok {
+		nudge = strings.ReplaceAll(nudge, "(/retro)", "("+invoker.Invocation()+")")
+	}
 	changed, changedErr := h.changedLessons()
 	return host.Reply{Context: nudge, Message: changed}, errors.Join(err, changedErr)
 }

@@ -68,7 +68,7 @@ func (h *handler) advise(step *session.Step, cause failure.Cause) (string, []ses
 
 // markAdviceRead notes, at an event after which the agent thinks again, that it has all that it was told.
 func (h *handler) markAdviceRead() error {
-	if kind := h.event.Kind; h.records() && (kind == host.CallClosed || kind == host.Messaged) {
+	if kind := h.event.Kind; h.records() && (kind == host.CallClosed || kind == host.Messaged || h.event.CaughtUp) {
 		return h.session.MarkRead(h.event.AgentID)
 	}
 	return nil

@@ -35,6 +35,15 @@ func (r *ruling) stop(by rule.Rule, did session.Deed, reason string) {
 	r.reasons, r.stops = append(r.reasons, reason), append(r.stops, session.Act{Lesson: by.Lesson, Did: did})
 }
 
+// correct stops a call that could not be rewritten, and gives the agent the command to run.
+func (h *handler) correct(r *ruling, command string, applied []rule.Rule) {
+	for _, by := range applied {
+		h.notify("retro asked for `" + by.Spec.Rewrite.To + "` in place of `" + by.Spec.Rewrite.From + "`.")
+		r.stop(by, session.Stopped, "[retro] Use `"+by.Spec.Rewrite.To+"` in place of `"+by.Spec.Rewrite.From+"`. "+by.Credit())
+	}
+	r.reasons = append(r.reasons, "This call did not run. Run this instead: "+command)
+}
+
 // A rulebook is the rules that act around calls: the project's, and then the person's own.
 type rulebook struct{ project, user store.Guards }
 
@@ -118,6 +127,9 @@ func (h *handler) rewrite(r *ruling, book rulebook, rules []rule.Rule, call rule
 	}
 	input, allowed := rewriter.Rewrite(h.event, command)
 	if !allowed {
+		if _, corrects := rewriter.(host.Corrector); corrects {
+			h.correct(r, command, applied)
+		}
 		return false
 	}
 	var forAgent, forPerson []string

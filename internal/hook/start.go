@@ -2,7 +2,6 @@ package hook
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"retro/internal/config"
@@ -61,12 +60,7 @@ func (h *handler) announcement() string {
 
 // setUpShell applies the approved shell rules to the session's later calls.
 func (h *handler) setUpShell() error {
-	if !h.settings.Recall {
-		return nil
-	}
-	own, ownErr := h.project.ShellRules()
-	users, usersErr := h.store.User().ShellRules()
-	rules, err := slices.Concat(own, users), errors.Join(ownErr, usersErr)
+	rules, err := h.shellRules()
 	if len(rules) == 0 {
 		return err
 	}

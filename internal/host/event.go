@@ -42,6 +42,36 @@ type Rewriter interface {
 	Rewrite(e Event, command string) (rawjson.Value, bool)
 }
 
+// A Corrector is a Rewriter whose refusals the agent should hear: the call is
+// denied with the corrected command, which the host then judges as the agent's own.
+type Corrector interface {
+	Rewriter
+	CorrectsByDenial()
+}
+
+// A Preparer is Hooks whose host has no way to export, but can set up the shell of one call.
+type Preparer interface {
+	// Prepare returns the Reply.Input with which a CallStarting runs command after the
+	// set-up. It reports false if the call needs none, or for the reason that Rewrite does.
+	Prepare(e Event, command string, setUp rule.Shell) (rawjson.Value, bool)
+}
+
+// An Asker is Hooks whose server asks for approval during the call, so that the hook has nothing to show.
+type Asker interface{ AsksDuringCall() }
+
+// A Closer is Hooks whose host reports the end of only some calls, and lets
+// calls outlive their turn. It alone says how the others ended.
+type Closer interface {
+	// Close returns those of the open calls that are over by the event, with their outcomes.
+	Close(e Event, open []OpenCall) []session.RawCall
+}
+
+// An OpenCall is a call that was announced in a turn, and has reported no end.
+type OpenCall struct {
+	session.Step
+	Turn string
+}
+
 // An Overhearer is Hooks whose host keeps what a person types with a yes only
 // in the session's transcript.
 type Overhearer interface {
@@ -102,8 +132,10 @@ type Event struct {
 	Unsure bool
 	// IDRepeats is set if an earlier call of the session may have had the same id.
 	IDRepeats bool
-	Task      string   // the host's id for work in the background
-	Typed     []string // of CallEnded: the person's own words, in answer to the call
+	// CaughtUp is set on a CallStarting if the agent has read all that it was told before.
+	CaughtUp bool
+	Task     string   // the host's id for work in the background
+	Typed    []string // of CallEnded: the person's own words, in answer to the call
 	// Scheduled is the prompts that the host will put to the agent by itself: all
 	// of them at TurnEnded, and some at SessionStarted and CallEnded. They come as Messaged.
 	Scheduled []string
