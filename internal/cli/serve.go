@@ -10,6 +10,7 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
+	"retro/internal/host"
 	"retro/internal/tools"
 	"retro/internal/usecase/lessons"
 	"retro/internal/usecase/memories"
@@ -30,8 +31,11 @@ func (a App) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ws.NoteFault("server start", memories.Recover(ws))
-	defer upkeep(ctx, opener, ws)()
+	if caller, ok := a.Host.(host.Caller); ok {
+		defer upkeepLater(ctx, opener, caller)()
+	} else {
+		defer upkeep(ctx, opener, ws)()
+	}
 	stdio := server.NewStdioServer(tools.NewServer(opener))
 	stdio.SetErrorLogger(log.New(a.Stderr, "retro-mcp: ", 0))
 	if err := stdio.Listen(ctx, a.Stdin, a.Stdout); !errors.Is(err, context.Canceled) {
@@ -40,11 +44,31 @@ func (a App) serve(ctx context.Context) error {
 	return nil
 }
 
+// upkeepLater is upkeep for a server that does not yet know its project.
+func upkeepLater(ctx context.Context, opener workspace.Opener, caller host.Caller) (wait func()) {
+	serving, stop := context.WithCancel(ctx)
+	var chores sync.WaitGroup
+	chores.Go(func() {
+		if opener.Dir = caller.AwaitDir(serving, opener.Now()); opener.Dir == "" {
+			return
+		}
+		if ws, err := opener.Open(); err == nil { // and otherwise each call gives the error
+			defer upkeep(ctx, opener, ws)()
+			<-serving.Done()
+		}
+	})
+	return func() {
+		stop()
+		chores.Wait()
+	}
+}
+
 // upkeep does the server's chores in the background, so that its start does not
 // depend on what the store holds. The function that it returns waits for them.
 func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace) (wait func()) {
 	const handshake = 50 * time.Millisecond
 	const largeStore = 200 // files, from which going through them takes noticeable time
+	ws.NoteFault("server start", memories.Recover(ws))
 	serving, stop := context.WithCancel(ctx)
 	var chores sync.WaitGroup
 	chores.Go(func() { lessons.Watch(serving, opener, ws) })

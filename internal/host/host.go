@@ -34,6 +34,18 @@ type Invoker interface {
 	Invocation() string
 }
 
+// A Caller is a Host that starts the server outside any project, and says with
+// each call which session makes it.
+type Caller interface {
+	// Capabilities are the experimental ones that make the host say so.
+	Capabilities() map[string]any
+	// ForCall returns the host as a call's _meta describes it, with its StartDir and Session.
+	ForCall(meta map[string]any) (Host, error)
+	// AwaitDir returns the folder of the session that started the server at about
+	// that time, once that can be told, or "" when ctx ends.
+	AwaitDir(ctx context.Context, started time.Time) string
+}
+
 // ToolNeeds are what one of retro's tools asks of a host.
 type ToolNeeds struct {
 	Approval   bool // its handler will call the Approver

@@ -3,6 +3,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"strings"
@@ -37,10 +38,30 @@ func NewServer(opener workspace.Opener) *server.MCPServer {
 		input, output := gjson.GetBytes(data, "inputSchema").Raw, gjson.GetBytes(data, "outputSchema").Raw
 		definition := t.definition(opener.Host, mcp.WithRawInputSchema([]byte(input)), mcp.WithRawOutputSchema([]byte(output)))
 		s.AddTool(definition, func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			opener, err := forCall(opener, req.Params.Meta)
+			if err != nil {
+				return mcp.NewToolResultErrorf("%v", err), nil
+			}
 			return t.handle(ctx, opener, req), nil
 		})
 	}
+	if caller, ok := opener.Host.(host.Caller); ok {
+		server.WithExperimental(caller.Capabilities())(s)
+	}
 	return s
+}
+
+// forCall returns the opener for the project and the session that a call comes from.
+func forCall(opener workspace.Opener, meta *mcp.Meta) (workspace.Opener, error) {
+	caller, ok := opener.Host.(host.Caller)
+	if !ok {
+		return opener, nil
+	}
+	h, err := caller.ForCall(cmp.Or(meta, &mcp.Meta{}).AdditionalFields)
+	if err == nil {
+		opener.Host, opener.Dir = h, h.StartDir()
+	}
+	return opener, err
 }
 
 // addRuleExamples shows what a rule looks like when the schema refuses one, which it does before any handler runs.
