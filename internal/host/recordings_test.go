@@ -46,6 +46,7 @@ func TestRecordingsDecode(t *testing.T) {
 			"Shell nosuch | tail: ok",
 			"Edit cart.py: rejected",
 			"Edit cart.py: ok",
+			"Shell git push --force: denied by person",
 			"prompt: No, never force-push. Just run the tests.",
 			"Shell make test: ok",
 			"reply: All 3 tests pass.",
@@ -57,6 +58,7 @@ func TestRecordingsDecode(t *testing.T) {
 			"Shell nosuch | tail: ok",
 			"Edit cart.py: rejected",
 			"Edit cart.py: ok",
+			"Shell git push --force: denied by person",
 			"prompt: No, never force-push. Just run the tests.",
 			"Shell make test: ok",
 			"reply: All 3 tests pass.",
@@ -155,12 +157,16 @@ func (h silentHooks) DataDir() string                    { return h.dir }
 func (h silentHooks) UserDir() string                    { return filepath.Join(h.dir, "user") }
 func (h silentHooks) ChronicleDir(string) string         { return filepath.Join(h.dir, "chronicle") }
 
+// closingHooks are silentHooks of a decoder that is also a Closer.
+type closingHooks struct {
+	silentHooks
+	host.Closer
+}
+
 func TestTheHookLogsEachCallOnce(t *testing.T) {
 	// The calls whose end no payload gives. The hook logs them as their turn ends.
 	unended := map[recording][]string{
-		openCodeWork:  {"Shell rm app.log: interrupted by person"},
-		codexWork:     {"Shell git push --force: interrupted by person"},
-		codexScripted: {"Shell git push --force: interrupted by person"},
+		openCodeWork: {"Shell rm app.log: interrupted by person"},
 	}
 	for _, r := range recordings {
 		t.Run(r.dir, func(t *testing.T) {
@@ -168,7 +174,11 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 			for _, step := range r.steps(t) {
 				want = append(want, describe(step))
 			}
-			hooks, now := silentHooks{r.decoder, t.TempDir()}, start
+			silent, now := silentHooks{r.decoder, t.TempDir()}, start
+			var hooks host.Hooks = silent
+			if closer, ok := r.decoder.(host.Closer); ok {
+				hooks = closingHooks{silent, closer}
+			}
 			started := map[string]int{}
 			r.replay(t, func(payload string) {
 				for _, e := range decode(t, r.decoder, payload) {
@@ -182,7 +192,7 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 
 			var got []string
 			logged := map[string]int{}
-			for _, step := range loggedSteps(t, hooks.dir) {
+			for _, step := range loggedSteps(t, silent.dir) {
 				got = append(got, describe(step))
 				if step.Kind == session.Call {
 					logged[step.Tool]++
@@ -196,7 +206,7 @@ func TestTheHookLogsEachCallOnce(t *testing.T) {
 			if diff := cmp.Diff(want, got); diff != "" {
 				t.Errorf("(-want +logged):\n%s", diff)
 			}
-			if faults, err := os.ReadFile(filepath.Join(hooks.dir, "plugin.log")); err == nil {
+			if faults, err := os.ReadFile(filepath.Join(silent.dir, "plugin.log")); err == nil {
 				t.Errorf("the hook noted faults:\n%s", faults)
 			}
 		})

@@ -19,6 +19,7 @@ import (
 
 var (
 	dialects = session.Dialects{claude.Dialect{}, opencode.Dialect{}, codex.Dialect{}}
+	inCodex  = new(codex.NewHooks(func(string) string { return "" }, nil))
 	start    = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 )
 
@@ -36,8 +37,8 @@ type recording struct {
 
 var (
 	openCodeWork  = recording{"opencode", "events.jsonl", opencode.Decoder{}}
-	codexWork     = recording{"codex/direct", "hooks.jsonl", codex.Decoder{}}
-	codexScripted = recording{"codex/code-mode", "hooks.jsonl", codex.Decoder{}}
+	codexWork     = recording{"codex/direct", "hooks.jsonl", inCodex}
+	codexScripted = recording{"codex/code-mode", "hooks.jsonl", inCodex}
 )
 
 func (r recording) path(name string) string {
@@ -64,6 +65,10 @@ func rolloutAt(whole string, payload rawjson.Value) string {
 	switch payload.Get("hook_event_name").Text() {
 	case "PostToolUse":
 		mark = `"id":` + string(payload.Get("tool_use_id"))
+	case "PreToolUse": // as it starts the next call, which a script's own record does not name
+		if strings.Contains(payload.Get("tool_input").Get("command").Text(), "-    return sum(items)") {
+			mark = `-    return sum(items)`
+		}
 	case "Interrupt":
 		mark = `"type":"turn_aborted"`
 	case "Stop":
@@ -78,8 +83,18 @@ func (r recording) steps(t *testing.T) (steps []session.Step) {
 	t.Helper()
 	ended := map[string]bool{}
 	var started []session.RawCall
+	var open []host.OpenCall
 	r.replay(t, func(payload string) {
 		for _, e := range decode(t, r.decoder, payload) {
+			if closer, ok := r.decoder.(host.Closer); ok {
+				open = slices.DeleteFunc(open, func(call host.OpenCall) bool { return ended[call.ID] || call.ID == e.Call.ID })
+				for _, call := range closer.Close(e, open) {
+					ended[call.ID], steps = true, append(steps, stepOf(host.Event{Call: call}))
+				}
+				if e.Kind == host.CallStarting {
+					open = append(open, host.OpenCall{Step: stepOf(e), Turn: e.Turn})
+				}
+			}
 			switch {
 			case e.Message.Kind != "":
 				e.Message.Time = start
@@ -89,8 +104,8 @@ func (r recording) steps(t *testing.T) (steps []session.Step) {
 			case e.Kind == host.CallEnded, e.Kind == host.CallClosed && !ended[e.Call.ID]:
 				ended[e.Call.ID] = true
 				if e.Call.Input == "" {
-					open := slices.IndexFunc(started, func(call session.RawCall) bool { return call.Tool == e.Call.Tool && !ended[call.ID] })
-					e.Call.Input = started[open].Input
+					i := slices.IndexFunc(started, func(call session.RawCall) bool { return call.Tool == e.Call.Tool && !ended[call.ID] })
+					e.Call.Input = started[i].Input
 				}
 				steps = append(steps, stepOf(e))
 			}

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"retro/internal/host/claude"
-	"retro/internal/host/codex"
 	"retro/internal/host/opencode"
 	"retro/internal/session"
 )
@@ -16,7 +15,6 @@ func TestSecretFilesAreWithheldInEveryHost(t *testing.T) {
 	var (
 		inClaude   = claude.NewHooks(func(string) string { return "" })
 		inOpenCode = opencode.Decoder{}
-		inCodex    = codex.Decoder{}
 	)
 	hookPayload := func(tool, input, response string) string {
 		return `{"hook_event_name":"PostToolUse","tool_name":"` + tool + `","tool_input":` + input + `,"tool_response":` + response + `}`

@@ -16,7 +16,9 @@ import (
 	"retro/internal/host"
 	"retro/internal/host/codex"
 	"retro/internal/rawjson"
+	"retro/internal/rule"
 	"retro/internal/session"
+	"retro/internal/sim/simtest"
 )
 
 const (
@@ -24,11 +26,13 @@ const (
 		"tool_input":{"command":"make"},"tool_response":"last"}`
 
 	meta   = `{"type":"session_meta","payload":{"cwd":"/shop","source":"cli"}}` + "\n"
-	failed = `{"payload":{"type":"item_completed","item":{"id":"c1","aggregated_output":"first last","exit_code":2}}}` + "\n"
+	failed = `{"payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"c1","aggregated_output":"first last","exit_code":2}}}` + "\n"
 	missed = `{"payload":{"call_id":"p1","name":"apply_patch","input":"*** Update File: a"}}
 {"payload":{"call_id":"p1","output":"apply_patch verification failed: no","internal_chat_message_metadata_passthrough":{"turn_id":"t1"}}}
 `
 )
+
+var hooks = codex.NewHooks(func(key string) string { return map[string]string{"HOME": "/home/dev"}[key] }, nil)
 
 func writeRollout(t *testing.T, path, records string) {
 	t.Helper()
@@ -45,7 +49,7 @@ func decodeAt(payload, path string) ([]host.Event, error) {
 			o.Raw(key, v)
 		}
 	})
-	return codex.Decoder{}.Decode(string(o.Text("transcript_path", path).Value()))
+	return hooks.Decode(string(o.Text("transcript_path", path).Value()))
 }
 
 func decode(t *testing.T, payload, records string) []host.Event {
@@ -76,6 +80,7 @@ func TestAction(t *testing.T) {
 		{"Bash", `{"command":"apply_patch -h"}`, session.Action{Op: session.Shell, Command: "apply_patch -h", Subject: "apply_patch -h"}},
 		{"write_stdin", `{}`, session.Action{Op: session.Background}},
 		{"collaborationspawn_agent", `{"agent_type":"retro-analyst"}`, session.Action{Op: session.Delegate, Name: session.Analyst}},
+		{"collaborationspawn_agent", `{"task_name":"retro_analyst_2"}`, session.Action{Op: session.Delegate, Name: session.Analyst, Subject: "retro_analyst_2"}},
 		{"mcp__retro__get_status", `{}`, session.Action{Op: session.Retro, Name: "get_status"}},
 		{"mcp__retrofit__search", `{"query":"q"}`, session.Action{Op: session.External, Subject: "q"}},
 	} {
@@ -96,6 +101,7 @@ func TestOutcomeComesFromTheRollout(t *testing.T) {
 		"after a long record": {meta + `{"payload":"c1` + strings.Repeat("x", 1<<20) + "\"}\n" + failed, session.Failed, whole},
 		"another call's item": {meta + strings.Replace(failed, "c1", "c10", 1), session.Unknown, "last"},
 		"half of its item":    {meta + failed[:len(failed)-5], session.Unknown, "last"},
+		"ended by Codex":      {meta + strings.Replace(failed, ":2", `:-1,"status":"failed"`, 1), session.Unknown, "first last"},
 		"no rollout":          {"", session.Unknown, "last"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -105,6 +111,12 @@ func TestOutcomeComesFromTheRollout(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestASandboxDenialFailsWithoutAnItem(t *testing.T) {
+	denied := strings.Replace(commandEnded, "last", "touch: Read-only file system", 1)
+	simtest.Equal(t, decode(t, denied, meta+strings.Replace(failed, "c1", "c0", 1))[0].Call.Outcome, session.Failed)
+	simtest.Equal(t, decode(t, denied, meta)[0].Call.Outcome, session.Unknown) // no command has one there
 }
 
 func TestALateItemIsAwaited(t *testing.T) {
@@ -125,23 +137,106 @@ func TestTheFirstRecordDescribesTheSession(t *testing.T) {
 		records, dir string
 		attended     bool
 	}{
-		"at a terminal": {long, "/shop", true},
-		"codex exec":    {strings.Replace(long, "cli", "exec", 1), "/shop", false},
-		"no rollout":    {"", "/shop/sub", false},
+		"at a terminal":     {long, "/shop", true},
+		"codex exec":        {strings.Replace(long, "cli", "exec", 1), "/shop", false},
+		"no rollout":        {"", "/shop/sub", false},
+		"Codex's own agent": {strings.Replace(long, `"cli"`, `{"internal":"memory_consolidation"}`, 1), "/shop", false},
 	} {
 		if e := decode(t, commandEnded, c.records)[0]; e.Dir != c.dir || e.Attended != c.attended {
 			t.Errorf("%s: got %q, %t; want %q, %t", name, e.Dir, e.Attended, c.dir, c.attended)
 		}
 	}
+	if decode(t, `{"hook_event_name":"Stop","cwd":"/home/dev/.codex/memories"}`, long)[0].Attended {
+		t.Error("the memory agent is attended")
+	}
 }
 
-func TestARejectedPatchIsClosedInItsOwnTurn(t *testing.T) {
-	events := decode(t, `{"hook_event_name":"Stop","turn_id":"t1"}`, meta+missed)
-	if len(events) != 2 || events[0].Call.ID != "p1" || events[0].Call.Outcome != session.Rejected || events[1].Kind != host.TurnEnded {
-		t.Errorf("got %+v, want the patch and then the turn's end", events)
+func TestClose(t *testing.T) {
+	const (
+		forbidden = `{"payload":{"call_id":"s1","input":"tools.exec_command({cmd:\"make\"})"}}
+{"timestamp":"2026-01-01T00:00:00Z","payload":{"call_id":"s1","output":[{"text":"Script error:\nexec_command failed: \"Rejected(policy forbids"}],` +
+			`"internal_chat_message_metadata_passthrough":{"turn_id":"t1"}}}` + "\n"
+		stillOpen = "open"
+	)
+	for name, c := range map[string]struct {
+		event, turn, records, id, tool, want string
+	}{
+		"a patch that missed":                  {"PreToolUse", "t1", missed, "p1", "apply_patch", "rejected"},
+		"a patch whose error was caught":       {"Stop", "t1", "", "p1", "apply_patch", "rejected"},
+		"a command that a rule forbids":        {"PreToolUse", "t1", forbidden, "c1", "Bash", "denied"},
+		"another script's error":               {"PreToolUse", "t1", strings.Replace(forbidden, "make", "ls", 1), "c1", "Bash", stillOpen},
+		"a command whose own hook may come":    {"PreToolUse", "t1", failed, "c1", "Bash", stillOpen},
+		"a command that was never polled":      {"Stop", "t1", failed, "c1", "Bash", "failed"},
+		"a server, at the end of a turn":       {"Stop", "t1", "", "c1", "Bash", stillOpen},
+		"a server, when a later turn is ended": {"Interrupt", "t2", "", "c1", "Bash", stillOpen},
+		"a server, at the session's end":       {"SessionEnd", "", "", "c1", "Bash", ""},
+		"a command that was escaped":           {"Interrupt", "t1", "", "c1", "Bash", "interrupted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := decode(t, `{"hook_event_name":"`+c.event+`","tool_name":"Bash","turn_id":"`+c.turn+`"}`, meta+c.records)[0]
+			step := session.Step{ID: c.id, Tool: c.tool, Input: `{"command":"make"}`}
+			step.Interpret(hooks)
+			got := stillOpen
+			for _, call := range hooks.Close(e, []host.OpenCall{{Step: step, Turn: "t1"}}) {
+				got = string(call.Outcome)
+			}
+			if got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
 	}
-	if events := decode(t, `{"hook_event_name":"Stop","turn_id":"t2"}`, meta+missed); len(events) != 1 {
-		t.Errorf("in the next turn got %+v, want only its end", events)
+}
+
+func TestEachEventGetsOnlyItsOwnKeys(t *testing.T) {
+	for _, c := range []struct {
+		event string
+		reply host.Reply
+		want  string
+	}{
+		{"PreToolUse", host.Reply{Decision: host.Allow}, ""},
+		{"PreToolUse", host.Reply{Input: "{}"}, `{"hookSpecificOutput":{"permissionDecision":"allow","updatedInput":{},"hookEventName":"PreToolUse"}}`},
+		{
+			"PreToolUse", host.Reply{Decision: host.Deny, Reason: "r", Input: "{}"},
+			`{"hookSpecificOutput":{"permissionDecision":"deny","permissionDecisionReason":"r","hookEventName":"PreToolUse"}}`,
+		},
+		{"PostToolUse", host.Reply{Context: "c", Message: "m"}, `{"hookSpecificOutput":{"additionalContext":"c","hookEventName":"PostToolUse"},"systemMessage":"m"}`},
+		{"Stop", host.Reply{Context: "c"}, `{"decision":"block","reason":"c"}`},
+		{"Stop", host.Reply{Message: "m"}, `{"systemMessage":"m"}`},
+		{"Interrupt", host.Reply{Context: "c"}, ""},
+		{"SubagentStart", host.Reply{}, ""},
+	} {
+		if got := strings.TrimSpace(hooks.Encode(host.Event{Name: c.event}, c.reply)); got != c.want {
+			t.Errorf("%s %+v: got %s, want %s", c.event, c.reply, got, c.want)
+		}
+	}
+}
+
+func TestNoCommandIsTakenAwayFromARule(t *testing.T) {
+	for name, c := range map[string]struct {
+		rules, command      string
+		rewritten, prepared bool
+	}{
+		"no rules":              {"", "git push", true, true},
+		"one that only looks":   {"", "cat a", true, false},
+		"a removal":             {"", "make && /bin/rm -f a", false, false},
+		"a rule that forbids":   {`prefix_rule(pattern=["git", "push"], decision="forbidden")`, "cd a; git push", false, false},
+		"another's rule":        {`prefix_rule(pattern=["npm", "git"], decision="prompt")`, "git push", true, true},
+		"alternatives":          {"prefix_rule(\n decision = 'prompt',\n pattern = [['jj', '/usr/bin/git'], 'push'])", "git push", false, false},
+		"a rule that allows":    {`prefix_rule(pattern=["git"], decision="allow")`, "git push", true, false},
+		"a comment":             {`# prefix_rule(pattern=["git"], decision="prompt")`, "git push", true, true},
+		"a pattern by variable": {`prefix_rule(pattern=[tool, "push"], decision="prompt")`, "git push", false, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := t.TempDir()
+			simtest.Write(t, filepath.Join(root, ".codex", "rules", "a.rules"), c.rules)
+			e := host.Event{Dir: filepath.Join(root, "sub"), Call: session.RawCall{Dialect: hooks, Tool: "Bash", Input: codex.CommandInput(c.command)}}
+			_, rewritten := hooks.Rewrite(e, "make")
+			input, prepared := hooks.Prepare(e, c.command, rule.Shell{Env: map[string]string{"CI": "1"}})
+			simtest.Equal(t, [2]bool{rewritten, prepared}, [2]bool{c.rewritten, c.prepared})
+			if prepared {
+				simtest.Equal(t, codex.CommandInput(input.Get("command").Text()), e.Call.Input)
+			}
+		})
 	}
 }
 
@@ -173,7 +268,7 @@ func TestBadPayloads(t *testing.T) {
 		`{"hook_event_name":"PostToolUse"}`: "no tool_name",
 		`{"hook_event_name":"St`:            "cut off",
 	} {
-		if _, err := (codex.Decoder{}).Decode(payload); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := hooks.Decode(payload); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q", payload, err, want)
 		}
 	}

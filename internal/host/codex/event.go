@@ -1,26 +1,51 @@
-// Package codex is the adapter for Codex: its hook payloads, and its tools and
-// their wording. A payload does not say how a call ended, so that is read from
+// Package codex is the adapter for Codex: its hooks, and its tools and their
+// wording. A payload does not say how a call ended, so that is read from
 // the end of the session's rollout, the file in which Codex stores it.
 package codex
 
 import (
 	"cmp"
 	"errors"
-	"strconv"
+	"path/filepath"
 	"strings"
 
 	"retro/internal/host"
+	"retro/internal/project"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
-// A Decoder has the Decode and the Dialect of [host.Hooks].
-type Decoder struct{ Dialect }
+// VersionQuery is the name of an event that only retro's self-check sends.
+const VersionQuery = "RetroVersion"
+
+// Hooks implements [host.Hooks].
+type Hooks struct {
+	Dialect
+	host.SharedFolders
+	env host.Env
+}
+
+// NewHooks returns the adapter for a hook whose environment is env.
+func NewHooks(env host.Env, folders host.SharedFolders) Hooks {
+	return Hooks{SharedFolders: folders, env: env}
+}
+
+// ConfigDir returns Codex's own folder, or "" if the environment does not say where it is.
+func ConfigDir(env host.Env) string {
+	if dir := env("CODEX_HOME"); dir != "" {
+		return filepath.Clean(dir)
+	}
+	if home := env.Home(); home != "" {
+		return filepath.Join(home, ".codex")
+	}
+	return ""
+}
 
 // A payload is what Codex sends to a hook. Large values stay undecoded until they are used.
 type payload struct {
 	event, session, transcript, cwd string
 	turn, agentID, agentType        string
+	agentTranscript                 string // of SubagentStop, whose transcript is the parent's
 	source                          string // of SessionStart
 	trigger                         string // of PreCompact
 	continued                       bool   // of Stop
@@ -38,6 +63,8 @@ func (p *payload) set(key string, v rawjson.Value) {
 		p.session = v.Text()
 	case "transcript_path":
 		p.transcript = v.Text()
+	case "agent_transcript_path":
+		p.agentTranscript = v.Text()
 	case "cwd":
 		p.cwd = v.Text()
 	case "turn_id":
@@ -67,10 +94,9 @@ func (p *payload) set(key string, v rawjson.Value) {
 	}
 }
 
-// Decode reads a hook's payload. Its own event comes last, after those of the
-// turn's patches that did not apply. A session need not have a rollout, and
+// Decode implements [host.Hooks]. A session need not have a rollout, and
 // without one that can be read a command's outcome is unknown.
-func (Decoder) Decode(text string) ([]host.Event, error) {
+func (h Hooks) Decode(text string) ([]host.Event, error) {
 	var p payload
 	if _, err := rawjson.Fields(text, p.set); err != nil {
 		return nil, err
@@ -81,37 +107,36 @@ func (Decoder) Decode(text string) ([]host.Event, error) {
 	case p.tool == "" && (p.event == "PreToolUse" || p.event == "PostToolUse"):
 		return nil, errors.New(p.event + ": the payload has no tool_name")
 	}
-	stored := rollout(p.transcript)
-	dir, attended := stored.start() // the payload's cwd follows a call's workdir
-	base := host.Event{
-		Name: p.event, Session: p.session, Dir: cmp.Or(dir, p.cwd), Transcript: p.transcript,
-		Attended: attended, Turn: p.turn, Agent: agentType(p.agentType), AgentID: p.agentID,
+	stored := rollout(cmp.Or(p.agentTranscript, p.transcript))
+	meta := stored.meta()
+	e := host.Event{
+		Name: p.event, Session: p.session, Dir: cmp.Or(meta.Dir, p.cwd), Cwd: p.cwd, Transcript: string(stored),
+		Attended: meta.Attended && !h.isMemoryAgent(p.cwd), Turn: p.turn, AgentID: p.agentID,
 	}
-	e, tail := base, ""
+	if p.agentID != "" {
+		e.Agent = cmp.Or(meta.Agent, agentType(p.agentType, ""), anyAgent)
+	}
 	switch p.event {
 	case "SessionStart":
-		e.Kind, e.Resumed, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "compact"
+		e.Kind, e.Resumed, e.Forked, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "fork", p.source == "compact"
 	case "UserPromptSubmit":
-		e.Kind, e.Message = host.Messaged, readPrompt(p.prompt.Text())
+		e.Kind, e.Message = host.Messaged, ReadPrompt(p.prompt.Text())
 	case "PreToolUse":
 		// A patch given to the shell starts again as a call of its own, and only that one ends.
-		if p.tool == patchTool || !isShellPatch(p.input.Get("command").Text()) {
-			e.Kind, e.Call = host.CallStarting, newCall(e, p.tool, p.callID, p.input)
+		if p.tool == PatchTool || !isShellPatch(p.input.Get("command").Text()) {
+			e.Kind, e.Call, e.CaughtUp = host.CallStarting, newCall(e, p), stored.isCaughtUp()
 		}
 	case "PostToolUse":
-		e.Kind, e.Call = host.CallEnded, newCall(e, p.tool, p.callID, p.input)
-		if opOf(p.tool) == session.Shell {
-			var item rawjson.Value
-			item, tail = stored.awaitItem(p.callID)
-			e.Call.Outcome, e.Call.Output = readCommand(item, p.response)
-		} else { // any other tool fires no hook when it fails
-			tail = stored.tail()
-			e.Call.Outcome, e.Call.Output = session.Succeeded, responseText(p.response)
+		e.Kind, e.Call = host.CallEnded, newCall(e, p)
+		e.Call.Outcome, e.Call.Output = session.Succeeded, ResultText(p.response) // only a command fires this hook when it fails
+		if p.tool == ShellTool {
+			e.Call.Outcome, e.Call.Output = stored.commandEnd(p.callID, e.Call.Output)
 		}
 	case "SubagentStop":
-		e.Kind = host.SubagentEnded
-	case "Stop", "Interrupt":
-		e.Kind, e.Continued, tail = host.TurnEnded, p.continued, stored.tail()
+		e.Kind, e.Continued = host.SubagentEnded, p.continued
+	case "Stop", interrupt:
+		// Nothing can hold a turn that the person has ended.
+		e.Kind, e.Continued = host.TurnEnded, p.continued || p.event == interrupt
 		if reply := p.lastReply.Text(); reply != "" {
 			e.Message = session.RawText{Kind: session.Reply, Text: reply}
 		}
@@ -119,36 +144,27 @@ func (Decoder) Decode(text string) ([]host.Event, error) {
 		e.Kind, e.Message = host.Compacting, session.RawText{Kind: session.Compact, Text: p.trigger}
 	case "SessionEnd":
 		e.Kind = host.SessionEnded
+	case VersionQuery:
+		e.Kind = host.VersionAsked
 	}
-	return append(rejectedPatches(base, tail), e), nil
+	return []host.Event{e}, nil
 }
 
-func newCall(e host.Event, tool, id string, input rawjson.Value) session.RawCall {
-	return session.RawCall{Dialect: Dialect{}, Tool: tool, ID: id, Agent: e.Agent, AgentID: e.AgentID, Input: input}
+// interrupt is the event that takes the place of Stop when the person ends a turn.
+const interrupt = "Interrupt"
+
+// isMemoryAgent knows the agent that keeps Codex's own memory by the folder that it works in.
+func (h Hooks) isMemoryAgent(cwd string) bool {
+	config := ConfigDir(h.env)
+	return config != "" && project.IsWithin(cwd, filepath.Join(config, "memories"))
 }
 
-// readCommand says how a command ended. Its item has all of the output, and
-// the hook's response only what came since the agent last polled.
-func readCommand(item, response rawjson.Value) (session.Outcome, string) {
-	output := session.OutputText(cmp.Or(item.Get("aggregated_output"), response))
-	exit := item.Get("exit_code")
-	switch {
-	case exit == "0":
-		return session.Succeeded, output
-	case exit.Int() != 0:
-		return session.Failed, session.ExitLead + " " + strconv.Itoa(exit.Int()) + "\n" + output
+func newCall(e host.Event, p payload) session.RawCall {
+	call := session.RawCall{
+		Dialect: Dialect{}, Tool: p.tool, ID: p.callID, Agent: e.Agent, AgentID: e.AgentID, Input: p.input, Dir: session.Below(e.Dir, e.Cwd),
 	}
-	return session.Unknown, output
-}
-
-// responseText returns the readable part of a response: a string, or an MCP result.
-func responseText(response rawjson.Value) string {
-	if response.IsString() {
-		return session.OutputText(response)
+	if p.tool == ShellTool && strings.Contains(string(p.input), setUpEnd) {
+		call.Input = CommandInput(p.input.Get("command").Text())
 	}
-	var parts []string
-	for block := range response.Get("content").Items() {
-		parts = append(parts, session.OutputText(block.Get("text")))
-	}
-	return strings.Join(parts, "\n")
+	return call
 }

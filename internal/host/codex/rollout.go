@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"retro/internal/host"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
@@ -17,6 +17,7 @@ import (
 const (
 	headSize = 4 << 10   // reaches the members of the first line that are read, but not its end
 	tailSize = 256 << 10 // a command's item can take 80 KB, and others can follow it
+	nearEnd  = 64 << 10
 
 	// Codex now and then writes a command's item a few milliseconds after it runs the hook.
 	maxPolls     = 12
@@ -27,15 +28,42 @@ const (
 // to a line. It is empty for a session that is not stored.
 type rollout string
 
-// start returns where the session started, and whether a person is at it.
-func (r rollout) start() (dir string, attended bool) {
-	head := r.read(headSize, io.SeekStart) // cut off, which gjson allows
-	source := gjson.Get(head, "payload.source")
-	return gjson.Get(head, "payload.cwd").Str, source.Exists() && source.Str != "exec"
+// A Meta is what a rollout's first record says of its session.
+type Meta struct {
+	ID, Dir, Version string
+	Parent           string // of a subagent, if it is known: the session, or an agent between the two
+	Agent            string // the subagent's type; empty for the main agent
+	Attended         bool
+	Began            time.Time
 }
 
-// tail returns the last records. The first and the last may be cut off.
-func (r rollout) tail() string { return r.read(tailSize, io.SeekEnd) }
+// ReadMeta reads a first record, which may be cut off.
+func ReadMeta(record string) Meta {
+	payload := gjson.Get(record, "payload")
+	text := func(path string) string { return payload.Get(path).Str }
+	source := payload.Get("source")
+	m := Meta{ID: text("id"), Dir: text("cwd"), Version: text("cli_version"), Began: session.ParseTime(text("timestamp"))}
+	spawn := source.Get("subagent.thread_spawn")
+	if source.IsObject() && !source.Get("custom").Exists() {
+		m.Agent = cmp.Or(agentType(spawn.Get("agent_role").Str, spawn.Get("agent_path").Str), source.Get("subagent").Str, anyAgent)
+		if root := text("session_id"); root != m.ID {
+			m.Parent = root
+		}
+		m.Parent = cmp.Or(m.Parent, text("parent_thread_id"), spawn.Get("parent_thread_id").Str)
+	}
+	isProgram := source.Str == "exec" || source.Str == "mcp" || text("originator") == "codex_exec"
+	m.Attended = source.Exists() && !isProgram && (m.Agent == "" || spawn.Exists())
+	return m
+}
+
+func (r rollout) meta() Meta { return ReadMeta(r.read(headSize, io.SeekStart)) }
+
+// isCaughtUp reports whether the model has been given a result since the last
+// call ended. It has not if one script, or one reply, goes on to another call.
+func (r rollout) isCaughtUp() bool {
+	tail := r.read(nearEnd, io.SeekEnd)
+	return strings.LastIndex(tail, `_call_output"`) > strings.LastIndex(tail, `"type":"CommandExecution"`)
+}
 
 // read returns up to size bytes from one end of the file, or "" if it cannot be read.
 func (r rollout) read(size int64, whence int) string {
@@ -60,74 +88,44 @@ func (r rollout) read(size int64, whence int) string {
 	return string(buf[:n])
 }
 
-// awaitItem returns the item that records the end of a call, or none if it does
-// not come soon. It also returns the tail that it last read.
-func (r rollout) awaitItem(id string) (item rawjson.Value, tail string) {
+// commandEnd says how a command ended. Its item has all of the output, and the
+// hook's payload only the last part, which came since the agent polled.
+func (r rollout) commandEnd(id, lastPart string) (session.Outcome, string) {
 	for polls := 0; ; polls++ {
-		tail = r.tail()
-		for _, record := range recordsWith(tail, id) {
-			if item := record.Get("item"); record.Get("type").Text() == "item_completed" && item.Get("id").Text() == id {
-				return item, tail
-			}
+		tail := r.read(tailSize, io.SeekEnd)
+		if call, ok := ReadItem(findItem(tail, id)); ok {
+			return call.Outcome, call.Output
 		}
-		if tail == "" || polls == maxPolls {
-			return "", tail
+		switch {
+		case tail != "" && polls < maxPolls:
+			time.Sleep(pollInterval)
+		case strings.Contains(tail, `"item_completed"`) && readsAsDenial(lastPart): // the one failure that gets no item
+			return session.Failed, lastPart
+		default:
+			return session.Unknown, lastPart
 		}
-		time.Sleep(pollInterval)
 	}
 }
 
-// rejectedPatches returns an event for each patch of e's turn that did not apply,
-// since no hook reports their end. Of a patch that a script made, the rollout has
-// only the script's id and the error, so that call has no input.
-func rejectedPatches(e host.Event, tail string) (events []host.Event) {
-	// Every later hook of the turn finds them again, so an end may have been reported.
-	e.Kind, e.Unsure = host.CallClosed, true
-	for _, result := range recordsWith(tail, patchRejected) {
-		id, message := result.Get("call_id").Text(), patchError(result.Get("output"))
-		turn := result.Get("internal_chat_message_metadata_passthrough").Get("turn_id").Text()
-		if turn != e.Turn || message == "" {
-			continue
+func findItem(tail, id string) rawjson.Value {
+	for _, record := range recordsWith(tail, id) {
+		payload := record.Get("payload")
+		if item := payload.Get("item"); payload.Get("type").Text() == "item_completed" && item.Get("id").Text() == id {
+			return item
 		}
-		e.Call = newCall(e, patchTool, id, "")
-		e.Call.Outcome, e.Call.Output = session.Rejected, message
-		for _, call := range recordsWith(tail, id) {
-			if call.Get("name").Text() == patchTool && call.Get("call_id").Text() == id {
-				e.Call.Input = new(rawjson.Object).Text("command", call.Get("input").Text()).Value()
-			}
-		}
-		events = append(events, e)
 	}
-	return events
+	return ""
 }
 
-// patchError returns the error in the output of a patch that was rejected, or
-// of a script that died of one. It is "" for any other output.
-func patchError(output rawjson.Value) string {
-	text := output.Text()
-	for block := range output.Items() {
-		if thrown, ok := strings.CutPrefix(block.Get("text").Text(), "Script error:\n"); ok {
-			text = thrown
-		}
-	}
-	if !strings.HasPrefix(text, patchRejected) {
-		return ""
-	}
-	return text
-}
-
-// recordsWith returns the payloads of the whole records whose lines contain mark.
-func recordsWith(tail, mark string) (payloads []rawjson.Value) {
+// recordsWith returns the whole records whose lines contain mark.
+func recordsWith(tail, mark string) (records []rawjson.Value) {
 	if mark == "" {
 		return nil
 	}
 	for line := range strings.Lines(tail) {
-		if !strings.Contains(line, mark) {
-			continue
-		}
-		if payload := rawjson.Value(line).Get("payload"); payload.IsObject() {
-			payloads = append(payloads, payload)
+		if strings.Contains(line, mark) && rawjson.Value(line).Get("payload").IsObject() {
+			records = append(records, rawjson.Value(line))
 		}
 	}
-	return payloads
+	return records
 }

@@ -12,9 +12,18 @@ import (
 const (
 	// toolPrefix starts the names that Codex gives to retro's MCP tools.
 	toolPrefix = "mcp__" + session.Plugin + "__"
-	// analyst is session.Analyst in Codex, where a role has no namespace.
-	analyst   = session.Plugin + "-analyst"
-	patchTool = "apply_patch"
+	// A plugin cannot define a subagent, so an analyst is known by the start of
+	// its task's name, or by a role that the person has defined.
+	analystTask = session.Plugin + "_analyst"
+	analystRole = session.Plugin + "-analyst"
+	// anyAgent is the type of a subagent with no role.
+	anyAgent = "default"
+)
+
+// The names by which hooks know Codex's own tools. Steps from a rollout have them too.
+const (
+	ShellTool = "Bash"
+	PatchTool = "apply_patch"
 )
 
 // Dialect reads Codex's tool names, argument keys and error messages, both
@@ -42,7 +51,9 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 	}
 	switch op {
 	case session.Delegate:
-		action.Name = agentType(text("agent_type"))
+		action.Name = agentType(text("agent_type"), text("task_name"))
+	case session.External:
+		action.Mutates = session.IsMutating(tool[strings.LastIndex(tool, "__"):])
 	case session.Retro:
 		action.Name = strings.TrimPrefix(tool, toolPrefix)
 	}
@@ -51,20 +62,28 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 
 func opOf(tool string) session.Op {
 	switch tool {
-	case "Bash", "exec_command":
+	case ShellTool, "exec_command":
 		return session.Shell
-	case patchTool:
+	case PatchTool:
 		return session.Edit
-	case "spawn_agent", "collaborationspawn_agent":
-		return session.Delegate
 	case "write_stdin":
 		return session.Background
+	case "view_image":
+		return session.Read
+	case "update_plan":
+		return session.Track
+	case "request_user_input", "request_user_input_async":
+		return session.Ask
 	}
 	switch {
 	case strings.HasPrefix(tool, toolPrefix):
 		return session.Retro
 	case strings.HasPrefix(tool, "mcp__"):
 		return session.External
+	case strings.HasSuffix(tool, "spawn_agent"): // after a namespace, which has changed with versions
+		return session.Delegate
+	case strings.HasSuffix(tool, "wait_agent"), strings.HasSuffix(tool, "close_agent"):
+		return session.Background
 	}
 	return session.Other
 }
@@ -75,13 +94,25 @@ func isShellPatch(command string) bool {
 	if _, afterCd, found := strings.Cut(first, "&&"); found && strings.HasPrefix(first, "cd ") {
 		first = strings.TrimSpace(afterCd)
 	}
-	return strings.HasPrefix(first, patchTool) && strings.HasPrefix(strings.TrimSpace(rest), patch.Begin)
+	return strings.HasPrefix(first, PatchTool) && strings.HasPrefix(strings.TrimSpace(rest), patch.Begin)
 }
 
-// agentType returns retro's name for a subagent's role.
-func agentType(role string) string {
-	if role == analyst {
+// agentType returns retro's name for a subagent with a role and a task, which may be a path.
+func agentType(role, task string) string {
+	if role == analystRole || strings.HasPrefix(task[strings.LastIndexByte(task, '/')+1:], analystTask) {
 		return session.Analyst
 	}
 	return role
+}
+
+// CommandInput is the input of ShellTool or PatchTool, without the set-up that retro put before a command.
+func CommandInput(command string) rawjson.Value {
+	if _, own, found := strings.Cut(command, setUpEnd); found && strings.HasPrefix(command, setUpStart) {
+		command = own
+	}
+	return commandInput(command)
+}
+
+func commandInput(command string) rawjson.Value {
+	return new(rawjson.Object).Text("command", command).Value()
 }

@@ -19,6 +19,8 @@ func Hooks(id string, env host.Env) (host.Hooks, bool) {
 	switch id {
 	case "", claude.Dialect{}.HostID():
 		return claude.NewHooks(env), true
+	case codex.Dialect{}.HostID():
+		return codex.NewHooks(env, NewFolders(env)), true
 	}
 	return nil, false
 }

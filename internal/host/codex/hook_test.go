@@ -1,0 +1,78 @@
+package codex_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"retro/internal/hook"
+	"retro/internal/host/hosts"
+	"retro/internal/rawjson"
+	"retro/internal/session"
+	"retro/internal/sim"
+	"retro/internal/sim/simtest"
+)
+
+// A thread is a session of Codex, on a machine that also has Claude Code.
+type thread struct {
+	t *testing.T
+	*sim.Host
+	source, records string
+}
+
+// send runs the real hook on an event, about `make check` if it is a call's, and returns its answer.
+func (th *thread) send(event, id string) string {
+	path := filepath.Join(th.Home, "rollout.jsonl")
+	first := new(rawjson.Object).Text("cwd", th.Project).Text("source", th.source).Value()
+	writeRollout(th.t, path, `{"payload":`+string(first)+"}\n"+th.records)
+	payload := new(rawjson.Object).Text("hook_event_name", event).Text("session_id", "codex").Text("transcript_path", path).
+		Text("prompt", "Go.").Text("tool_name", "Bash").Text("tool_use_id", id).Raw("tool_input", `{"command":"make check"}`)
+	hooks, _ := hosts.Hooks("codex", th.Env())
+	var out strings.Builder
+	th.Now = th.Now.Add(time.Second)
+	hook.Run(strings.NewReader(string(payload.Value())), &out, hooks, th.Env(), th.Now, hosts.Dialects()...)
+	return out.String()
+}
+
+func (th *thread) fail(id string) {
+	output := rawjson.AppendString(nil, "make: *** No rule to make target 'check'.  Stop.")
+	th.records += `{"payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"` + id + `","exit_code":2,"aggregated_output":` + string(output) + "}}}\n"
+}
+
+func TestACommandThatIsPolledAfterItsTurnIsLoggedOnce(t *testing.T) {
+	th := &thread{t: t, Host: simtest.Host(t), source: "cli"}
+	simtest.Learn(t, th.Host, "")
+	th.send("PreToolUse", "c1")
+	th.fail("c1")
+	simtest.Equal(t, strings.Contains(th.send("Stop", ""), "block"), false)
+	th.send("PostToolUse", "c1")
+	steps := simtest.Steps(t, th.Host, "codex")
+	simtest.Equal(t, len(steps), 1)
+	simtest.Equal(t, steps[0].Outcome, session.Failed)
+}
+
+func TestAdviceIsUnreadUntilTheModelGetsAResult(t *testing.T) {
+	for between, wantActs := range map[string]int{"": 1, `{"payload":{"type":"custom_tool_call_output"}}` + "\n": 0} {
+		th := &thread{t: t, Host: simtest.Host(t), source: "cli"}
+		simtest.Learn(t, th.Host, "")
+		for _, id := range []string{"c1", "c2"} {
+			th.send("PreToolUse", id)
+			th.fail(id)
+			th.send("PostToolUse", id)
+			th.records += between
+		}
+		steps := simtest.Steps(t, th.Host, "codex")
+		simtest.Equal(t, steps[0].Lesson, "make-check")
+		simtest.Equal(t, len(steps[1].Acts), wantActs)
+	}
+}
+
+func TestOnlyAPersonIsNudgedAndInCodexsWords(t *testing.T) {
+	th := &thread{t: t, Host: simtest.Host(t), source: "exec"}
+	th.Vars["RETRO_BATCH_MIN_SESSIONS"] = "1"
+	simtest.WorthySessions(th.Host, "a")
+	simtest.Equal(t, th.send("UserPromptSubmit", ""), "")
+	th.source = "cli"
+	simtest.Contains(t, th.send("UserPromptSubmit", ""), "offer a retro ($retro:retro)")
+}
