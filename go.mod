@@ -22,7 +22,11 @@ require (
 
 require github.com/tidwall/jsonc v0.3.3
 
-require github.com/bmatcuk/doublestar/v4 v4.10.7
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/klauspost/compress v1.21.0
+	github.com/pelletier/go-toml/v2 v2.4.3
+)
 
 require (
 	github.com/clipperhouse/displaywidth v0.11.0 // indirect
