@@ -12,12 +12,15 @@ import (
 	"retro/internal/cli"
 	"retro/internal/host"
 	"retro/internal/host/claude/plugin"
+	codex "retro/internal/host/codex/plugin"
+	"retro/internal/host/hosts"
 )
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	all := []host.Host{
 		plugin.New(os.Getenv),
+		codex.New(os.Getenv, hosts.NewFolders(os.Getenv)),
 	}
 	app := cli.App{Host: all[0], Hosts: all, Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	app.Program, _ = os.Executable() // only install needs it, and says if it is missing

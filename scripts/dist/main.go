@@ -104,7 +104,7 @@ func release(target string) ([]byte, error) {
 // nameExes points a plugin's configuration at its .exe programs. Claude Code
 // starts them without a shell, which is what would have added the suffix.
 func nameExes(plugin string) error {
-	for file, program := range map[string]string{"hooks/hooks.json": "/bin/retro-hook", ".mcp.json": "/bin/retro-mcp"} {
+	for file, program := range map[string]string{"hooks/hooks.json": "/bin/retro-hook", ".mcp.json": "/bin/retro-mcp", ".codex-plugin/mcp.json": "/bin/retro-mcp"} {
 		path := filepath.Join(plugin, file)
 		data, err := os.ReadFile(path)
 		if err != nil {

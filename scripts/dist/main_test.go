@@ -10,11 +10,11 @@ import (
 
 // No test runs on Windows, so this is what notices a command that nameExes misses.
 func TestEveryCommandNamesAnExe(t *testing.T) {
-	plugin, files := t.TempDir(), []string{"hooks/hooks.json", ".mcp.json"}
-	must(t, os.Mkdir(filepath.Join(plugin, "hooks"), 0o755))
+	plugin, files := t.TempDir(), []string{"hooks/hooks.json", ".mcp.json", ".codex-plugin/mcp.json"}
 	for _, file := range files {
 		data, err := os.ReadFile(filepath.Join("..", "..", file))
 		must(t, err)
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(plugin, file)), 0o755))
 		must(t, os.WriteFile(filepath.Join(plugin, file), data, 0o644))
 	}
 

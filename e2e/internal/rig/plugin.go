@@ -12,7 +12,7 @@ import (
 
 // sources are the parts of the checkout that building and installing read.
 var sources = []string{
-	".claude-plugin", ".gitattributes", ".gitignore", ".mcp.json", "Makefile", "README.md", "go.mod", "go.sum",
+	".claude-plugin", ".codex-plugin", ".gitattributes", ".gitignore", ".mcp.json", "Makefile", "README.md", "go.mod", "go.sum",
 	"agents", "bin", "cmd", "docs", "hooks", "internal", "scripts", "skills",
 }
 

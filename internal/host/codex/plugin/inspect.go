@@ -1,0 +1,111 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"retro/internal/host"
+	"retro/internal/host/codex"
+	"retro/internal/version"
+)
+
+const (
+	// minMinor is that of the oldest version in which retro was seen to work, 0.177.
+	minMinor  = 177
+	reinstall = "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. Your data is kept."
+)
+
+var fixes = host.Fixes{
+	HooksNotFiring: "See /hooks in Codex: it skips a hook until you trust it, and again after each update. Then start a new session. " +
+		"If that is not enough, see plugin.log in the data folder.",
+	DataSplit: "Set RETRO_DATA_DIR in the shell that starts each of your agents, so that they use one folder.",
+	MemoryOff: "Remove that setting.",
+}
+
+// Inspect implements [host.Inspector].
+func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) host.Setup {
+	setup := host.Setup{DataDirs: []string{h.DataDir()}, Versions: host.Versions{Server: version.Version}, Fixes: fixes}
+	add := func(kind, what, fix string) {
+		setup.Problems = append(setup.Problems, host.Problem{Kind: kind, What: what, Fix: fix})
+	}
+	if path := h.codexPath(); path != "" && !isServer {
+		setup.Versions.Host = h.version(ctx, "", path, "--version")
+		if info, err := os.Stat(path); err == nil {
+			setup.HostUpdated = info.ModTime()
+		}
+	}
+	s, err := h.settings()
+	plugin, listed := s.Plugins[pluginID]
+	dir := filepath.Join(h.ConfigDir, "plugins", "cache", marketplace, "retro", "local") // the last stands for a version, which the manifest has none of
+	info, dirErr := os.Stat(dir)
+	switch {
+	case err != nil:
+		add("bad_settings", "Codex's settings cannot be read: "+err.Error()+".", "Correct that file.")
+	case (!listed || dirErr != nil) && isServer: // it was loaded in some other way
+	case !listed || dirErr != nil:
+		add("not_installed", "The plugin is not installed in Codex.", reinstall)
+	case isOff(plugin.Enabled) && !isServer:
+		add("disabled", "The plugin is disabled in "+h.settingsFile()+".", "Switch it on with /plugins in Codex.")
+	case isOff(s.Features.Hooks):
+		add("hooks_not_firing", "All hooks are off in "+h.settingsFile()+".", "Remove hooks = false from [features] there.")
+	default:
+		setup.Dir, setup.Since = dir, info.ModTime()
+		hooks := notedHooks(s, dir)
+		if !isServer { // a second Codex is too much to start in every session
+			if asked, err := h.askHooks(ctx, workDir); err == nil {
+				hooks = asked
+			}
+		}
+		setup.Problems = trustProblems(hooks)
+		h.inspectPrograms(ctx, &setup, isServer)
+	}
+	return setup
+}
+
+func (h Host) inspectPrograms(ctx context.Context, s *host.Setup, isServer bool) {
+	hook, server := program(s.Dir, "retro-hook"), program(s.Dir, "retro-mcp")
+	v := &s.Versions
+	v.Hook = h.version(ctx, `{"hook_event_name":"`+codex.VersionQuery+`"}`, hook, h.HostID())
+	if !isServer && v.Hook != "" {
+		v.Server = h.version(ctx, "", server, "--version")
+	}
+	problem := host.Problem{Kind: "binary_missing", Fix: reinstall}
+	switch {
+	case v.Hook == "":
+		problem.What = hook + " is missing, or does not run."
+	case v.Server == "":
+		problem.What = server + " is missing, or does not run."
+	case v.Hook != v.Server:
+		problem.Kind, problem.What = "version_mismatch", fmt.Sprintf("The versions in %s differ: retro-hook is %.30s, and retro-mcp %.30s.", s.Dir, v.Hook, v.Server)
+	default:
+		return
+	}
+	s.Problems = append(s.Problems, problem)
+}
+
+func program(dir, name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return filepath.Join(dir, "bin", name)
+}
+
+// Outdated implements [host.Inspector].
+func (Host) Outdated(version string) (host.Problem, bool) {
+	rest, isZero := strings.CutPrefix(version, "0.")
+	rest, _, _ = strings.Cut(rest, ".")
+	minor, err := strconv.Atoi(rest)
+	return host.Problem{
+		Kind: "codex_too_old",
+		What: "Codex " + version + " is older than any that retro was tested in. One that does not store how each command ended hides its failures.",
+		Fix:  "Update it to 0." + strconv.Itoa(minMinor) + " or later.",
+	}, isZero && err == nil && minor < minMinor
+}
+
+// SubagentModels implements [host.Inspector]. Codex takes any model that the account has.
+func (Host) SubagentModels() []string { return nil }

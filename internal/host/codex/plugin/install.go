@@ -1,0 +1,86 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"retro/internal/host"
+)
+
+// IsPresent implements [host.Installer].
+func (h Host) IsPresent() bool { return h.codexPath() != "" }
+
+// IsInstalled implements [host.Installer].
+func (h Host) IsInstalled() bool {
+	s, _ := h.settings() // doctor names a file that cannot be read
+	_, listed := s.Plugins[pluginID]
+	return listed
+}
+
+// Install implements [host.Installer]. Codex copies the plugin, and edits its own
+// settings. Whether the hooks are trusted is left to the person.
+func (h Host) Install(ctx context.Context, dir string) (done host.Installation, err error) {
+	if _, err := os.Stat(filepath.Join(dir, manifest)); err != nil {
+		return done, fmt.Errorf("%s is not a plugin for Codex: %w", dir, err)
+	}
+	s, err := h.settings()
+	if err != nil {
+		return done, err
+	}
+	if err := os.MkdirAll(h.ConfigDir, 0o700); err != nil { // Codex refuses a CODEX_HOME that does not exist
+		return done, err
+	}
+	var steps [][]string
+	known, isKnown := s.Marketplaces[marketplace]
+	if isKnown && !isSameDir(known.Source, dir) {
+		steps, isKnown = append(steps, []string{"marketplace", "remove", marketplace}), false
+	}
+	if !isKnown {
+		steps = append(steps, []string{"marketplace", "add", dir})
+	}
+	if err := h.managePlugins(ctx, append(steps, []string{"add", pluginID})); err != nil {
+		return done, err
+	}
+	done.Did = []string{"Installed " + pluginID + " in Codex."}
+	if hooks, err := h.askHooks(ctx, dir); err != nil || len(trustProblems(hooks)) > 0 {
+		done.ToDo = []string{"Start Codex and trust retro's hooks when it asks, or with /hooks. Until then retro records nothing there, and Codex asks again after each update."}
+	}
+	return done, nil
+}
+
+// Uninstall implements [host.Installer].
+func (h Host) Uninstall(ctx context.Context) (done host.Installation, err error) {
+	s, err := h.settings()
+	if err != nil {
+		return done, err
+	}
+	var steps [][]string
+	if _, ok := s.Plugins[pluginID]; ok {
+		steps = append(steps, []string{"remove", pluginID})
+	}
+	if _, ok := s.Marketplaces[marketplace]; ok {
+		steps = append(steps, []string{"marketplace", "remove", marketplace})
+	}
+	if err := h.managePlugins(ctx, steps); err != nil || len(steps) == 0 {
+		return done, err
+	}
+	done.Did = []string{"Removed " + pluginID + " from Codex."}
+	return done, nil
+}
+
+func (h Host) managePlugins(ctx context.Context, steps [][]string) error {
+	for _, args := range steps {
+		if _, err := h.run(ctx, "", h.codexPath(), append([]string{"plugin"}, args...)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isSameDir(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
