@@ -88,10 +88,14 @@ func (s Subject) candidates() []host.Stored {
 func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) {
 	// What cannot be read has logged nothing, which is the verdict that a person needs.
 	info, _ := files.Info()
+	running, _ := files.RunningCalls() // first, since a call is logged before it stops being one
 	steps, _ := files.Steps()
 	logged := map[string]bool{}
 	for _, step := range steps[min(info.Imported, len(steps)):] {
 		logged[step.ID] = true
+	}
+	for _, call := range running { // a host may store its end before it runs the hook
+		logged[call.Step.ID] = true
 	}
 	since := s.watchedSince(files, info, steps)
 	lastLogged := false

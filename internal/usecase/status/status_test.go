@@ -134,3 +134,11 @@ func TestTheSelfCheckIsRefreshedOnlyAfterWorkAndAHeartbeat(t *testing.T) {
 		})
 	}
 }
+
+func TestACallWhoseEndIsStoredBeforeItsHookRunsIsCaptured(t *testing.T) {
+	h := simtest.Host(t)
+	h.Start("s")
+	simtest.Must(t, h.Transcript("s").Shell("ls", "stored").Save())
+	h.Pipe(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Bash","tool_use_id":"toolu_0001"}`)
+	simtest.Equal(t, captureOf(t, h).Verdict, selfcheck.Working)
+}
