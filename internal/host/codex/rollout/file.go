@@ -65,29 +65,37 @@ func identify(path string, info fs.FileInfo) (file, error) {
 	return f, nil
 }
 
-// eachLine visits a file's lines until visit returns false. With a tail, it
-// starts about so many bytes from the end, unless the file is compressed.
-func eachLine(path string, tail int64, maxLine int, visit func(line string) bool) error {
+// withText gives use a file's text. With a tail, that starts so many bytes from
+// the end, which is in some line, unless the file is shorter or compressed.
+func withText(path string, tail int64, use func(text io.Reader, inLine bool) error) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	var in io.Reader = f
 	var magic [len(zstdMagic)]byte
 	_, _ = f.ReadAt(magic[:], 0) // a file that is shorter is not compressed
-	inLine := false
 	if string(magic[:]) == zstdMagic {
 		decoder, err := zstd.NewReader(f, zstd.WithDecoderConcurrency(1))
 		if err != nil {
 			return err
 		}
 		defer decoder.Close()
-		in = decoder
-	} else if tail > 0 {
-		_, err := f.Seek(-tail, io.SeekEnd) // which fails, and stays at the start, in a shorter file
-		inLine = err == nil
+		return use(decoder, false)
 	}
+	if tail == 0 {
+		return use(f, false)
+	}
+	_, err = f.Seek(-tail, io.SeekEnd)
+	return use(f, err == nil)
+}
+
+// eachLine visits the whole lines of that text until visit returns false.
+func eachLine(path string, tail int64, maxLine int, visit func(line string) bool) error {
+	return withText(path, tail, func(text io.Reader, inLine bool) error { return scan(text, inLine, maxLine, visit) })
+}
+
+func scan(in io.Reader, inLine bool, maxLine int, visit func(line string) bool) error {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, 32<<10), maxLine)
 	for lines.Scan() {

@@ -8,11 +8,13 @@ package rollout
 
 import (
 	"cmp"
+	"io"
 	"os"
 	"slices"
 	"time"
 
 	"retro/internal/host"
+	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
@@ -57,4 +59,34 @@ func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
 	}
 	t.Running = len(unanswered)
 	return t
+}
+
+// Holds implements [host.Archive].
+func (Archive) Holds(s host.Stored, test func(io.Reader) bool) bool {
+	return slices.ContainsFunc(s.Files, func(path string) bool {
+		passes := false
+		err := withText(path, 0, func(text io.Reader, _ bool) error {
+			passes = test(text)
+			return nil
+		})
+		return passes || err != nil
+	})
+}
+
+// Ended implements [host.Archive]. A file's own time will not do, since copying or compressing it changes that.
+func (Archive) Ended(s host.Stored) time.Time {
+	const tail = 64 << 10
+	ended := s.Began
+	for _, path := range s.Files {
+		var last rawjson.Value
+		readRecords(path, tail, func(r record) { last = cmp.Or(r.timestamp, last) })
+		at := session.ParseTime(last.Text())
+		if at.IsZero() {
+			return s.Modified
+		}
+		if at.After(ended) {
+			ended = at
+		}
+	}
+	return ended
 }

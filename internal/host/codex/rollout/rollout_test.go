@@ -1,6 +1,7 @@
 package rollout_test
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -185,6 +186,13 @@ func TestASessionIsFoundWhereverItIsKept(t *testing.T) {
 	simtest.Equal(t, archive.Open(filepath.Join(day, "other-host.jsonl")).Files, nil)
 	simtest.Equal(t, archive.Latest("/shop")[0].ID, parent)
 	simtest.Equal(t, archive.Latest("/elsewhere"), nil)
+	simtest.Equal(t, archive.Ended(sessions[0]), time.Date(2026, 5, 1, 10, 0, 0, 0, time.UTC))
+	for word, want := range map[string]bool{`"source":"exec"`: true, "pwd": true, "absent": false} {
+		simtest.Equal(t, archive.Holds(sessions[0], func(r io.Reader) bool {
+			text, err := io.ReadAll(r)
+			return err == nil && strings.Contains(string(text), word)
+		}), want)
+	}
 }
 
 func TestTheSessionThatBeganWithAServer(t *testing.T) {
