@@ -16,6 +16,6 @@ func TestCommandsFindTheDataFolderThatClaudeCodesSettingsName(t *testing.T) {
 	simtest.Equal(t, stdout, filepath.Join(elsewhere, "report.html")+"\n")
 	simtest.Equal(t, status, 0)
 	stdout, stderr, status := run(t, h, "", "doctor")
-	simtest.Contains(t, stdout+stderr, "1. The plugin is not installed", "Fix: Run make install", "doctor found 1 problem")
+	simtest.Contains(t, stdout+stderr, "1. Retro is not installed", "run: retro-mcp install", "doctor found 1 problem")
 	simtest.Equal(t, status, 1)
 }
