@@ -36,7 +36,7 @@ type recording struct {
 }
 
 var (
-	openCodeWork  = recording{"opencode", "events.jsonl", opencode.Decoder{}}
+	openCodeWork  = recording{"opencode", "events.jsonl", openCodeRelay{}}
 	codexWork     = recording{"codex/direct", "hooks.jsonl", inCodex}
 	codexScripted = recording{"codex/code-mode", "hooks.jsonl", inCodex}
 )

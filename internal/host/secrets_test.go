@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"retro/internal/host/claude"
-	"retro/internal/host/opencode"
 	"retro/internal/session"
 )
 
@@ -14,7 +13,7 @@ func TestSecretFilesAreWithheldInEveryHost(t *testing.T) {
 	const content = "COLOUR=mauve"
 	var (
 		inClaude   = claude.NewHooks(func(string) string { return "" })
-		inOpenCode = opencode.Decoder{}
+		inOpenCode = openCodeRelay{}
 	)
 	hookPayload := func(tool, input, response string) string {
 		return `{"hook_event_name":"PostToolUse","tool_name":"` + tool + `","tool_input":` + input + `,"tool_response":` + response + `}`
@@ -34,7 +33,7 @@ func TestSecretFilesAreWithheldInEveryHost(t *testing.T) {
 		"Claude Code read": {inClaude, hookPayload("Read", `{"file_path":"FILE"}`, `{"file":{"content":"`+content+`"}}`)},
 		"Claude Code edit": {inClaude, hookPayload("Edit", `{"file_path":"FILE","old_string":"a","new_string":"`+content+`"}`, `{}`)},
 
-		"OpenCode cat":    {inOpenCode, pluginPayload("shell", `{"command":"cat FILE"}`, `{"output":{"output":"`+content+`"}}`)},
+		"OpenCode cat":    {inOpenCode, pluginPayload("shell", `{"command":"cat FILE"}`, blocks)},
 		"OpenCode read":   {inOpenCode, pluginPayload("read", `{"path":"FILE"}`, blocks)},
 		"OpenCode 1 read": {inOpenCode, pluginPayload("read", `{"filePath":"FILE"}`, blocks)},
 		"OpenCode grep":   {inOpenCode, pluginPayload("grep", `{"pattern":"=","include":"FILE"}`, blocks)},

@@ -21,6 +21,8 @@ func Hooks(id string, env host.Env) (host.Hooks, bool) {
 		return claude.NewHooks(env), true
 	case codex.Dialect{}.HostID():
 		return codex.NewHooks(env, NewFolders(env)), true
+	case opencode.Dialect{}.HostID():
+		return opencode.NewHooks(env, NewFolders(env)), true
 	}
 	return nil, false
 }

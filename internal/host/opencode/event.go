@@ -1,134 +1,189 @@
 // Package opencode is the adapter for OpenCode: what its plugins are told, and
 // its tools and their wording.
 //
-// OpenCode calls plugins, not programs. So a payload is the argument of one of
-// a plugin's hooks, or an event from the bus, with a member "via" that says
-// which: "tool:execute.before", say, or "event".
+// OpenCode calls plugins, not programs, so the plugin in the folder opencode/
+// runs retro-hook. A payload is the argument of one of its hooks, or an event
+// from the bus, with a member "via" that says which: "tool:execute.before", say,
+// or "event". The plugin adds what OpenCode says of the session and of its root,
+// which is the person's own, and the payloads "start" and "end".
 package opencode
 
 import (
+	"cmp"
 	"errors"
-	"strings"
+	"path/filepath"
+	"time"
 
 	"retro/internal/host"
 	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
-// subagentLead starts the prompt that OpenCode writes for a subagent.
-const subagentLead = "You are a subagent spawned by another session."
-
-// A Decoder has the Decode and the Dialect of [host.Hooks].
-type Decoder struct{ Dialect }
+// VersionQuery is the via of a payload that asks retro-hook for its version.
+const VersionQuery = "version"
 
 // A payload's large values stay undecoded until they are used.
 type payload struct {
-	via, session, agent string
-	prompt              rawjson.Value
+	via                       string
+	session, root, promptKeys rawjson.Value
 
-	tool, callID, status string
-	input, result, err   rawjson.Value
+	prompt, reply rawjson.Value
+	continued     bool
 
-	eventType      string // this and the rest are of an event from the bus
-	location, data rawjson.Value
+	tool, callID string
+	input        rawjson.Value
+	result       Result
+	took         time.Duration
+
+	eventType string // this and data are of an event from the bus
+	data      rawjson.Value
 }
 
 func (p *payload) set(key string, v rawjson.Value) {
 	switch key {
 	case "via":
 		p.via = v.Text()
-	case "sessionID":
-		p.session = v.Text()
-	case "agent":
-		p.agent = v.Text()
+	case "session":
+		p.session = v
+	case "root":
+		p.root = v
+	case "promptKeys":
+		p.promptKeys = v
 	case "prompt":
 		p.prompt = v
+	case "reply":
+		p.reply = v
+	case "continued":
+		p.continued = v.IsTrue()
 	case "tool":
 		p.tool = v.Text()
 	case "id":
 		p.callID = v.Text()
-	case "status":
-		p.status = v.Text()
 	case "input":
 		p.input = v
+	case "status":
+		p.result.Status = v.Text()
 	case "result":
-		p.result = v
+		p.result.Content, p.result.Metadata = v.Get("content"), v.Get("metadata")
 	case "error":
-		p.err = v
+		p.result.Error = v
+	case "took":
+		p.took = time.Duration(v.Int()) * time.Millisecond
 	case "type":
 		p.eventType = v.Text()
-	case "location":
-		p.location = v
 	case "data":
 		p.data = v
 	}
 }
 
-// Decode reads one payload. Most give no event.
-func (Decoder) Decode(text string) ([]host.Event, error) {
+// Decode implements [host.Hooks].
+func (h *Hooks) Decode(text string) ([]host.Event, error) {
 	var p payload
 	if _, err := rawjson.Fields(text, p.set); err != nil {
 		return nil, err
 	}
-	e := host.Event{Name: p.via, Session: p.session}
-	if p.agent == analyst { // any other name may be the main agent's
-		e.Agent, e.AgentID = session.Analyst, p.session
-	}
+	e := h.newEvent(&p)
 	switch p.via {
 	case "":
 		return nil, errors.New("the payload has no via")
-	case "event":
-		return p.busEvents(), nil
-	case "tool:execute.before", "tool:execute.after":
-		return p.callEvents(e)
+	case VersionQuery:
+		e.Kind = host.VersionAsked
+	case "start":
+		e.Kind, e.Forked = host.SessionStarted, p.root.Get("fork").IsObject()
+		e.Resumed = !e.Forked && p.root.Get("tokens").Get("output").Int() > 0
+	case "end":
+		e.Kind = host.SessionEnded
 	case "session:prompt":
-		e.Kind = host.Messaged
-		if prompt := p.prompt.Get("text").Text(); prompt != "" && !strings.HasPrefix(prompt, subagentLead) {
-			e.Message = session.RawText{Kind: session.Prompt, Text: prompt}
-		}
+		e.Kind, e.Message = host.Messaged, Message(p.prompt.Get("text").Text())
 	case "session:experimental.idle": // unlike the bus's event, it can continue the turn
-		e.Kind = host.TurnEnded
-	default:
-		return nil, nil
-	}
-	return []host.Event{e}, nil
-}
-
-func (p *payload) callEvents(e host.Event) ([]host.Event, error) {
-	switch p.tool {
-	case "":
-		return nil, errors.New(p.via + ": the payload has no tool")
-	case scriptTool:
-		// Its calls are the steps. They have its id, and it repeats what they read, secret or not.
-		return nil, nil
-	}
-	e.Kind = host.CallStarting
-	e.Call = session.RawCall{Dialect: Dialect{}, Tool: p.tool, ID: p.callID, Agent: e.Agent, AgentID: e.AgentID, Input: p.input}
-	if p.via == "tool:execute.after" {
-		e.Kind = host.CallEnded
-		e.Call.Outcome, e.Call.Output = p.outcome()
-	}
-	return []host.Event{e}, nil
-}
-
-// busEvents reads what no hook tells. The bus's ends of calls are left out,
-// since they name neither the tool nor its input.
-func (p *payload) busEvents() []host.Event {
-	e := host.Event{Name: p.eventType, Session: p.data.Get("sessionID").Text(), Dir: p.location.Get("directory").Text()}
-	switch p.eventType {
-	case "session.created":
-		if p.data.Get("parentID").Text() != "" {
-			return nil // a subagent
+		p.endTurn(&e, p.continued)
+	case "tool:execute.before", "tool:execute.after":
+		if p.tool == "" {
+			return nil, errors.New(p.via + ": the payload has no tool")
 		}
-		e.Kind = host.SessionStarted
-	case "session.execution.interrupted":
-		e.Kind = host.TurnEnded
+		p.readCall(&e)
+	case "event":
+		p.readBusEvent(&e)
+	}
+	if e.Kind == host.Ignored {
+		return nil, nil
+	}
+	return []host.Event{e}, nil
+}
+
+// newEvent returns what all events have. A subagent's are its root's.
+func (h *Hooks) newEvent(p *payload) host.Event {
+	id, dir := p.root.Get("id").Text(), p.root.Get("location").Get("directory").Text()
+	e := host.Event{
+		Name: cmp.Or(p.eventType, p.via), Session: id, Dir: dir, Transcript: Transcript(h.env.Database(), id),
+		Cwd:      cmp.Or(p.session.Get("location").Get("directory").Text(), dir),
+		Attended: IsAttended(p.promptKeys.Texts()),
+		Turn:     id, // the bus reports an Escape, so no prompt has to be taken for one
+	}
+	if own := p.session.Get("id").Text(); own != id {
+		e.Agent, e.AgentID = cmp.Or(p.session.Get("agent").Text(), AnyAgent), own
+	}
+	return e
+}
+
+func (p *payload) endTurn(e *host.Event, continued bool) {
+	e.Kind, e.Continued = host.TurnEnded, continued
+	if e.AgentID != "" {
+		e.Kind = host.SubagentEnded
+	} else if reply := p.reply.Text(); reply != "" {
+		e.Message = session.RawText{Kind: session.Reply, Text: reply}
+	}
+}
+
+func (p *payload) readCall(e *host.Event) {
+	if p.tool == ScriptTool {
+		return
+	}
+	e.Cwd = WorkDir(e.Cwd, p.input)
+	e.Kind, e.Task = host.CallStarting, p.result.Task()
+	e.Call = session.RawCall{
+		Dialect: Dialect{}, Tool: p.tool, ID: p.callID, Agent: e.Agent, AgentID: e.AgentID, Input: p.input,
+		Dir: session.Below(e.Dir, e.Cwd), Usage: session.Usage{Took: p.took},
+	}
+	switch {
+	case e.Task != "":
+		e.Kind = host.CallDetached
+	case p.result.Status != "":
+		e.Kind = host.CallEnded
+		e.Call.Outcome, e.Call.Output = p.result.Outcome(p.tool)
+	}
+}
+
+// readBusEvent reads what no hook tells.
+func (p *payload) readBusEvent(e *host.Event) {
+	switch p.eventType {
+	case "session.tool.failed":
+		if p.tool == "" { // the plugin names it only if no hook reported its end
+			return
+		}
+		p.callID, p.result = p.data.Get("id").Text(), Result{Status: "error", Error: p.data.Get("error")}
+		if p.readCall(e); e.Kind == host.CallEnded {
+			e.Kind, e.IDRepeats = host.CallClosed, !session.IsUniqueID(p.callID)
+		}
+	case "session.inbox.enqueued":
+		e.Call.Dialect = Dialect{}
+		if e.Task, e.Call.Outcome, e.Call.Output = TaskEnd(p.data.Get("item").Get("payload")); e.Task != "" {
+			e.Kind = host.TaskEnded
+		}
+	case "session.execution.interrupted", "session.execution.failed":
+		p.endTurn(e, true) // nothing can continue it
 	case "session.compaction.started":
 		e.Kind, e.Message = host.Compacting, session.RawText{Kind: session.Compact, Text: p.data.Get("reason").Text()}
 	case "session.compaction.ended":
 		e.Kind, e.Compacted = host.SessionStarted, true
-	default:
-		return nil
 	}
-	return []host.Event{e}
+}
+
+// WorkDir returns the folder in which a call with this input runs, in a session that works in dir.
+func WorkDir(dir string, input rawjson.Value) string {
+	workdir := input.Get("workdir").Text()
+	if workdir == "" || filepath.IsAbs(workdir) {
+		return cmp.Or(workdir, dir)
+	}
+	return filepath.Join(dir, workdir)
 }

@@ -12,10 +12,11 @@ import (
 const (
 	// toolPrefix starts the names that OpenCode gives to retro's MCP tools.
 	toolPrefix = session.Plugin + "_"
-	// analyst is session.Analyst in OpenCode, where a plugin has no namespace.
-	analyst = session.Plugin + "-analyst"
-	// scriptTool runs a script, whose own calls fire hooks.
-	scriptTool = "execute"
+	// ScriptTool runs a script. Its calls are the steps: they fire hooks with its
+	// id, and its result repeats what they read, secret or not.
+	ScriptTool = "execute"
+	// AnyAgent is the type of a subagent whose session does not give one.
+	AnyAgent = "subagent"
 )
 
 // Dialect reads the tool names, argument keys and error messages of OpenCode 1
@@ -54,9 +55,6 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 		action.Changes = []session.Change{{New: input.Get("content")}}
 	case session.Delegate:
 		action.Name = cmp.Or(text("agent"), text("subagent_type"))
-		if action.Name == analyst {
-			action.Name = session.Analyst
-		}
 	case session.Skill:
 		action.Name = cmp.Or(text("id"), text("name"))
 		action.Subject = action.Name
