@@ -14,6 +14,7 @@ import (
 	"retro/internal/host/claude/plugin"
 	codex "retro/internal/host/codex/plugin"
 	"retro/internal/host/hosts"
+	opencode "retro/internal/host/opencode/plugin"
 )
 
 func main() {
@@ -21,6 +22,7 @@ func main() {
 	all := []host.Host{
 		plugin.New(os.Getenv),
 		codex.New(os.Getenv, hosts.NewFolders(os.Getenv)),
+		opencode.New(os.Getenv, hosts.NewFolders(os.Getenv)),
 	}
 	app := cli.App{Host: all[0], Hosts: all, Env: os.Getenv, Now: time.Now, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	app.Program, _ = os.Executable() // only install needs it, and says if it is missing
