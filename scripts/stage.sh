@@ -8,6 +8,6 @@ root=$(CDPATH='' cd -- "$(dirname -- "$0")/.." && pwd)
 
 mkdir "$1"
 "$root/scripts/build.sh" "$1/bin" "${2-}"
-for part in .claude-plugin .codex-plugin .mcp.json hooks skills agents docs README.md CONTRIBUTING.md LICENSE; do
+for part in .claude-plugin .codex-plugin .mcp.json hooks skills agents opencode docs README.md CONTRIBUTING.md LICENSE; do
 	[ ! -e "$root/$part" ] || cp -R "$root/$part" "$1/"
 done

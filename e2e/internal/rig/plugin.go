@@ -13,7 +13,7 @@ import (
 // sources are the parts of the checkout that building and installing read.
 var sources = []string{
 	".claude-plugin", ".codex-plugin", ".gitattributes", ".gitignore", ".mcp.json", "Makefile", "README.md", "go.mod", "go.sum",
-	"agents", "bin", "cmd", "docs", "hooks", "internal", "scripts", "skills",
+	"agents", "bin", "cmd", "docs", "hooks", "internal", "opencode", "scripts", "skills",
 }
 
 // snapshot copies the sources once. Reading them in this process is also what
