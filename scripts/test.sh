@@ -29,6 +29,8 @@ scripts/test-client.sh fetch >/dev/null ||
 	leave_out "the end-to-end tests, which need Claude Code from npm"
 scripts/test-codex.sh fetch >/dev/null ||
 	leave_out "the end-to-end tests in Codex, which need it from npm"
+scripts/test-client.sh opencode fetch >/dev/null ||
+	leave_out "the end-to-end tests of OpenCode, which need it from npm"
 
 have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome ||
 	leave_out "the report's browser test, which needs Chromium (CHROMIUM=/path/to/it)"
