@@ -52,16 +52,17 @@ func (h *Home) ImportedSteps(dir, session string) []Step {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		h.t.Fatalf("%s: %v\n%s", cmd, err, out)
 	}
-	return linesOf[Step](h, filepath.Join(data, "events-"+session+".jsonl"))
+	return LinesOf[Step](h, filepath.Join(data, "events-"+session+".jsonl"))
 }
 
 // Lines decodes a JSON Lines file in the data folder.
 func Lines[T any](h *Home, name string) []T {
 	h.t.Helper()
-	return linesOf[T](h, filepath.Join(h.DataDir(), name))
+	return LinesOf[T](h, filepath.Join(h.DataDir(), name))
 }
 
-func linesOf[T any](h *Home, name string) []T {
+// LinesOf decodes any JSON Lines file.
+func LinesOf[T any](h *Home, name string) []T {
 	h.t.Helper()
 	var values []T
 	for line := range strings.Lines(h.Read(name)) {

@@ -59,7 +59,8 @@ func (r Request) Last() Result {
 }
 
 func (r Request) fromSubagent() bool {
-	return strings.Contains(r.System.text(), "cc_is_subagent=true")
+	return strings.Contains(r.System.text(), "cc_is_subagent=true") ||
+		strings.Contains(r.Messages[0].Content.text(), "You are a subagent spawned by another session.") // OpenCode
 }
 
 // Decode returns the JSON that starts a result. A failed call ends the test.
