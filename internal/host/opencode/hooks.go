@@ -10,7 +10,8 @@ import (
 const nobodyToAsk = retroLead + " Nothing was written: this change needs a person's yes, and `opencode run` cannot show them the form. " +
 	"Do not try again. Tell the user to repeat this in an interactive session."
 
-// Hooks implements [host.Hooks] for one payload.
+// Hooks implements [host.Hooks] for one payload. It is no [host.Asker], since the
+// Input that the hook then gives is how Encode knows a call that needs approval.
 type Hooks struct {
 	Dialect
 	host.SharedFolders
