@@ -103,7 +103,7 @@ func TestOpenCodeLearnsALessonAndIsSpared(t *testing.T) {
 	}
 	wantEqual(t, "the analyst's tools", slices.Sorted(slices.Values(tools)), []string{"retro_get_recent_prompts", "retro_get_session_steps", "retro_record_lessons"})
 	wantContains(t, "the analyst's prompt", analyst.Text(), "You review the work of another coding agent")
-	wantContains(t, "the analyst's results", heard(got.Subagent), "not available for this request: shell", "make chek", "make-check")
+	wantContains(t, "the analyst's results", heard(got.Subagent), "An analyst uses only", "make chek", "make-check")
 	wantContains(t, "the form", strings.Join(got.Forms, "\n"), "make-check")
 	wantContains(t, "the result of a no", heard(got.Requests), "the person said no")
 
