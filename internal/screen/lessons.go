@@ -165,6 +165,9 @@ func (p *Page) SwitchedOff(was lessons.Standing) {
 		p.Text(Plain, "%s has nothing switched on.", was.ID)
 	case lesson.SwitchedOff:
 		p.Text(Plain, "%s was off already.", was.ID)
+	case lesson.Unapproved:
+		p.Text(Plain, "%s was never approved in this data folder, and will not be offered again. If it acts all the same, "+
+			"your sessions use another folder: retro-mcp doctor names it.", was.ID)
 	default:
 		p.Text(Plain, "%s is off on this machine, and its file is unchanged. To switch it on again, type in a session: /retro:rule switch on %s", was.ID, was.ID)
 		if !was.Rule.Shell.IsZero() {
