@@ -19,13 +19,13 @@ uninstall: ## Remove the plugin from each host, keeping its data (ONLY=codex pic
 dist: need-go ## Build the release zips into dist/ (TARGETS=linux/amd64 picks which)
 	@GOOS= GOARCH= go run ./scripts/dist $(TARGETS)
 
-scan: build ## Rank what keeps coming back in all your Claude Code history
+scan: build ## Rank what keeps coming back in your own history
 	@build/retro-mcp scan --all
 
-demo: build ## Run the retro loop on sample sessions, without Claude Code
+demo: build ## Run the retro loop on sample sessions; needs no host
 	@build/retro-mcp demo
 
-test: ## Run all tests; the end-to-end ones fetch Claude Code with npm
+test: ## Run all tests; the end-to-end ones fetch the hosts with npm
 	@scripts/test.sh $(TESTFLAGS)
 
 lint: ## Run go vet and golangci-lint, cross-compile, and check what the hook links

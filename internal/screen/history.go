@@ -19,6 +19,7 @@ func (p *Page) NoHistory(scope history.Scope, coverage history.Coverage) {
 		p.Text(Plain, "Other projects have %s: try --all, or --project DIR.", english.Count(coverage.Elsewhere, "transcript"))
 	} else if scope.Transcripts == "" {
 		p.Text(Plain, "If your transcripts are elsewhere, pass --transcripts DIR.")
+		p.Text(Plain, "'retro-mcp demo', or 'make demo' in a checkout, shows retro on sample sessions.")
 	}
 }
 
