@@ -56,7 +56,7 @@ func (d *demo) nudge(context.Context) error {
 }
 
 func (d *demo) batch(ctx context.Context) error {
-	d.heading("You type /retro and agree to import the old sessions. The agent reads the batch, most friction first.")
+	d.heading("You type /retro and agree to import the old sessions. The agent reads the waiting sessions, most friction first.")
 	d.session.Prompt("/retro")
 	if _, err := d.session.Use(ctx, "import_history", none{}, nil); err != nil {
 		return err

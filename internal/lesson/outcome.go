@@ -118,8 +118,8 @@ func (o Outcome) String() string {
 	onlySpoke := o.Fired == o.Guarded
 	add(!onlySpoke, "fired %s and worked %d", english.Count(o.Fired, "time"), o.Worked)
 	add(o.Failed > 0, "%d failed all the same", o.Failed)
-	add(onlySpoke || o.Recalled > 0, "recalled %d", o.Recalled)
-	add(onlySpoke, "guarded %d", o.Guarded)
+	add(onlySpoke || o.Recalled > 0, "gave advice %s", english.Count(o.Recalled, "time"))
+	add(onlySpoke, "stopped %s", english.Count(o.Guarded, "call"))
 	add(o.Overridden > 0, "overridden %d", o.Overridden)
 	add(o.SessionsBefore+o.SessionsSince > 0, "failed in %d of %d sessions since", o.SessionsSince, o.TotalSince)
 	return strings.Join(parts, ", ")
