@@ -101,10 +101,10 @@ type invocation struct {
 func (w *world) invoke(args []string) invocation {
 	var expanded []string
 	for _, arg := range args {
-		expanded = append(expanded, w.expand(arg))
+		expanded = append(expanded, w.place.Expand(arg))
 	}
 	out, status := w.terminal(expanded...)
-	_, err := os.Stat(w.expand(outFile))
+	_, err := os.Stat(w.place.Expand(outFile))
 	run := invocation{Args: args, Status: status, Prints: out != "", Writes: err == nil}
 	if slices.Contains(args, "--json") {
 		run.Fields = slices.Compact(slices.Sorted(slices.Values(fields("", decode[any](w.t, out)))))

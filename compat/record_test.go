@@ -34,7 +34,7 @@ func TestRecord(t *testing.T) {
 	r.save(t, "settings.json", recordSettings(t))
 	r.save(t, "commands.json", recordCommands(t, r))
 	w = r.world(t)
-	r.save(t, "answers.json", json.RawMessage(w.abstract(encode(t, w.answers()))))
+	r.save(t, "answers.json", json.RawMessage(w.place.Abstract(encode(t, w.answers()))))
 }
 
 // signatureOf returns the signature that the programs give a failing call.

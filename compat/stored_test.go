@@ -128,7 +128,7 @@ func TestWorldReadsTheSame(t *testing.T) {
 	for _, r := range releases(t) {
 		t.Run(r.name(), func(t *testing.T) {
 			w := r.world(t)
-			was := decode[answers](t, w.expandJSON(r.read(t, "answers.json")))
+			was := decode[answers](t, w.place.ExpandJSON(r.read(t, "answers.json")))
 			is := w.answers()
 			sameAs[sessionList](t, "waiting sessions", was.Waiting, is.Waiting)
 			for id := range was.Steps {

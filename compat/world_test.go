@@ -1,17 +1,13 @@
 package compat
 
 import (
-	"hash/fnv"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
-	"time"
-	"unicode/utf16"
+
+	"retro/compat/fixture"
 )
 
 // A world is a scratch home folder and a project.
@@ -19,8 +15,8 @@ type world struct {
 	t                                  *testing.T
 	root, home, project, data, hostDir string
 	memory                             string
+	place                              fixture.Place
 	env                                []string // all that its programs get
-	days                               int      // how far a fixture's dates move
 }
 
 func newWorld(t *testing.T) *world {
@@ -29,7 +25,8 @@ func newWorld(t *testing.T) *world {
 	check(t, err)
 	w := &world{t: t, root: root, home: filepath.Join(root, "home"), project: filepath.Join(root, "shop")}
 	w.data = filepath.Join(w.home, ".claude", "plugins", "data", "retro-retro")
-	w.hostDir = filepath.Join(w.home, ".claude", "projects", slug(w.project))
+	w.place = fixture.Place{Root: root, Home: w.home}
+	w.hostDir = w.place.HostDir()
 	w.memory = filepath.Join(w.hostDir, "memory")
 	temp := filepath.Join(root, "temp")
 	w.env = []string{"HOME=" + w.home, "TMPDIR=" + temp, "TZ=UTC", "CLAUDE_PROJECT_DIR=" + w.project, "CLAUDE_PLUGIN_DATA=" + w.data}
@@ -66,14 +63,8 @@ func (r release) world(t *testing.T) *world {
 func (r release) load(t *testing.T, stored files) *world {
 	t.Helper()
 	w := newWorld(t)
-	w.days = int(math.Floor(time.Since(r.recorded).Hours() / 24))
-	for path, text := range stored {
-		expand := w.expand
-		if strings.HasPrefix(filepath.Ext(path), ".json") {
-			expand = w.expandJSON
-		}
-		writeFile(t, filepath.Join(w.root, w.expand(path)), expand(text))
-	}
+	w.place.Days = fixture.DaysSince(r.recorded)
+	check(t, w.place.Write(stored))
 	return w
 }
 
@@ -83,70 +74,8 @@ func (w *world) capture() files {
 	stored := files{}
 	for path, text := range readTree(w.t, w.root) {
 		if !strings.Contains(path, "/.git/") && !strings.Contains(path, "/cache/") {
-			stored[w.abstract(path)] = w.abstract(text)
+			stored[w.place.Abstract(path)] = w.place.Abstract(text)
 		}
 	}
 	return stored
-}
-
-func (w *world) placeholders() map[string]string {
-	return map[string]string{
-		"{ROOT}":         w.root,
-		"{PROJECT-SLUG}": slug(w.project),
-		"{PROJECT-HASH}": hash(w.project),
-		"{MEMORY-HASH}":  hash(w.memory),
-	}
-}
-
-func (w *world) abstract(text string) string {
-	for name, value := range w.placeholders() {
-		text = strings.ReplaceAll(text, value, name)
-	}
-	return text
-}
-
-var date = regexp.MustCompile(`\b20\d\d-\d\d-\d\d`)
-
-func (w *world) expand(text string) string {
-	text = date.ReplaceAllStringFunc(text, func(found string) string {
-		day, err := time.Parse(time.DateOnly, found)
-		check(w.t, err)
-		return day.AddDate(0, 0, w.days).Format(time.DateOnly)
-	})
-	for name, value := range w.placeholders() {
-		text = strings.ReplaceAll(text, name, value)
-	}
-	return text
-}
-
-// expandJSON is expand for text in which a path's quotes and backslashes are escaped.
-func (w *world) expandJSON(text string) string {
-	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(w.root)
-	return strings.ReplaceAll(w.expand(text), w.root, escaped)
-}
-
-// hash is the data folder's name for a project or a memory folder.
-func hash(path string) string {
-	h := fnv.New64a()
-	h.Write([]byte(path))
-	return strconv.FormatUint(h.Sum64(), 36)
-}
-
-// slug is Claude Code's name for a project.
-func slug(path string) string {
-	const limit = 200
-	var name []byte
-	var sum int32
-	for _, unit := range utf16.Encode([]rune(path)) {
-		sum = 31*sum + int32(unit)
-		kept := 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9'
-		if !kept {
-			unit = '-'
-		}
-		name = append(name, byte(unit))
-	}
-	if len(name) <= limit {
-		return string(name)
-	}
-	return string(name[:limit]) + "-" + strconv.FormatInt(max(int64(sum), -int64(sum)), 36)
 }
