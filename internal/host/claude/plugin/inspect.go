@@ -2,11 +2,8 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +11,13 @@ import (
 
 	"retro/internal/host"
 	"retro/internal/host/claude"
+	"retro/internal/host/hosts"
+	"retro/internal/host/program"
 	"retro/internal/version"
 )
 
 // minClaude is the first version in which no rule can skip an approval dialog.
 const minClaude = "2.1.199"
-
-const reinstall = "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. Your data is kept."
 
 var fixes = host.Fixes{
 	HooksNotFiring: "Fix any other problem named here, then start a new session: one that began before the install has no hooks. " +
@@ -56,7 +53,7 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 		s.Problems = spare.Problems
 	}
 	if path := h.client(); path != "" && !isServer {
-		s.Versions.Host, _, _ = strings.Cut(ask(ctx, h.Env, "", path, "--version"), " ")
+		s.Versions.Host = h.runner().Version(ctx, path)
 		if info, err := os.Stat(path); err == nil {
 			s.HostUpdated = info.ModTime()
 		}
@@ -82,68 +79,20 @@ func isSource(dir string) bool {
 }
 
 func (h Host) inspectPrograms(ctx context.Context, s *host.Setup, isServer bool) {
-	hook, server, fix := program(s.Dir, "retro-hook"), program(s.Dir, "retro-mcp"), reinstall
-	v := &s.Versions
-	v.Plugin = manifestVersion(s.Dir)
-	v.Hook = strings.TrimPrefix(ask(ctx, h.Env, `{"hook_event_name":"`+claude.VersionQuery+`"}`, hook), "retro-hook ")
+	v, fix := &s.Versions, program.Reinstall
+	v.Plugin = hosts.PluginVersion(s.Dir)
+	v.Hook = h.runner().HookVersion(ctx, s.Dir, `{"hook_event_name":"`+claude.VersionQuery+`"}`)
 	if isSource(s.Dir) {
-		fix = "It builds itself with Go. To build it now and see any error, run: " + server + " --version"
+		fix = "It builds itself with Go. To build it now and see any error, run: " + program.Server(s.Dir) + " --version"
 	}
 	if !isServer && (v.Hook != "" || !isSource(s.Dir)) {
-		v.Server = strings.TrimPrefix(ask(ctx, h.Env, "", server, "--version"), "retro-mcp ")
+		v.Server = h.runner().Version(ctx, program.Server(s.Dir))
 	}
-	switch {
-	case v.Hook == "":
-		s.Problems = append(s.Problems, host.Problem{Kind: "binary_missing", What: hook + " is missing, or does not run.", Fix: fix})
-	case v.Server == "":
-		s.Problems = append(s.Problems, host.Problem{Kind: "binary_missing", What: server + " is missing, or does not run.", Fix: fix})
-	case v.Hook != v.Server || v.Hook != v.Plugin && v.Hook != version.Dev:
-		s.Problems = append(s.Problems, host.Problem{
-			Kind: "version_mismatch",
-			What: fmt.Sprintf("The versions in %s differ: retro-hook is %.30s, retro-mcp %.30s, and the manifest %.30s.", s.Dir, v.Hook, v.Server, v.Plugin),
-			Fix:  reinstall + " Then start a new session.",
-		})
-	}
+	s.Problems = append(s.Problems, program.Problems(s.Dir, *v, fix, "Then start a new session.")...)
 }
 
-func program(dir, name string) string {
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	return filepath.Join(dir, "bin", name)
-}
-
-// ask returns the first line that a program prints, or "" if it fails.
-func ask(ctx context.Context, env claude.Env, input, path string, args ...string) string {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, path, args...)
-	cmd.Stdin, cmd.WaitDelay, cmd.Env = strings.NewReader(input), time.Second, []string{"DISABLE_AUTOUPDATER=1"}
-	for _, key := range [...]string{"PATH", "HOME", "USERPROFILE", "SYSTEMROOT", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR"} {
-		if value := env(key); value != "" {
-			cmd.Env = append(cmd.Env, key+"="+value)
-		}
-	}
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	line, _, _ := strings.Cut(string(out[:min(len(out), 100)]), "\n")
-	return strings.TrimSpace(line)
-}
-
-// lookPath searches the given environment's PATH, and not this process's.
-func lookPath(env claude.Env, name string) string {
-	if filepath.Base(name) != name {
-		path, _ := exec.LookPath(name) // "" if it is no program
-		return path
-	}
-	for _, dir := range filepath.SplitList(env("PATH")) {
-		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
-			return path
-		}
-	}
-	return ""
+func (h Host) runner() program.Runner {
+	return program.Runner{Env: host.Env(h.Env), Pass: []string{"CLAUDE_CONFIG_DIR"}, Set: []string{"DISABLE_AUTOUPDATER=1"}, Patience: 10 * time.Second}
 }
 
 // isOlder compares dotted versions. What is no version is not older.

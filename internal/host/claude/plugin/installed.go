@@ -11,6 +11,7 @@ import (
 	"retro/internal/config"
 	"retro/internal/host"
 	"retro/internal/host/claude"
+	"retro/internal/host/hosts"
 	"retro/internal/session"
 )
 
@@ -46,7 +47,7 @@ func (h Host) installation(root, workDir string) (in installation) {
 			}
 		}
 	}
-	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" && manifestVersion(source.Path) != "" {
+	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" && hosts.PluginVersion(source.Path) != "" {
 		in.dirs = slices.Insert(in.dirs, 0, source.Path)
 	}
 	for _, file := range h.AllSettingsFiles(root, workDir) {
@@ -69,15 +70,6 @@ func fileIf(holds bool, file string) string {
 		return file
 	}
 	return ""
-}
-
-// manifestVersion returns the version of the plugin in dir, or "" if it has no readable manifest.
-func manifestVersion(dir string) string {
-	var manifest struct{ Version string }
-	if claude.ReadJSON(filepath.Join(dir, ".claude-plugin", "plugin.json"), &manifest) != nil {
-		return ""
-	}
-	return manifest.Version
 }
 
 // dataDirs returns the folders that may hold retro's data: one for each route by

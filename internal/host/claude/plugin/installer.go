@@ -15,6 +15,7 @@ import (
 
 	"retro/internal/host"
 	"retro/internal/host/claude"
+	"retro/internal/host/program"
 )
 
 const marketplaceName, pluginID = "retro", "retro@retro"
@@ -47,8 +48,7 @@ func (h Host) Install(ctx context.Context, dir string) (done host.Installation, 
 		return done, err
 	}
 	done.Did = append(done.Did, "Installed "+pluginID+" for your user.")
-	version, _, _ := strings.Cut(ask(ctx, h.Env, "", h.client(), "--version"), " ")
-	if problem, is := h.Outdated(version); is {
+	if problem, is := h.Outdated(h.runner().Version(ctx, h.client())); is {
 		done.ToDo = append(done.ToDo, problem.What+" "+problem.Fix)
 	}
 	done.ToDo = append(done.ToDo, "Start a new session.")
@@ -158,4 +158,6 @@ func (h Host) manage(ctx context.Context, args ...string) ([]byte, error) {
 }
 
 // client returns the path of Claude Code's program, or "".
-func (h Host) client() string { return lookPath(h.Env, cmp.Or(h.Env("CLAUDE"), "claude")) }
+func (h Host) client() string {
+	return program.Find(host.Env(h.Env), cmp.Or(h.Env("CLAUDE"), "claude"))
+}

@@ -1,19 +1,13 @@
 package plugin
 
 import (
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"retro/internal/friction"
 	"retro/internal/host"
 	"retro/internal/host/claude/transcript"
-	"retro/internal/redact"
-	"retro/internal/textfile"
+	"retro/internal/host/instructions"
 )
-
-var errSecret = errors.New("it holds secrets")
 
 // Instructions implements [host.Instructions].
 func (h Host) Instructions(visit host.Visit) []friction.Instruction {
@@ -38,51 +32,20 @@ func (h Host) Instructions(visit host.Visit) []friction.Instruction {
 		}
 	}
 	for i := range l.found {
-		l.found[i].Name = h.shortName(l.found[i].Path, visit.Checkout, visit.Root, stored.Dir)
+		l.found[i].Name = instructions.ShortName(l.found[i].Path, h.Home(), visit.Checkout, visit.Root, stored.Dir)
 	}
 	return l.found
 }
 
 // Reread implements [host.Instructions].
 func (Host) Reread(in friction.Instruction) (friction.Instruction, error) {
-	text, err := readInstructions(in.Path)
-	in.Text, in.Loaded = text, false
+	in, err := instructions.Reread(in)
+	in.Text = withoutComments(in.Text)
 	return in, err
 }
 
-// readInstructions returns a file's text without its comments, which the host
-// leaves out. It refuses a secret file, also behind a symbolic link.
+// readInstructions returns a file's text without its comments, which the host leaves out.
 func readInstructions(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", err
-	}
-	if redact.SecretFile(path) || redact.SecretFile(target) {
-		return "", &fs.PathError{Op: "read", Path: path, Err: errSecret}
-	}
-	raw, err := textfile.Read(target)
-	if err != nil {
-		return "", err
-	}
-	text, _ := textfile.Decode(raw)
-	return withoutComments(text), nil
-}
-
-// shortName is a path from the first of the folders that holds it, or else from the home folder.
-func (h Host) shortName(path string, folders ...string) string {
-	for _, folder := range folders {
-		if rel, ok := below(folder, path); ok {
-			return rel
-		}
-	}
-	if rel, ok := below(h.Home(), path); ok {
-		return "~/" + rel
-	}
-	return filepath.ToSlash(path)
-}
-
-// below returns path from folder, with slashes, if it is the folder or lies in it.
-func below(folder, path string) (string, bool) {
-	rel, err := filepath.Rel(folder, path)
-	return filepath.ToSlash(rel), err == nil && folder != "" && filepath.IsLocal(rel)
+	text, err := instructions.Read(path)
+	return withoutComments(text), err
 }

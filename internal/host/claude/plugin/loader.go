@@ -12,6 +12,7 @@ import (
 	"retro/internal/friction"
 	"retro/internal/host"
 	"retro/internal/host/claude"
+	"retro/internal/host/instructions"
 )
 
 // maxImportDepth is how many imports in a row Claude Code follows.
@@ -43,8 +44,8 @@ func (l *loader) loadAtStart() {
 		l.loadRules(filepath.Join(l.config, "rules"), l.Dir)
 	}
 	folders := slices.DeleteFunc(foldersDownTo(l.Dir), func(folder string) bool {
-		_, inRoot := below(l.Root, folder)
-		_, inCheckout := below(l.Checkout, folder)
+		_, inRoot := instructions.Below(l.Root, folder)
+		_, inCheckout := instructions.Below(l.Checkout, folder)
 		return inRoot && !inCheckout // a worktree inside the repository has its own copies
 	})
 	hasOwn := false
@@ -64,7 +65,7 @@ func (l *loader) loadNested() {
 	visited := map[string]bool{l.Dir: true}
 	for _, file := range l.Files {
 		for _, folder := range foldersDownTo(filepath.Dir(file)) {
-			if _, nested := below(l.Dir, folder); nested && !visited[folder] {
+			if _, nested := instructions.Below(l.Dir, folder); nested && !visited[folder] {
 				visited[folder] = true
 				l.loadFolder(folder)
 			}
@@ -114,7 +115,7 @@ func (l *loader) loadRules(dir, base string) {
 // touched reports whether a file of the session matches a pattern, which is read as in .gitignore.
 func (l *loader) touched(base string, patterns []string) bool {
 	return slices.ContainsFunc(l.Files, func(file string) bool {
-		rel, ok := below(base, file)
+		rel, ok := instructions.Below(base, file)
 		return ok && slices.ContainsFunc(patterns, func(pattern string) bool {
 			pattern = strings.TrimSuffix(pattern, "/")
 			if !strings.Contains(pattern, "/") {

@@ -6,9 +6,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"retro/internal/frontmatter"
 	"retro/internal/host"
-	"retro/internal/textfile"
+	"retro/internal/host/instructions"
 )
 
 // Skills implements [host.Instructions].
@@ -19,20 +18,10 @@ func (h Host) Skills(visit host.Visit) (skills []host.Skill) {
 			for _, name := range names {
 				path := filepath.Join(home, name)
 				if text, err := readInstructions(path); err == nil {
-					skills = append(skills, host.Skill{File: h.shortName(path, visit.Checkout), Description: description(text)})
+					skills = append(skills, host.Skill{File: instructions.ShortName(path, h.Home(), visit.Checkout), Description: instructions.Description(text)})
 				}
 			}
 		}
 	}
 	return skills
-}
-
-// description is what a skill's frontmatter says that it is for, or "".
-func description(text string) string {
-	var front struct{ Description string }
-	root, err := frontmatter.New(textfile.Frontmatter(text)).Parse()
-	if err != nil || root.Decode(&front) != nil {
-		return ""
-	}
-	return front.Description
 }

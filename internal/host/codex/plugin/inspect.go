@@ -2,23 +2,20 @@ package plugin
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 
 	"retro/internal/host"
 	"retro/internal/host/codex"
+	"retro/internal/host/hosts"
+	"retro/internal/host/program"
 	"retro/internal/version"
 )
 
-const (
-	// minMinor is that of the oldest version in which retro was seen to work, 0.177.
-	minMinor  = 177
-	reinstall = "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. Your data is kept."
-)
+// minMinor is that of the oldest version in which retro was seen to work, 0.177.
+const minMinor = 177
 
 var fixes = host.Fixes{
 	HooksNotFiring: "See /hooks in Codex: it skips a hook until you trust it, and again after each update. Then start a new session. " +
@@ -33,8 +30,8 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 	add := func(kind, what, fix string) {
 		setup.Problems = append(setup.Problems, host.Problem{Kind: kind, What: what, Fix: fix})
 	}
-	if path := h.codexPath(); path != "" && !isServer {
-		setup.Versions.Host = h.version(ctx, "", path, "--version")
+	if path := h.client(); path != "" && !isServer {
+		setup.Versions.Host = h.runner().Version(ctx, path)
 		if info, err := os.Stat(path); err == nil {
 			setup.HostUpdated = info.ModTime()
 		}
@@ -48,7 +45,7 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 		add("bad_settings", "Codex's settings cannot be read: "+err.Error()+".", "Correct that file.")
 	case (!listed || dirErr != nil) && isServer: // it was loaded in some other way
 	case !listed || dirErr != nil:
-		add("not_installed", "The plugin is not installed in Codex.", reinstall)
+		add("not_installed", "The plugin is not installed in Codex.", program.Reinstall)
 	case isOff(plugin.Enabled) && !isServer:
 		add("disabled", "The plugin is disabled in "+h.settingsFile()+".", "Switch it on with /plugins in Codex.")
 	case isOff(s.Features.Hooks):
@@ -68,31 +65,13 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 }
 
 func (h Host) inspectPrograms(ctx context.Context, s *host.Setup, isServer bool) {
-	hook, server := program(s.Dir, "retro-hook"), program(s.Dir, "retro-mcp")
 	v := &s.Versions
-	v.Hook = h.version(ctx, `{"hook_event_name":"`+codex.VersionQuery+`"}`, hook, h.HostID())
+	v.Plugin = hosts.PluginVersion(s.Dir)
+	v.Hook = h.runner().HookVersion(ctx, s.Dir, `{"hook_event_name":"`+codex.VersionQuery+`"}`, h.HostID())
 	if !isServer && v.Hook != "" {
-		v.Server = h.version(ctx, "", server, "--version")
+		v.Server = h.runner().Version(ctx, program.Server(s.Dir))
 	}
-	problem := host.Problem{Kind: "binary_missing", Fix: reinstall}
-	switch {
-	case v.Hook == "":
-		problem.What = hook + " is missing, or does not run."
-	case v.Server == "":
-		problem.What = server + " is missing, or does not run."
-	case v.Hook != v.Server:
-		problem.Kind, problem.What = "version_mismatch", fmt.Sprintf("The versions in %s differ: retro-hook is %.30s, and retro-mcp %.30s.", s.Dir, v.Hook, v.Server)
-	default:
-		return
-	}
-	s.Problems = append(s.Problems, problem)
-}
-
-func program(dir, name string) string {
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	return filepath.Join(dir, "bin", name)
+	s.Problems = append(s.Problems, program.Problems(s.Dir, *v, program.Reinstall, "Then start a new session.")...)
 }
 
 // Outdated implements [host.Inspector].

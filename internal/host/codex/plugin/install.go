@@ -10,7 +10,7 @@ import (
 )
 
 // IsPresent implements [host.Installer].
-func (h Host) IsPresent() bool { return h.codexPath() != "" }
+func (h Host) IsPresent() bool { return h.client() != "" }
 
 // IsInstalled implements [host.Installer].
 func (h Host) IsInstalled() bool {
@@ -72,7 +72,10 @@ func (h Host) Uninstall(ctx context.Context) (done host.Installation, err error)
 
 func (h Host) managePlugins(ctx context.Context, steps [][]string) error {
 	for _, args := range steps {
-		if _, err := h.run(ctx, "", h.codexPath(), append([]string{"plugin"}, args...)...); err != nil {
+		if h.client() == "" {
+			return errNoCodex
+		}
+		if _, err := h.runner().Run(ctx, "", h.client(), append([]string{"plugin"}, args...)...); err != nil {
 			return err
 		}
 	}

@@ -2,8 +2,6 @@ package plugin
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,13 +10,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"retro/internal/friction"
-	"retro/internal/frontmatter"
 	"retro/internal/host"
-	"retro/internal/redact"
-	"retro/internal/textfile"
+	"retro/internal/host/instructions"
 )
-
-var errSecret = errors.New("it holds secrets")
 
 // Instructions implements [host.Instructions], with the files as they stand today:
 // the person's own, and then one for each folder from the top of the checkout down.
@@ -42,7 +36,7 @@ func (h Host) Instructions(visit host.Visit) (found []friction.Instruction) {
 func (h Host) first(dir string, names []string, visit host.Visit) (friction.Instruction, bool) {
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if text, err := readInstructions(path); dir != "" && err == nil && strings.TrimSpace(text) != "" {
+		if text, err := instructions.Read(path); dir != "" && err == nil && strings.TrimSpace(text) != "" {
 			return friction.Instruction{Name: h.shortName(path, visit), Path: path, Text: text}, true
 		}
 	}
@@ -62,9 +56,7 @@ func foldersOf(visit host.Visit) []string {
 
 // Reread implements [host.Instructions].
 func (Host) Reread(in friction.Instruction) (friction.Instruction, error) {
-	text, err := readInstructions(in.Path)
-	in.Text, in.Loaded = text, false
-	return in, err
+	return instructions.Reread(in)
 }
 
 // Skills implements [host.Instructions].
@@ -80,41 +72,17 @@ func (h Host) Skills(visit host.Visit) (skills []host.Skill) {
 		names, _ := doublestar.Glob(os.DirFS(home), "skills/*/SKILL.md") // only a bad pattern is an error
 		for _, name := range names {
 			path := filepath.Join(home, name)
-			text, err := readInstructions(path)
+			text, err := instructions.Read(path)
 			if err != nil {
 				continue
 			}
-			var front struct{ Description string }
-			if root, err := frontmatter.New(textfile.Frontmatter(text)).Parse(); err == nil {
-				_ = root.Decode(&front) // a skill needs no description
-			}
-			skills = append(skills, host.Skill{File: h.shortName(path, visit), Description: front.Description})
+			skills = append(skills, host.Skill{File: h.shortName(path, visit), Description: instructions.Description(text)})
 		}
 	}
 	return skills
 }
 
-// readInstructions refuses a secret file, also behind a symbolic link.
-func readInstructions(path string) (string, error) {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return "", err
-	}
-	if redact.SecretFile(path) || redact.SecretFile(target) {
-		return "", &fs.PathError{Op: "read", Path: path, Err: errSecret}
-	}
-	raw, err := textfile.Read(target)
-	text, _ := textfile.Decode(raw)
-	return text, err
-}
-
 // shortName is a path from the top of the checkout, or else from the home folder.
 func (h Host) shortName(path string, visit host.Visit) string {
-	if rel, err := filepath.Rel(cmp.Or(visit.Checkout, visit.Root), path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	if rel, err := filepath.Rel(h.env.Home(), path); err == nil && filepath.IsLocal(rel) {
-		return "~/" + filepath.ToSlash(rel)
-	}
-	return filepath.ToSlash(path)
+	return instructions.ShortName(path, h.env.Home(), cmp.Or(visit.Checkout, visit.Root))
 }

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"retro/internal/host"
+	"retro/internal/host/program"
 	"retro/internal/textfile"
 )
 
@@ -30,13 +31,13 @@ type hookState struct {
 // askHooks asks Codex about retro's hooks. Trust holds for a hash of the
 // plugin's files that only Codex can work out.
 func (h Host) askHooks(ctx context.Context, workDir string) ([]hookState, error) {
-	path := h.codexPath()
+	path := h.client()
 	if path == "" {
 		return nil, errNoCodex
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	cmd := h.command(ctx, path, "app-server")
+	cmd := h.runner().Command(ctx, path, "app-server")
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -102,7 +103,7 @@ func notedHooks(s settings, dir string) (hooks []hookState) {
 // trustProblems names the hooks that Codex does not run.
 func trustProblems(hooks []hookState) (problems []host.Problem) {
 	if len(hooks) == 0 {
-		return []host.Problem{{Kind: "hooks_not_firing", What: "Codex loads none of retro's hooks.", Fix: reinstall}}
+		return []host.Problem{{Kind: "hooks_not_firing", What: "Codex loads none of retro's hooks.", Fix: program.Reinstall}}
 	}
 	add := func(kind, what, fix string, applies func(hookState) bool) {
 		var events []string

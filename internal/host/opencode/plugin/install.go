@@ -92,7 +92,7 @@ func (h Host) Install(ctx context.Context, dir string) (done host.Installation, 
 		done.Did = []string{"Wrote " + h.loader() + ", which loads retro from " + dir + "."}
 	}
 	done.ToDo = []string{restart}
-	if problem, old := h.Outdated(h.clientVersion(ctx)); old {
+	if problem, old := h.Outdated(h.runner().Version(ctx, h.client())); old {
 		done.ToDo = []string{problem.What + " " + problem.Fix}
 	}
 	return done, nil

@@ -12,8 +12,8 @@ import (
 
 	"retro/internal/friction"
 	"retro/internal/host"
+	"retro/internal/host/instructions"
 	"retro/internal/project"
-	"retro/internal/redact"
 	"retro/internal/textfile"
 )
 
@@ -23,7 +23,7 @@ const agentsFile = "AGENTS.md"
 // and a stored session does not hold the texts, so these are today's files.
 func (h Host) Instructions(visit host.Visit) (found []friction.Instruction) {
 	add := func(path, skill string) {
-		in, err := h.Reread(friction.Instruction{Name: h.shortName(path, visit.Checkout), Path: path, Skill: skill})
+		in, err := h.Reread(friction.Instruction{Name: instructions.ShortName(path, h.Env.Home(), visit.Checkout), Path: path, Skill: skill})
 		if err == nil && !slices.ContainsFunc(found, func(old friction.Instruction) bool { return old.Path == path }) {
 			found = append(found, in)
 		}
@@ -68,18 +68,9 @@ func (h Host) Instructions(visit host.Visit) (found []friction.Instruction) {
 	return found
 }
 
-// Reread implements [host.Instructions]. It refuses a secret file, also behind a symbolic link.
+// Reread implements [host.Instructions].
 func (Host) Reread(in friction.Instruction) (friction.Instruction, error) {
-	target, err := filepath.EvalSymlinks(in.Path)
-	if err != nil {
-		return in, err
-	}
-	if redact.SecretFile(in.Path) || redact.SecretFile(target) {
-		return in, &os.PathError{Op: "read", Path: in.Path, Err: os.ErrPermission}
-	}
-	raw, err := textfile.Read(target)
-	in.Text, _ = textfile.Decode(raw)
-	return in, err
+	return instructions.Reread(in)
 }
 
 // configured returns the files under `instructions` in a folder's settings. A relative pattern counts from each of the folders.
@@ -116,15 +107,4 @@ func upTo(dir, top string) (dirs []string) {
 		dirs, dir = append(dirs, dir), filepath.Dir(dir)
 	}
 	return dirs
-}
-
-// shortName is a path from the checkout, or else from the home folder.
-func (h Host) shortName(path, checkout string) string {
-	if rel, err := filepath.Rel(checkout, path); err == nil && filepath.IsLocal(rel) {
-		return filepath.ToSlash(rel)
-	}
-	if rel, err := filepath.Rel(h.Env.Home(), path); err == nil && filepath.IsLocal(rel) {
-		return "~/" + filepath.ToSlash(rel)
-	}
-	return filepath.ToSlash(path)
 }

@@ -9,10 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"retro/internal/friction"
-	"retro/internal/frontmatter"
 	"retro/internal/host"
-	"retro/internal/textfile"
+	"retro/internal/host/instructions"
 )
 
 // A skillFile defines a skill or a command.
@@ -21,15 +19,9 @@ type skillFile struct{ name, path string }
 // Skills implements [host.Instructions].
 func (h Host) Skills(visit host.Visit) (skills []host.Skill) {
 	for _, file := range h.skillFiles(visit) {
-		in, err := h.Reread(friction.Instruction{Path: file.path})
-		if err != nil {
-			continue
+		if text, err := instructions.Read(file.path); err == nil {
+			skills = append(skills, host.Skill{File: instructions.ShortName(file.path, h.Env.Home(), visit.Checkout), Description: instructions.Description(text)})
 		}
-		var front struct{ Description string }
-		if root, err := frontmatter.New(textfile.Frontmatter(in.Text)).Parse(); err == nil && root != nil {
-			_ = root.Decode(&front) // a skill works without a description
-		}
-		skills = append(skills, host.Skill{File: h.shortName(file.path, visit.Checkout), Description: front.Description})
 	}
 	return skills
 }
