@@ -48,6 +48,9 @@ func (h Host) Install(ctx context.Context, dir string) (done host.Installation, 
 		return done, err
 	}
 	done.Did = append(done.Did, "Installed "+pluginID+" for your user.")
+	if h.DataDir() == h.PluginDataDir() {
+		done.Did = append(done.Did, "Remove it only with 'retro-mcp uninstall': Claude Code's own uninstall deletes the data, which all your hosts share.")
+	}
 	if problem, is := h.Outdated(h.runner().Version(ctx, h.client())); is {
 		done.ToDo = append(done.ToDo, problem.What+" "+problem.Fix)
 	}
@@ -100,6 +103,9 @@ func (h Host) Uninstall(ctx context.Context) (done host.Installation, err error)
 			return done, err
 		}
 		done.Did = append(done.Did, "Removed the marketplace "+marketplaceName+".")
+	}
+	if _, err := os.Lstat(h.formerDir()); err == nil {
+		done.ToDo = append(done.ToDo, "If your PATH names "+filepath.Join(h.formerDir(), "bin")+", change it: that folder is gone.")
 	}
 	return done, os.RemoveAll(h.formerDir())
 }
