@@ -25,12 +25,10 @@ else
 	leave_out "the race detector, which needs cgo and a C compiler"
 fi
 
-scripts/test-client.sh fetch >/dev/null ||
-	leave_out "the end-to-end tests, which need Claude Code from npm"
-scripts/test-codex.sh fetch >/dev/null ||
-	leave_out "the end-to-end tests in Codex, which need it from npm"
-scripts/test-client.sh opencode fetch >/dev/null ||
-	leave_out "the end-to-end tests of OpenCode, which need it from npm"
+for client in claude codex opencode; do
+	scripts/test-client.sh $client fetch >/dev/null ||
+		leave_out "the end-to-end tests that need $client from npm"
+done
 
 have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome ||
 	leave_out "the report's browser test, which needs Chromium (CHROMIUM=/path/to/it)"

@@ -7,11 +7,8 @@ import (
 	"fmt"
 	"io"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -29,20 +26,10 @@ type Client struct {
 	model   *model
 }
 
-var findProgram = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command(filepath.Join("..", "scripts", "test-codex.sh")).CombinedOutput()
-})
-
 // New puts Codex into a Home. Without one the test is skipped, except under CI.
 func New(t *testing.T, home *rig.Home) *Client {
 	t.Helper()
-	out, err := findProgram()
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skipf("%s", out)
-	} else if err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	c := &Client{Home: home, ConfigDir: filepath.Join(home.Dir, ".codex"), t: t, program: strings.TrimSpace(string(out)), model: new(model)}
+	c := &Client{Home: home, ConfigDir: filepath.Join(home.Dir, ".codex"), t: t, program: rig.Client(t, "codex"), model: new(model)}
 	server := httptest.NewServer(c.model)
 	t.Cleanup(server.Close)
 	home.Env["PATH"] += string(filepath.ListSeparator) + filepath.Dir(c.program)

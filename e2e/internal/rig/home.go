@@ -71,7 +71,7 @@ func Installed(t *testing.T) *Home {
 // WithClaude puts Claude Code on the PATH, or skips the test if there is none.
 func (h *Home) WithClaude() *Home {
 	h.t.Helper()
-	h.link("claude", client(h.t))
+	h.link("claude", Client(h.t, "claude"))
 	// An attended session uses a key only if it was approved, by its last 20 characters.
 	h.Write(filepath.Join(h.Dir, ".claude.json"), fmt.Sprintf(
 		`{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": [%q]}}`, apiKey[len(apiKey)-20:]))

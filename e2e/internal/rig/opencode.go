@@ -9,17 +9,11 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 )
-
-var findOpenCode = sync.OnceValues(func() (string, error) {
-	return output(filepath.Join(root, "scripts", "test-client.sh"), "opencode")
-})
 
 // OpenCode is a running server of OpenCode. Like its background service, it serves all of a Home's projects.
 type OpenCode struct {
@@ -38,12 +32,7 @@ type OpenCodeExchange struct {
 // WithOpenCode puts OpenCode on the PATH, or skips the test if there is none.
 func (h *Home) WithOpenCode() *Home {
 	h.t.Helper()
-	path, err := findOpenCode()
-	if err != nil && os.Getenv("CI") == "" {
-		h.t.Skip(err)
-	}
-	check(h.t, err)
-	h.link("opencode", path)
+	h.link("opencode", Client(h.t, "opencode"))
 	for _, name := range []string{"AUTOUPDATE", "MODELS_FETCH", "FREE_MODELS"} {
 		h.Env["OPENCODE_DISABLE_"+name] = "1"
 	}

@@ -20,7 +20,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 )
@@ -59,15 +58,11 @@ func Eventually(t *testing.T, what string, done func() bool) {
 	}
 }
 
-var findClient = sync.OnceValues(func() (string, error) {
-	return output(filepath.Join(root, "scripts", "test-client.sh"))
-})
-
-// client returns the Claude Code to test with. Without one the test is skipped,
-// except under CI, where it fails.
-func client(t *testing.T) string {
+// Client returns the program of a host to test with. Without one the test is
+// skipped, except under CI, where it fails.
+func Client(t *testing.T, name string) string {
 	t.Helper()
-	path, err := findClient()
+	path, err := output(filepath.Join(root, "scripts", "test-client.sh"), name)
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
