@@ -82,12 +82,19 @@ func TestInstallRepeatAndUninstall(t *testing.T) {
 	wantEqual(t, "data after uninstalling", readTree(t, home.DataDir()), data)
 }
 
+// addFormerPlugin installs the plugin from the folder in which release 0.1 kept it, and returns that.
+func addFormerPlugin(t *testing.T, home *rig.Home) string {
+	t.Helper()
+	former := filepath.Join(home.Dir, ".claude", "retro", "plugin")
+	home.Run(home.Dir, "/bin/sh", "-c", `mkdir -p .claude/retro && cp -R "$0" "$1"`, rig.Plugin(t), former)
+	home.AddPlugin(former)
+	return former
+}
+
 func TestInstallTakesOverFromTheFormerFolder(t *testing.T) {
 	t.Parallel()
 	home := withoutToolchains(t)
-	shop, former := home.NewRepo("shop"), filepath.Join(home.Dir, ".claude", "retro", "plugin")
-	home.Run(home.Dir, "/bin/sh", "-c", `mkdir -p .claude/retro && cp -R "$0" "$1"`, rig.Plugin(t), former)
-	home.AddPlugin(former)
+	shop, former := home.NewRepo("shop"), addFormerPlugin(t, home)
 	first := workSession(home, shop)
 
 	wantContains(t, "install's output", home.Run(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), "install"), home.DataDir(), "1 session")
@@ -96,7 +103,7 @@ func TestInstallTakesOverFromTheFormerFolder(t *testing.T) {
 	wantEqual(t, "the former folder's link", target, filepath.Join(home.Dir, pluginDir))
 	wantEqual(t, "waiting after the upgrade", waiting(t, home, shop), []string{first})
 
-	home.Run(home.Dir, filepath.Join(former, "bin", "retro-mcp"), "uninstall")
+	wantContains(t, "uninstall's output", home.Run(home.Dir, filepath.Join(former, "bin", "retro-mcp"), "uninstall"), "If your PATH names "+former)
 	if _, err := os.Lstat(former); err == nil || exists(target) {
 		t.Error("the plugin or its link is still there")
 	}
