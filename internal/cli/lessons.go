@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"retro/internal/host"
 	"retro/internal/screen"
 	"retro/internal/usecase/lessons"
 )
@@ -15,7 +16,7 @@ func (a App) lessons(flags *pflag.FlagSet) func(context.Context) error {
 	return func(context.Context) error {
 		verb, id := flags.Arg(0), flags.Arg(1)
 		if flags.NArg() > 0 && (flags.NArg() != 2 || verb != "show" && verb != "off") {
-			return usageError("lessons takes no arguments, or show ID, or off ID. To approve one, type /retro in a session")
+			return usageError("lessons takes no arguments, or show ID, or off ID. To approve one, type " + host.Invocation(a.hostInUse(), "retro") + " in a session")
 		}
 		ws, err := a.workspace(*project)
 		if err != nil {
@@ -37,6 +38,16 @@ func (a App) lessons(flags *pflag.FlagSet) func(context.Context) error {
 	}
 }
 
+// hostInUse returns the first host that has retro, or nil. A terminal says no more of which one the person means.
+func (a App) hostInUse() host.Host {
+	for _, h := range a.Hosts {
+		if installer, ok := h.(host.Installer); ok && installer.IsInstalled() {
+			return h
+		}
+	}
+	return nil
+}
+
 // present prints a result, unless it came with an error.
 func present[T any](a App, asJSON bool, result T, err error, show func(*screen.Page, T)) error {
 	switch {
@@ -46,6 +57,7 @@ func present[T any](a App, asJSON bool, result T, err error, show func(*screen.P
 		return a.printJSON(result)
 	}
 	page := a.page(a.Stdout)
+	page.Host = a.hostInUse()
 	show(page, result)
 	return page.Err
 }

@@ -109,12 +109,8 @@ func (t *tally) invocations(h History) (all []string) {
 		seen[cmp.Or(visit.Host, h.Hosts[0].HostID())] = true
 	}
 	for _, each := range h.Hosts {
-		typed := "/retro"
-		if invoker, ok := each.(host.Invoker); ok {
-			typed = invoker.Invocation()
-		}
 		if seen[each.HostID()] {
-			all = append(all, typed+" in "+each.Name())
+			all = append(all, host.Invocation(each, "retro")+" in "+each.Name())
 		}
 	}
 	return all

@@ -1,10 +1,12 @@
 package hook
 
 import (
+	"strings"
+	"time"
+
 	"retro/internal/approval"
 	"retro/internal/host"
 	"retro/internal/project"
-	"time"
 )
 
 const (
@@ -31,7 +33,7 @@ func (h *handler) changedLessons() (string, error) {
 	if first, err := h.session.ClaimNotice(notice); !first {
 		return "", err
 	}
-	return notice, nil
+	return strings.ReplaceAll(notice, "/retro", host.Invocation(h.hooks, "retro")), nil // all hosts share the stored text
 }
 
 // awaitLessons reports whether the server has read the lesson files as they are.

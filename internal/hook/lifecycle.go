@@ -24,9 +24,7 @@ func (h *handler) prompt() (host.Reply, error) {
 		return host.Reply{}, err
 	}
 	nudge, err := h.nudge()
-	if invoker, ok := h.hooks.(host.Invoker); ok {
-		nudge = strings.ReplaceAll(nudge, "(/retro)", "("+invoker.Invocation()+")")
-	}
+	nudge = strings.ReplaceAll(nudge, "(/retro)", "("+host.Invocation(h.hooks, "retro")+")")
 	changed, changedErr := h.changedLessons()
 	return host.Reply{Context: nudge, Message: changed}, errors.Join(err, changedErr)
 }

@@ -28,10 +28,21 @@ type Host interface {
 	ToolMeta(ToolNeeds) map[string]any
 }
 
-// An Invoker is a Host in which a person starts a retro with something other than /retro.
+// An Invoker is a Host, or its Hooks, in which retro's skills are not slash commands.
 type Invoker interface {
-	// Invocation is what they type.
-	Invocation() string
+	// Invocation is what a person types to start a skill.
+	Invocation(skill string) string
+}
+
+// Invocation is what a person types to start one of retro's skills in a Host, or under its Hooks.
+func Invocation(in any, skill string) string {
+	if invoker, ok := in.(Invoker); ok {
+		return invoker.Invocation(skill)
+	}
+	if skill == "retro" {
+		return "/retro"
+	}
+	return "/retro:" + skill
 }
 
 // A Caller is a Host that starts the server outside any project, and says with

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"retro/internal/english"
+	"retro/internal/host"
 	"retro/internal/lesson"
 	"retro/internal/rule"
 	"retro/internal/usecase/lessons"
@@ -13,7 +14,8 @@ import (
 // Lessons prints each lesson in a few lines.
 func (p *Page) Lessons(all lessons.Overview) {
 	if len(all.Lessons) == 0 {
-		p.Text(Plain, "There are no lessons here yet. In a session, /retro finds some, and /retro:rule makes one from your words.")
+		p.Text(Plain, "There are no lessons here yet. In a session, %s finds some, and %s makes one from your words.",
+			host.Invocation(p.Host, "retro"), host.Invocation(p.Host, "rule"))
 	}
 	if !all.Recall {
 		p.Text(Red, "The recall setting is off, so none of these acts.")
@@ -87,7 +89,7 @@ func (p *Page) lesson(l lessons.Standing, inFull bool) {
 		field(Plain, "advice", l.Advice)
 	}
 	field(Plain, "only for", l.When.String())
-	style, state := stateOf(l)
+	style, state := stateOf(l, host.Invocation(p.Host, "retro"))
 	field(style, "state", state)
 	if o := l.Outcome; o != nil && l.State != lesson.Inert && (l.State == lesson.On || !isUntried(*o)) {
 		field(Plain, "outcome", outcomeOf(*o))
@@ -104,28 +106,28 @@ func fixOf(fix lesson.Proposal) string {
 	return fix.Change
 }
 
-func stateOf(l lessons.Standing) (Style, string) {
+func stateOf(l lessons.Standing, retro string) (Style, string) {
 	scope := "in this project"
 	if l.Scope == rule.UserScope {
 		scope = "in all your projects"
 	}
 	switch {
 	case l.State == lesson.On && l.Status.IsOpen():
-		return Green, "on " + scope + ", and open again: /retro looks for a better fix"
+		return Green, "on " + scope + ", and open again: " + retro + " looks for a better fix"
 	case l.State == lesson.On:
 		return Green, "on " + scope
 	case l.State == lesson.SwitchedOff:
 		return Dim, "off " + scope + ": you switched it off"
 	case l.State == lesson.Changed:
-		return Red, "off where its file has changed since you approved it: /retro shows it again"
+		return Red, "off where its file has changed since you approved it: " + retro + " shows it again"
 	case l.State == lesson.Unapproved:
-		return Red, "off until you approve it on this machine, in /retro"
+		return Red, "off until you approve it on this machine, in " + retro
 	case l.State == lesson.Duplicate:
 		return Dim, "off: " + l.DuplicateOf + " acts in its place"
 	case l.Status == lesson.Accepted:
 		return Dim, "accepted: it has no rule or advice to switch on"
 	case l.Status.IsOpen():
-		return Plain, "open: /retro all decides on it"
+		return Plain, "open: " + retro + " all decides on it"
 	case l.Status == lesson.Evicted:
 		return Dim, "set aside, since too many were open"
 	}
@@ -169,7 +171,8 @@ func (p *Page) SwitchedOff(was lessons.Standing) {
 		p.Text(Plain, "%s was never approved in this data folder, and will not be offered again. If it acts all the same, "+
 			"your sessions use another folder: retro-mcp doctor names it.", was.ID)
 	default:
-		p.Text(Plain, "%s is off on this machine, and its file is unchanged. To switch it on again, type in a session: /retro:rule switch on %s", was.ID, was.ID)
+		p.Text(Plain, "%s is off on this machine, and its file is unchanged. To switch it on again, type in a session: %s switch on %s",
+			was.ID, host.Invocation(p.Host, "rule"), was.ID)
 		if !was.Rule.Shell.IsZero() {
 			p.Text(Plain, "Sessions that are running keep its shell set-up until they end.")
 		}

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"retro/internal/host"
 )
 
 // Columns is the width that every line fits.
@@ -29,10 +31,11 @@ const (
 // A Page writes lines, and keeps the first error.
 type Page struct {
 	Out    io.Writer
-	Colour bool   // whether styles are shown
-	Home   string // shown as ~
-	Indent string // starts every line
-	Err    error  // the first write that failed
+	Colour bool      // whether styles are shown
+	Home   string    // shown as ~
+	Host   host.Host // whose way to start a skill is shown; may be nil
+	Indent string    // starts every line
+	Err    error     // the first write that failed
 
 	folders []string // paths are shown from these
 }

@@ -76,3 +76,10 @@ func TestOnlyAPersonIsNudgedAndInCodexsWords(t *testing.T) {
 	th.source = "cli"
 	simtest.Contains(t, th.send("UserPromptSubmit", ""), "offer a retro ($retro:retro)")
 }
+
+func TestAChangedLessonIsNamedInCodexsWords(t *testing.T) {
+	th := &thread{t: t, Host: simtest.Host(t), source: "cli"}
+	simtest.Learn(t, th.Host, "")
+	simtest.Must(t, th.Store().Project(th.Project).SaveChanged("It has changed. /retro shows it again."))
+	simtest.Contains(t, th.send("UserPromptSubmit", ""), "$retro:retro shows it again")
+}

@@ -79,7 +79,7 @@ func (Dialect) Stopper(message string) session.Stopper {
 }
 
 // Invocation implements [host.Invoker]. Codex has no slash commands for a plugin's skills.
-func (Dialect) Invocation() string { return "$" + session.Plugin + ":retro" }
+func (Dialect) Invocation(skill string) string { return "$" + session.Plugin + ":" + skill }
 
 // ReadPrompt tells a prompt from the use of a plugin's skill. That is typed
 // "$plugin:skill", and a step has it as a slash command.

@@ -78,7 +78,7 @@ func (*OtherHost) HostID() string { return "other" }
 func (*OtherHost) Name() string { return "Other" }
 
 // Invocation implements [host.Invoker].
-func (*OtherHost) Invocation() string { return "!retro" }
+func (*OtherHost) Invocation(skill string) string { return "!" + skill }
 
 // Action implements [session.Dialect].
 func (*OtherHost) Action(_ string, input rawjson.Value) session.Action {
