@@ -179,10 +179,11 @@ func (p *Page) Next(lead digest.Lead, invocations []string) {
 		return
 	}
 	how := cmp.Or(english.Or(invocations), "/retro")
-	if project != "" {
-		how += " in " + project
-	}
 	p.Blank()
+	if project != "" {
+		p.Text(Bold, "Next: in %s, type %s, to %s.", project, how, task)
+		return
+	}
 	p.Text(Bold, "Next: type %s, to %s.", how, task)
 }
 
