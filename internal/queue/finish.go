@@ -53,3 +53,14 @@ func (q Queue) markProcessed(retro store.Session, root string, skipped bool, now
 	}
 	return batch, retro.MarkRetro(now)
 }
+
+// Expire ends the wait of a session whose log of so many steps is about to be
+// removed. It is no retro, and later work of the session can wait again.
+func (q Queue) Expire(worthy store.Entry, steps int, now time.Time) error {
+	unlock, err := q.store.Lock(store.QueueLock, q.wait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return q.store.Processed().Append(store.Entry{Time: now, ID: worthy.ID, Project: worthy.Project, Upto: max(steps, worthy.Upto), Expired: true})
+}

@@ -43,6 +43,7 @@ type Entry struct {
 	Reasons string // only in Worthy
 	Event   string // only in Analysed
 	Skipped bool   // only in Processed: the person passed on the interview
+	Expired bool   // only in Processed: no retro came before retention removed the log
 }
 
 func (e Entry) line() string {
@@ -51,7 +52,7 @@ func (e Entry) line() string {
 	if e.Upto != NoUpto {
 		o.Int("upto", e.Upto)
 	}
-	return string(o.Flag("skipped", e.Skipped).Value())
+	return string(o.Flag("skipped", e.Skipped).Flag("expired", e.Expired).Value())
 }
 
 func parseEntry(line string) (e Entry, ok bool) {
@@ -70,6 +71,8 @@ func parseEntry(line string) (e Entry, ok bool) {
 			e.Event = v.Text()
 		case "skipped":
 			e.Skipped = v.IsTrue()
+		case "expired":
+			e.Expired = v.IsTrue()
 		case "upto":
 			if v != "null" {
 				e.Upto = v.Int()

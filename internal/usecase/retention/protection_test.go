@@ -1,6 +1,7 @@
 package retention_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -191,4 +192,31 @@ func TestASweptSessionThatIsResumedKeepsItsCounts(t *testing.T) {
 	snap := simtest.Use[review.Snapshot](t, h.Start("a"), "get_batch_snapshot", `{}`)
 	simtest.Equal(t, snap.Recurring[0].Count, want.Recurrences)
 	simtest.Equal(t, snap.Sessions[0].Failures, 2)
+}
+
+func TestProtectionHoldsForALogThatWaits(t *testing.T) {
+	all := maps.Clone(protections)
+	all["settings with a fault"] = func(t *testing.T, h *sim.Host) {
+		t.Helper()
+		simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"keep_ses`)
+	}
+	all["a longer retention on another branch"] = func(t *testing.T, h *sim.Host) {
+		t.Helper()
+		simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"retention_days":100}`)
+		commit(t, h)
+		simtest.Git(t, h, "checkout", "before")
+	}
+	for by, protect := range all {
+		t.Run(by, func(t *testing.T) {
+			t.Parallel()
+			h := repository(t)
+			simtest.WorthySessions(h, "old")
+			protect(t, h)
+			sweepAfter(t, h, 400)
+			simtest.Equal(t, h.Store().Session("old").HasLog(), true)
+			list, err := review.List(simtest.Workspace(t, h), false, 10)
+			simtest.Must(t, err)
+			simtest.Equal(t, list.Total, 1)
+		})
+	}
 }

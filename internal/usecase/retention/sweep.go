@@ -22,13 +22,23 @@ const (
 	day = 24 * time.Hour
 	// unanalysedGrace is how many times longer a log with unread signals is kept.
 	unanalysedGrace = 3
-	proposalLife    = 30 * day
+	// waitingGrace is how many times longer a log that waits for a retro is kept.
+	waitingGrace = 6
+	proposalLife = 30 * day
 )
 
 // Sweep removes the logs that retention no longer covers, in every project by
 // that project's settings, and keeps a digest of each. It also notes what
 // protects each project's logs, for a time when its folder cannot be seen.
 func Sweep(ctx context.Context, ws workspace.Workspace) error {
+	err := sweepLogs(ctx, ws)
+	if ctx.Err() != nil || ws.Store.Writable() != nil {
+		return err
+	}
+	return errors.Join(err, ws.Store.DropLeftovers(ws.Now().Add(-proposalLife)), dropIdle(ws))
+}
+
+func sweepLogs(ctx context.Context, ws workspace.Workspace) error {
 	logs, err := ws.Store.ListLogs()
 	if err != nil || len(logs) == 0 {
 		return err
@@ -58,10 +68,7 @@ func Sweep(ctx context.Context, ws workspace.Workspace) error {
 	if sw.retired {
 		err = errors.Join(err, ws.History().DropIndexes())
 	}
-	if ctx.Err() != nil {
-		return err
-	}
-	return errors.Join(err, ws.Store.DropLeftovers(ws.Now().Add(-proposalLife)))
+	return err
 }
 
 type sweep struct {
@@ -114,10 +121,14 @@ func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error
 	}
 	table, err := sw.progress()
 	progress := table.Of(log.ID)
-	if err != nil || progress.Waits {
+	age := days // as it counts against retention_days
+	if progress.Waits {
+		age /= waitingGrace
+	}
+	if err != nil || p.keeps(log.ID, age) {
 		return sw.once(err)
 	}
-	if wanted, err := sw.isWantedElsewhere(ctx, root, log.ID, days); wanted || err != nil {
+	if wanted, err := sw.isWantedElsewhere(ctx, root, log.ID, age); wanted || err != nil {
 		return sw.once(err)
 	}
 	files := sw.ws.Store.Session(log.ID)
@@ -129,8 +140,21 @@ func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error
 	if days <= float64(unanalysedGrace*p.Days) && digest.Of(string(log.ID), steps, progress.Analysed).Signals > 0 {
 		return nil
 	}
+	if progress.Waits { // first, so that a kill leaves no session waiting without its log
+		if err := sw.expire(progress.Worthy, len(steps)); err != nil {
+			return sw.once(err)
+		}
+	}
 	sw.retired = true
 	return sw.ws.History().Retire(log, info, steps)
+}
+
+func (sw *sweep) expire(worthy store.Entry, steps int) error {
+	q, err := queue.Open(sw.ws.Store, workspace.LockWait)
+	if err != nil {
+		return err
+	}
+	return q.Expire(worthy, steps, sw.ws.Now())
 }
 
 // once returns a fault that many logs have in common only for the first of them.
