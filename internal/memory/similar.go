@@ -107,27 +107,49 @@ func (c *corpus) similar(n *memoryFile) []Similar {
 	return found[:min(maxSimilar, len(found))]
 }
 
-// duplicates returns the pairs of memories that say nearly the same.
+// duplicates returns the pairs of memories that say nearly the same. Comparing each
+// with every other would be slow in a large folder, so it adds up only the words that two share.
 func (c *corpus) duplicates() [][2]*memoryFile {
+	type use struct {
+		memory int
+		weight float64
+	}
 	var pairs [][2]*memoryFile
-	for i, a := range c.memories {
-		for j, b := range c.memories[:i] {
-			if a.body() != "" && b.body() != "" && c.vectors[i].dot(c.vectors[j]) >= duplicateScore && !isSeries(a, b) {
-				pairs = append(pairs, [2]*memoryFile{b, a})
+	earlier := map[string][]use{} // by word
+	scores, editions := make([]float64, len(c.memories)), make([]edition, len(c.memories))
+	for i, n := range c.memories {
+		editions[i] = editionOf(n)
+		if editions[i].body == "" {
+			continue
+		}
+		clear(scores[:i])
+		for _, t := range c.vectors[i] {
+			for _, u := range earlier[t.word] {
+				scores[u.memory] += t.weight * u.weight
+			}
+			earlier[t.word] = append(earlier[t.word], use{i, t.weight})
+		}
+		for j, score := range scores[:i] {
+			if score >= duplicateScore && !editions[i].isSeriesWith(editions[j]) {
+				pairs = append(pairs, [2]*memoryFile{c.memories[j], n})
 			}
 		}
 	}
 	return pairs
 }
 
-// isSeries reports whether two memories are named for different numbers, as
+// An edition is the numbers in a memory's name, and its text.
+type edition struct{ numbers, body string }
+
+func editionOf(n *memoryFile) edition {
+	numbers := strings.FieldsFunc(n.name, func(r rune) bool { return !unicode.IsDigit(r) })
+	return edition{strings.Join(numbers, " "), n.body()}
+}
+
+// isSeriesWith reports whether two memories are named for different numbers, as
 // notes on two versions of one thing are. Those share most words on purpose.
-func isSeries(a, b *memoryFile) bool {
-	numbers := func(n *memoryFile) []string {
-		return strings.FieldsFunc(n.name, func(r rune) bool { return !unicode.IsDigit(r) })
-	}
-	x, y := numbers(a), numbers(b)
-	return len(x) > 0 && len(y) > 0 && !slices.Equal(x, y) && a.body() != b.body()
+func (e edition) isSeriesWith(other edition) bool {
+	return e.numbers != "" && other.numbers != "" && e.numbers != other.numbers && e.body != other.body
 }
 
 func wordCounts(n *memoryFile) map[string]float64 {
