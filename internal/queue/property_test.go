@@ -62,11 +62,11 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 				}
 				retro := retros.Draw(rt, "retro")
 				snapshots[retro] = batch
-				must(st.Session(retro).OpenBatch(anyTime(rt), batch))
+				must(st.Session(retro).OpenBatch(store.Batch{Opened: anyTime(rt), Sessions: batch, Since: st.LedgerEnds()}))
 			},
 			"finish": func(rt *rapid.T) {
 				retro := retros.Draw(rt, "retro")
-				_, err := q.Finish(retro, "/p", false, anyTime(rt))
+				done, err := q.Finish(retro, "/p", false, anyTime(rt))
 				must(err)
 				for _, e := range snapshots[retro] {
 					if m := models[e.ID]; e.Upto > m.covered {
@@ -75,6 +75,11 @@ func TestASessionWaitsExactlyWhileItHasWorthyWorkThatNoRetroCovered(t *testing.T
 					}
 				}
 				delete(snapshots, retro)
+				waiting, err := q.Count("/p")
+				must(err)
+				if done.Remaining != waiting {
+					rt.Fatalf("%d remain, but %d wait", done.Remaining, waiting)
+				}
 			},
 			"delete the caches": func(*rapid.T) { must(os.RemoveAll(filepath.Join(st.Dir(), "cache"))) },
 			"": func(rt *rapid.T) {

@@ -31,7 +31,7 @@ func Open(st store.Store, wait time.Duration) (Queue, error) {
 
 // Table returns the progress of every session, and of the prompts of the project at root.
 func (q Queue) Table(root string) (Table, error) {
-	table, err := q.reviews()
+	table, err := q.reviews(store.Offsets{})
 	analysed, analysedErr := q.store.Analysed().Entries()
 	for _, e := range analysed {
 		if e.ID != Prompts || e.Project == root {
@@ -41,11 +41,15 @@ func (q Queue) Table(root string) (Table, error) {
 	return table, errors.Join(err, analysedErr)
 }
 
-// reviews is Table without the analyses.
-func (q Queue) reviews() (Table, error) {
-	worthy, worthyErr := q.store.Worthy().Entries()
-	processed, processedErr := q.store.Processed().Entries()
-	return newTable(processed, worthy), errors.Join(worthyErr, processedErr)
+// reviews is Table without the analyses, and without the lines before since.
+func (q Queue) reviews(since store.Offsets) (Table, error) {
+	worthy, worthyErr := q.store.Worthy().EntriesFrom(since.Worthy)
+	processed, processedErr := q.store.Processed().EntriesFrom(since.Processed)
+	err := errors.Join(worthyErr, processedErr)
+	if errors.Is(err, store.ErrShrunk) {
+		return q.reviews(store.Offsets{})
+	}
+	return newTable(processed, worthy), err
 }
 
 // Review returns one session's progress without its analyses, and parses no other's lines.
@@ -62,22 +66,22 @@ func (q Queue) Count(root string) (int, error) {
 		return 0, nil
 	}
 	if worthy+q.store.Processed().Size() < worthCaching {
-		return q.count(root)
+		return q.count(root, store.Offsets{})
 	}
 	project := q.store.Project(root)
 	n, state, cached := project.WaitingCount()
 	if cached {
 		return n, nil
 	}
-	n, err := q.count(root)
+	n, err := q.count(root, store.Offsets{})
 	if err == nil {
 		_ = project.SaveWaitingCount(n, state) // it can be counted again
 	}
 	return n, err
 }
 
-func (q Queue) count(root string) (int, error) {
-	table, err := q.reviews()
+func (q Queue) count(root string, since store.Offsets) (int, error) {
+	table, err := q.reviews(since)
 	return len(table.WaitingIn(root)), err
 }
 

@@ -11,12 +11,21 @@ import (
 	"retro/internal/session"
 )
 
+// A Batch is the sessions, and their last steps, that a retro covers.
+type Batch struct {
+	Opened   time.Time
+	Sessions []Entry
+	// Since says that every session of the project that waited before these offsets is among them.
+	Since Offsets
+}
+
 // batchFile is an open snapshot. session-retro's have only the first three fields.
 type batchFile struct {
 	Opened  time.Time     `json:"boundaryTs"`
 	IDs     []string      `json:"processedSids"`
 	Total   int           `json:"totalSessions"`
 	Members []batchMember `json:"batch"`
+	Since   Offsets       `json:"since,omitzero"`
 }
 
 type batchMember struct {
@@ -28,13 +37,16 @@ type batchMember struct {
 
 func (s Session) batchPath() string { return s.path("retro-batch-", ".json") }
 
-// OpenBatch freezes the sessions, and their last steps, that the retro in this
-// session covers. It replaces an earlier snapshot.
-func (s Session) OpenBatch(at time.Time, sessions []Entry) error {
+// OpenBatch freezes what the retro in this session covers. It replaces an earlier snapshot.
+func (s Session) OpenBatch(batch Batch) error {
 	if s.IsForgotten() {
 		return ErrForgotten
 	}
-	file := batchFile{Opened: stamp(at), Total: len(sessions), IDs: make([]string, len(sessions)), Members: make([]batchMember, len(sessions))}
+	sessions := batch.Sessions
+	file := batchFile{
+		Opened: stamp(batch.Opened), Since: batch.Since,
+		Total: len(sessions), IDs: make([]string, len(sessions)), Members: make([]batchMember, len(sessions)),
+	}
 	for i := range sessions {
 		e := &sessions[i]
 		file.IDs[i], file.Members[i] = string(e.ID), batchMember{ID: e.ID, IsCurrent: e.ID == s.ID, Project: s.store.nameOf(e.Project), Upto: &e.Upto}
@@ -50,13 +62,16 @@ func (s Session) BatchOpened() time.Time {
 	return session.ParseTime(gjson.Get(readHint(s.batchPath()), "boundaryTs").Str)
 }
 
-// Batch returns the sessions of the open snapshot: none if there is none.
-func (s Session) Batch() ([]Entry, error) {
+// BatchWritten is when the open snapshot's file last changed, or the zero time.
+func (s Session) BatchWritten() time.Time { return modified(s.batchPath()) }
+
+// Batch returns the open snapshot, which has no sessions if there is none.
+func (s Session) Batch() (Batch, error) {
 	var file batchFile
 	if _, err := readJSON(s.batchPath(), &file); errors.Is(err, ErrDamaged) {
-		return nil, fmt.Errorf("%w: take a new snapshot", err)
+		return Batch{}, fmt.Errorf("%w: take a new snapshot", err)
 	} else if err != nil {
-		return nil, err
+		return Batch{}, err
 	}
 	members := make(map[ID]batchMember, len(file.Members))
 	for _, m := range file.Members {
@@ -74,7 +89,7 @@ func (s Session) Batch() ([]Entry, error) {
 		}
 		sessions = append(sessions, e)
 	}
-	return sessions, nil
+	return Batch{Opened: file.Opened, Sessions: sessions, Since: file.Since}, nil
 }
 
 // CloseBatch removes the session's snapshot.

@@ -99,14 +99,14 @@ func (s Session) editBatch(edit func([]Entry) []Entry) error {
 	if errors.Is(err, ErrDamaged) {
 		return s.CloseBatch()
 	}
-	after := edit(slices.Clone(before))
+	after := edit(slices.Clone(before.Sessions))
 	switch {
-	case err != nil || slices.Equal(before, after):
+	case err != nil || slices.Equal(before.Sessions, after):
 		return err
 	case len(after) == 0:
 		return s.CloseBatch()
 	}
-	return s.OpenBatch(s.BatchOpened(), after)
+	return s.OpenBatch(Batch{Opened: before.Opened, Sessions: after})
 }
 
 // eraseFromProjects goes through every project, since any may have counted a session as its own.

@@ -48,10 +48,10 @@ func FuzzBatch(f *testing.F) {
 			t.Fatal(err)
 		}
 		batch, err := st.Session("s").Batch()
-		if err != nil && len(batch) > 0 {
+		if err != nil && len(batch.Sessions) > 0 {
 			t.Errorf("got %+v together with %v", batch, err)
 		}
-		for _, e := range batch {
+		for _, e := range batch.Sessions {
 			if _, err := store.ParseID(string(e.ID)); err != nil {
 				t.Error(err)
 			}

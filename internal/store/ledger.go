@@ -24,6 +24,19 @@ func (s Store) Processed() Ledger { return Ledger{s, s.path("retro-processed.jso
 // Analysed is the ledger of what analysts were given, and have done.
 func (s Store) Analysed() Ledger { return Ledger{s, s.path("retro-analysed.jsonl")} }
 
+// Offsets is a place in Worthy and one in Processed. The zero value is their starts.
+type Offsets struct {
+	Worthy    int64 `json:"worthy"`
+	Processed int64 `json:"processed"`
+}
+
+// LedgerEnds returns where the next lines will go. A processed line that covers
+// a worthy line from there on is also from there on.
+func (s Store) LedgerEnds() Offsets {
+	processed := s.Processed().Size() // first, or such a pair could be written in between
+	return Offsets{Worthy: s.Worthy().Size(), Processed: processed}
+}
+
 // The events in Analysed.
 const (
 	Handed   = "handed"   // an analyst was given the session's view
@@ -98,8 +111,11 @@ func (l Ledger) Append(entries ...Entry) error {
 func (l Ledger) Size() int64 { return size(l.path) }
 
 // Entries returns the readable lines, oldest first.
-func (l Ledger) Entries() ([]Entry, error) {
-	text, err := readFrom(l.path, 0)
+func (l Ledger) Entries() ([]Entry, error) { return l.EntriesFrom(0) }
+
+// EntriesFrom is Entries from a byte offset on. The error can be [ErrShrunk].
+func (l Ledger) EntriesFrom(offset int64) ([]Entry, error) {
+	text, err := readFrom(l.path, offset)
 	entries := make([]Entry, 0, strings.Count(text, "\n"))
 	rootOf := l.store.translator()
 	for line := range strings.Lines(text) {

@@ -62,3 +62,6 @@ func (s Store) HasFiles(n int) bool {
 	found, _ := f.Readdirnames(n) // an error leaves it short
 	return len(found) == n
 }
+
+// LogWritten is when the session's log last changed, or the zero time.
+func (s Session) LogWritten() time.Time { return modified(s.logPath()) }

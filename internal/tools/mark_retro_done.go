@@ -19,7 +19,7 @@ func markRetroDone() tool {
 		effect: records,
 		description: `Finish the retro: mark exactly the sessions of the last get_batch_snapshot as processed, so that they are not offered again. ` +
 			`Call it also when nothing was saved or the person agreed to skip. Safe to repeat; with no open snapshot it marks nothing.`,
-	}, func(ctx context.Context, ws workspace.Workspace, args doneArgs) (review.Done, error) {
-		return review.MarkDone(ctx, ws, args.SessionID, args.Skipped)
+	}, func(_ context.Context, ws workspace.Workspace, args doneArgs) (review.Done, error) {
+		return review.MarkDone(ws, args.SessionID, args.Skipped)
 	})
 }

@@ -1,12 +1,10 @@
 package review
 
 import (
-	"context"
 	"fmt"
 
 	"retro/internal/queue"
 	"retro/internal/usecase/lessons"
-	"retro/internal/usecase/retention"
 	"retro/internal/view"
 	"retro/internal/workspace"
 )
@@ -19,7 +17,7 @@ type Done struct {
 }
 
 // MarkDone marks the sessions of the caller's open snapshot as processed.
-func MarkDone(ctx context.Context, ws workspace.Workspace, sessionID string, skipped bool) (Done, error) {
+func MarkDone(ws workspace.Workspace, sessionID string, skipped bool) (Done, error) {
 	const maxListed = 250
 	current, err := ws.Caller(sessionID)
 	if err != nil {
@@ -29,11 +27,12 @@ func MarkDone(ctx context.Context, ws workspace.Workspace, sessionID string, ski
 	if err != nil {
 		return Done{}, err
 	}
-	batch, err := q.Finish(current, ws.Root, skipped, ws.Now())
+	finished, err := q.Finish(current, ws.Root, skipped, ws.Now())
 	if err != nil {
 		return Done{}, err
 	}
-	done := Done{Processed: []string{}}
+	batch := finished.Processed
+	done := Done{Processed: []string{}, Remaining: finished.Remaining}
 	for _, e := range view.First(batch, maxListed) {
 		done.Processed = append(done.Processed, string(e.ID))
 	}
@@ -46,8 +45,6 @@ func MarkDone(ctx context.Context, ws workspace.Workspace, sessionID string, ski
 	}
 	if len(batch) > 0 {
 		ws.NoteFault("mark_retro_done", lessons.EndRetro(ws))
-		ws.NoteFault("sweep", retention.Sweep(ctx, ws))
 	}
-	done.Remaining, err = q.Count(ws.Root)
-	return done, err
+	return done, nil
 }

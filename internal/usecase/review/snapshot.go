@@ -73,12 +73,17 @@ func Start(ctx context.Context, ws workspace.Workspace, sessionID string) (Snaps
 	if err != nil {
 		return Snapshot{}, err
 	}
+	opened, since := ws.Now(), ws.Store.LedgerEnds()
 	progress, digests, err := progressAndDigests(ws, current)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	snap := Snapshot{Project: ws.Root, Today: ws.Now().Format(time.DateOnly), Warnings: warnings(ws, current)}
-	members := snap.readMembers(ws, batchOf(progress, ws.Root, current), digests)
+	waiting := batchOf(progress, ws.Root, current)
+	members := snap.readMembers(ws, waiting, digests)
+	if len(members) < len(waiting) {
+		since = store.Offsets{} // some stay waiting
+	}
 	batch := make([]store.Entry, len(members))
 	for i, m := range members {
 		batch[i] = store.Entry{ID: m.queued.ID, Project: m.queued.Project, Upto: m.upto()}
@@ -90,7 +95,7 @@ func Start(ctx context.Context, ws workspace.Workspace, sessionID string) (Snaps
 	var aside sync.WaitGroup
 	var batchErr error
 	aside.Go(func() { snap.Git = git(ctx, ws, shown) })
-	aside.Go(func() { batchErr = retro.OpenBatch(ws.Now(), batch) })
+	aside.Go(func() { batchErr = retro.OpenBatch(store.Batch{Opened: opened, Sessions: batch, Since: since}) })
 	err = snap.addHistory(ws, progress, digests, members)
 	aside.Wait()
 	switch {
