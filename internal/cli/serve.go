@@ -81,7 +81,9 @@ func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace
 		case <-time.After(handshake):
 		}
 		ws.NoteFault("lessons", lessons.Sync(ws))
+		processed := ws.Store.Processed().Size()
 		ws.NoteFault("sweep", retention.Sweep(ctx, ws))
+		chores.Go(func() { retention.AfterRetros(serving, opener, ws, processed) })
 		if serving.Err() == nil {
 			ws.NoteFault("self-check", status.KeepFresh(serving, opener))
 		}
