@@ -9,6 +9,7 @@ import (
 	"retro/internal/capture"
 	"retro/internal/host/claude"
 	"retro/internal/session"
+	_ "retro/internal/sim/simtest" // for a temporary folder outside any repository
 )
 
 func FuzzDecode(f *testing.F) {
