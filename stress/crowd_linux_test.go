@@ -78,13 +78,7 @@ func TestACrowdOnOneStoreLosesTearsAndDoublesNothing(t *testing.T) {
 	s.stop()
 
 	// A hook that gives up on a lock leaves its work to the next, as was checked above.
-	gaveUp := 0
-	for fault := range strings.Lines(simtest.TakeFaults(w.Host)) {
-		gaveUp++
-		if !strings.Contains(fault, "another process has held") {
-			t.Errorf("plugin.log: %s", fault)
-		}
-	}
+	gaveUp := w.gaveUp()
 	t.Logf("%d calls in %v; %d worthy stretches; %d hooks gave up on a lock",
 		crowdSessions*agentsEach*callsEach, time.Since(began).Round(time.Second), stretches, gaveUp)
 }

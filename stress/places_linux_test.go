@@ -5,8 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
+	"retro/internal/host/claude"
+	"retro/internal/project"
 	"retro/internal/sim/simtest"
 	"retro/internal/usecase/lessons"
 )
@@ -17,6 +20,13 @@ func (w *world) install(version string) (root string) {
 	w.bin, w.Vars["CLAUDE_PLUGIN_ROOT"] = filepath.Join(root, "bin"), root
 	simtest.Must(w.t, os.CopyFS(w.bin, os.DirFS(binDir)))
 	return root
+}
+
+// enter makes a folder in the home the project.
+func (w *world) enter(dir string) {
+	w.Project = filepath.Join(w.Home, dir)
+	w.Vars["CLAUDE_PROJECT_DIR"] = w.Project
+	simtest.Must(w.t, os.MkdirAll(w.Project, 0o700))
 }
 
 func TestNoStateIsInThePluginsFolder(t *testing.T) {
@@ -41,16 +51,33 @@ func TestNoStateIsInThePluginsFolder(t *testing.T) {
 
 func TestProjectsOfOneNameOrSlugKeepTheirOwnLessons(t *testing.T) {
 	w := newWorld(t)
-	enter := func(parent string) {
-		w.Project = filepath.Join(w.Home, parent, "app")
-		w.Vars["CLAUDE_PROJECT_DIR"] = w.Project
-		simtest.Must(t, os.MkdirAll(w.Project, 0o700))
-	}
-	enter("a_b")
+	w.enter("a_b/app")
 	simtest.Learn(t, w.Host, "")
 	simtest.Contains(t, w.send(failedCheck("here", "call")).Context, "Run make test.")
 
-	enter("a-b")
+	w.enter("a-b/app")
 	simtest.Equal(t, use[lessons.Lessons](w.serve("other"), "list_lessons", `{"status":"all"}`).Total, 0)
 	simtest.Equal(t, w.send(failedCheck("there", "call")).Context, "")
+}
+
+func TestAMoveWhoseFirstHookIsKilledKeepsTheProject(t *testing.T) {
+	if project.Born(t.TempDir()).IsZero() {
+		t.Skip("this file system keeps no time of birth")
+	}
+	killRounds(t, func(w *world, k *killer) bool {
+		w.enter("work/app")
+		simtest.Learn(w.t, w.Host, `,"guard":"walrus"`)
+		simtest.WorthySessions(w.Host, "a", "b")
+		s := w.serve("before")
+		waiting := s.waiting()
+		s.stop()
+		simtest.Must(w.t, os.Rename(filepath.Join(w.Home, "work"), filepath.Join(w.Home, "code")))
+		w.enter("code/app")
+
+		killed := k.run(w, w.command("retro-hook", strings.NewReader(encode(event(claude.SessionStart, "killed")))))
+
+		simtest.Equal(w.t, w.isGuarded("walrus"), true)
+		simtest.Equal(w.t, w.serve("after").waiting(), waiting)
+		return killed
+	})
 }

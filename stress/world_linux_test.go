@@ -44,6 +44,13 @@ func (w *world) data(names ...string) string {
 
 func (w *world) memoryDir() string { return plugin.New(w.Env()).Memory(w.Project, w.Project).Dir }
 
+func (w *world) read(path string) string {
+	w.t.Helper()
+	data, err := os.ReadFile(path)
+	simtest.Must(w.t, err)
+	return string(data)
+}
+
 // glob returns the paths in the data folder that match a pattern.
 func (w *world) glob(pattern string) []string {
 	paths, err := fs.Glob(os.DirFS(w.data()), pattern)
@@ -62,6 +69,18 @@ func (w *world) walk(dir string, visit func(path string, isDir bool) error) {
 		}
 		return visit(path, entry.IsDir())
 	}))
+}
+
+// gaveUp empties plugin.log, and returns how many hooks gave up on a lock, as they may on a busy machine.
+func (w *world) gaveUp() (n int) {
+	w.t.Helper()
+	for fault := range strings.Lines(simtest.TakeFaults(w.Host)) {
+		n++
+		if !strings.Contains(fault, "another process has held") {
+			w.t.Errorf("plugin.log: %s", fault)
+		}
+	}
+	return n
 }
 
 // A child is one run of a built program.
@@ -108,9 +127,9 @@ func (w *world) fails(command string, parts ...string) {
 }
 
 // pipe runs the hook, which must exit 0 and write nothing but a JSON object.
-func (w *world) pipe(stdin io.Reader) sim.Reply {
+func (w *world) pipe(stdin io.Reader, args ...string) sim.Reply {
 	w.t.Helper()
-	c := w.command("retro-hook", stdin)
+	c := w.command("retro-hook", stdin, args...)
 	if err := c.Run(); err != nil || c.stderr.Len() > 0 {
 		w.t.Errorf("the hook: %v\n%s", err, &c.stderr)
 	}
