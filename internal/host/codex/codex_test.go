@@ -19,6 +19,7 @@ import (
 	"retro/internal/rule"
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
+	"retro/internal/textfile"
 )
 
 const (
@@ -224,6 +225,9 @@ func TestNoCommandIsTakenAwayFromARule(t *testing.T) {
 		"alternatives":          {"prefix_rule(\n decision = 'prompt',\n pattern = [['jj', '/usr/bin/git'], 'push'])", "git push", false, false},
 		"a rule that allows":    {`prefix_rule(pattern=["git"], decision="allow")`, "git push", true, false},
 		"a comment":             {`# prefix_rule(pattern=["git"], decision="prompt")`, "git push", true, true},
+		"a comment after a BOM": {"\uFEFF" + `# prefix_rule(pattern=["git"], decision="prompt")`, "git push", true, true},
+		"UTF-16":                {string(textfile.UTF16LE.Encode(`prefix_rule(pattern=["git"], decision="prompt")`)), "git push", false, false},
+		"a former decision":     {"prefix_rule(pattern=['git'], # was decision='allow'\n decision='prompt')", "git push", false, false},
 		"a pattern by variable": {`prefix_rule(pattern=[tool, "push"], decision="prompt")`, "git push", false, false},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -299,6 +303,22 @@ func FuzzDecode(f *testing.F) {
 			if read := session.ParseLine(line, session.Dialects{e.Call.Dialect}); read.Kind != session.Call || read.Outcome != step.Outcome {
 				t.Errorf("%q reads back as %q, %q", line, read.Kind, read.Outcome)
 			}
+		}
+	})
+}
+
+// Whatever else a file holds, a rule in it that forbids a command keeps that from being rewritten.
+func FuzzPolicy(f *testing.F) {
+	f.Add(`prefix_rule(pattern=[["a", 'b'], "c"], decision="allow")`)
+	f.Add(`prefix_rule(pattern=[{token="a"}, {any_of=["`)
+	root := f.TempDir()
+	e := host.Event{Dir: root, Call: session.RawCall{Dialect: hooks, Tool: "Bash", Input: codex.CommandInput("git push")}}
+	f.Fuzz(func(t *testing.T, rules string) {
+		const forbids = "\n" + `prefix_rule(pattern=["git"], decision="forbidden")` + "\n"
+		rules = strings.ToValidUTF8(rules, "")
+		simtest.Write(t, filepath.Join(root, ".codex", "rules", "a.rules"), rules+forbids+rules)
+		if _, rewritten := hooks.Rewrite(e, "make"); rewritten {
+			t.Error("the command was rewritten")
 		}
 	})
 }

@@ -54,9 +54,7 @@ func (p *policy) readRules(config string) {
 		}
 		for _, rule := range strings.Split(p.read(filepath.Join(dir, entry.Name())), "prefix_rule")[1:] {
 			_, pattern, _ := strings.Cut(rule, "pattern")
-			_, decision, decides := strings.Cut(rule, "decision")
-			decision = strings.TrimLeft(decision, " =")
-			if !decides || strings.HasPrefix(decision, `"allow"`) || strings.HasPrefix(decision, `'allow'`) {
+			if onlyAllows(rule) {
 				p.allowed = append(p.allowed, firstPrograms(pattern)...)
 			} else {
 				p.add(&p.restricted, pattern)
@@ -65,12 +63,21 @@ func (p *policy) readRules(config string) {
 	}
 }
 
+// onlyAllows reports whether a rule names no other decision, since a comment in it may name one too.
+func onlyAllows(rule string) bool {
+	return !slices.ContainsFunc(strings.Split(rule, "decision")[1:], func(decision string) bool {
+		decision = strings.TrimLeft(decision, " =")
+		return !strings.HasPrefix(decision, `"allow"`) && !strings.HasPrefix(decision, `'allow'`)
+	})
+}
+
 // read returns a file's text without the lines that are comments.
 func (p *policy) read(path string) string {
 	data, err := textfile.Read(path)
 	p.isUnknown = p.isUnknown || err != nil && !errors.Is(err, fs.ErrNotExist)
+	decoded, _ := textfile.Decode(data)
 	var text strings.Builder
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(decoded) {
 		if !strings.HasPrefix(strings.TrimSpace(line), "#") {
 			text.WriteString(line)
 		}

@@ -34,6 +34,14 @@ func TestACallSaysWhereItComesFrom(t *testing.T) {
 	}
 }
 
+func TestAFaultInTheSettingsIsNamedWithItsLine(t *testing.T) {
+	home := t.TempDir()
+	simtest.Write(t, filepath.Join(home, ".codex", "config.toml"), "model = 'a'\nproject_doc_max_bytes = '32768'\n")
+	if _, err := newHost(home).Uninstall(t.Context()); err == nil || !strings.Contains(err.Error(), "config.toml: line 2") {
+		t.Errorf("error: %v", err)
+	}
+}
+
 // Codex gives a server only the variables that its manifest names, and a hook all.
 func TestTheServerGetsEveryVariableThatTheHookGoesBy(t *testing.T) {
 	manifest, err := os.ReadFile(filepath.Join(simtest.Checkout(), ".codex-plugin", "mcp.json"))

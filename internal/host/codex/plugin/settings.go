@@ -46,7 +46,12 @@ func (h Host) settings() (s settings, err error) {
 		return s, err
 	}
 	text, _ := textfile.Decode(data)
-	if err := toml.Unmarshal([]byte(text), &s); err != nil {
+	err = toml.Unmarshal([]byte(text), &s)
+	if wrong, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := wrong.Position()
+		err = fmt.Errorf("line %d: %w", line, err)
+	}
+	if err != nil {
 		return s, fmt.Errorf("%s: %w", h.settingsFile(), err)
 	}
 	return s, nil

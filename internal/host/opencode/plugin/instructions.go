@@ -78,7 +78,8 @@ func (h Host) configured(dir string, folders []string) (paths []string) {
 	for _, name := range []string{"opencode.json", "opencode.jsonc"} {
 		var settings struct{ Instructions []string }
 		raw, err := textfile.Read(filepath.Join(dir, name))
-		if err != nil || json.Unmarshal(jsonc.ToJSON(raw), &settings) != nil {
+		text, _ := textfile.Decode(raw)
+		if err != nil || json.Unmarshal(jsonc.ToJSON([]byte(text)), &settings) != nil {
 			continue
 		}
 		for _, pattern := range settings.Instructions {

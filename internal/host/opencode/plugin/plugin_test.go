@@ -84,7 +84,7 @@ func TestInstructionsAreThoseThatOpenCodeReads(t *testing.T) {
 	home, h := newHome(t, map[string]string{
 		".config/opencode/AGENTS.md": "", "AGENTS.md": "", "shop/AGENTS.md": "", "shop/api/AGENTS.md": "", "shop/web/AGENTS.md": "",
 		"shop/CLAUDE.md": "", "shop/docs/style.md": "", "shop/.env": "KEY=1",
-		"shop/opencode.jsonc":                   `{"instructions": ["docs/*.md", ".env"] /* both */}`,
+		"shop/opencode.jsonc":                   "\uFEFF" + `{"instructions": ["docs/*.md", ".env"] /* both */}`,
 		"shop/.opencode/skills/deploy/SKILL.md": "---\ndescription: Ships it.\n---\n",
 		".claude/skills/deploy/SKILL.md":        "hidden by the project's", ".config/opencode/commands/tidy.md": "",
 	})
