@@ -149,6 +149,16 @@ func TestAnEditMadeMeanwhileIsNotOverwritten(t *testing.T) {
 	}
 }
 
+func TestWhiteSpaceThatBreaksAFileIsNamed(t *testing.T) {
+	for keys, want := range map[string]string{
+		"rule:\n\tprotect: {files: gen/}": "line 4 is indented with a tab",
+		"guard:\u00a0git push\nask: b":    "line 3 has a no-break space",
+	} {
+		s, _ := openWith(t, "---\nstatement: a\n"+keys+"\n---\n")
+		simtest.Contains(t, fmt.Sprint(s.Broken), want)
+	}
+}
+
 // Whatever opens is either saved so that it opens again with the change, or left as it was.
 func FuzzSave(f *testing.F) {
 	f.Add(sample)
@@ -163,6 +173,29 @@ func FuzzSave(f *testing.F) {
 				simtest.Equal(t, string(after), text)
 			} else if again := lesson.Open(root, ".retro").Find(l.ID); again == nil || again.Status != lesson.Accepted {
 				t.Errorf("lost: %q", simtest.Files(t, root))
+			}
+		}
+	})
+}
+
+// A rule that is read is a valid one, and saving the lesson does not change it.
+func FuzzRuleKeys(f *testing.F) {
+	f.Add("rule: {rewrite: {from: python, to: uv run python}}\nwhen: {command: make}\nscope: User")
+	f.Add("Rule:\n  shell:\n    path: ~/bin\n    env: {CI: 1}\n    plain-globs: yes")
+	f.Add("rule: &a {require: {run: make lint, before: finish, files: '*.go'}}\nwhen: *a")
+	f.Add("rule: {protect: {files: gen/}}\nrule: [1]")
+	f.Fuzz(func(t *testing.T, keys string) {
+		s, root := openWith(t, "---\nstatement: a\n"+keys+"\n---\n")
+		for _, l := range s.Lessons {
+			if !l.Rule.IsZero() {
+				simtest.Must(t, l.Rule.Plain().Check())
+			}
+			spec, when := l.Rule, l.When
+			if citeAndAccept(l); s.Save(l) != nil {
+				continue
+			}
+			if again := lesson.Open(root, ".retro").Find(l.ID); again == nil || !again.Rule.Equal(spec) || again.When != when {
+				t.Errorf("the rule has changed: %q", simtest.Files(t, root))
 			}
 		}
 	})

@@ -39,7 +39,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	}
 	root, err := frontmatter.New(f.doc).Parse()
 	if err != nil {
-		return nil, err
+		return nil, withUnseenCause(err, text)
 	}
 	if len(root.Content) == 0 || root.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("its frontmatter is not a set of keys")
@@ -58,6 +58,22 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	l.readRule(ruleNodes)
 	f.meant, err = l.encode()
 	return l, err
+}
+
+// withUnseenCause adds to a YAML error what an editor does not show.
+func withUnseenCause(err error, text string) error {
+	for i, line := range strings.Split(text, "\n") {
+		key, value, _ := strings.Cut(line, ":")
+		switch {
+		case i > 0 && strings.TrimSpace(line) == "---":
+			return err
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			return fmt.Errorf("%w (line %d is indented with a tab: use spaces)", err, i+1)
+		case strings.Contains(key, "\u00a0") || strings.HasPrefix(value, "\u00a0"):
+			return fmt.Errorf("%w (line %d has a no-break space: use a plain one)", err, i+1)
+		}
+	}
+	return err
 }
 
 var (
