@@ -196,3 +196,24 @@ func TestAnExcerptIsThePassageThatMatches(t *testing.T) {
 		t.Error(excerpt)
 	}
 }
+
+func FuzzQuery(f *testing.F) {
+	f.Add(`why did "make check" fail in src/app_test.go`, "make check failed in src/app_test.go")
+	f.Add("缓存キー İß ENOENT fooBar", "the 缓存キー of foo_bar: enoent")
+	f.Fuzz(func(t *testing.T, query, body string) {
+		q, err := search.Parse(query)
+		if err != nil {
+			return
+		}
+		body = strings.ToValidUTF8(body, " ") // as every log line is
+		if strings.Contains(body, "\x1b") || !q.Matches(body, "") {
+			return
+		}
+		if !q.MayBeIn(strings.NewReader(quoted(body))) || !q.MayBeInLine(escaped(body)) || !q.MayMatch(body) {
+			t.Errorf("the sieve stops %q", body)
+		}
+		if excerpt := rank(q, text{Kind: search.Reply, Body: body})[0].Examples[0].Excerpt; !utf8.ValidString(excerpt) {
+			t.Errorf("the excerpt is %q", excerpt)
+		}
+	})
+}

@@ -310,3 +310,26 @@ func TestRewriteReadsTheHostsFlags(t *testing.T) {
 		})
 	}
 }
+
+// No rule and no line upsets the matching, and a rule that spells a line out covers it.
+func FuzzPermissionRules(f *testing.F) {
+	f.Add(`{"permissions":{"deny":["Bash(python:*)","Read(~/{a,b}/**)"],"ask":["Edit(//x/[a-)"]}}`, "cd a && python $X/x.py > ../b")
+	f.Add(`Bash(git *),Read(./.env) mcp__*`, "env A=1 git 'push' `cat .env`")
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text, line string) {
+		var input rawjson.Object
+		input.Text("command", line)
+		call := newShellCall(host.Event{Dir: dir, Cwd: dir, Call: session.RawCall{Tool: "Bash", Input: input.Value()}}, dir)
+		rules, _ := appendRestrictions(nil, text, dir)
+		for _, rule := range splitRules(text) {
+			rules = append(rules, parseRestriction(rule, ""))
+		}
+		for _, rule := range rules {
+			call.mayFallUnder(rule)
+		}
+		isPlain := strings.Trim(line, "abcdefghijklmnopqrstuvwxyz0123456789 ./-") == ""
+		if isPlain && !call.mayFallUnder(parseRestriction("Bash("+line+")", "")) {
+			t.Errorf("%q is not covered by itself", line)
+		}
+	})
+}

@@ -5,6 +5,9 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"retro/internal/host"
 )
@@ -83,4 +86,38 @@ func TestAnotherChangeToTheSettingsIsNotUndone(t *testing.T) {
 	if got, ok := withEntriesOf(`{"model":"a"}`, rewritten(t, `{"model":"b"}`, true)); ok {
 		t.Errorf("got %q, which loses the new model", got)
 	}
+}
+
+// Whatever the settings are, adding and removing retro's entries works, and changes no other setting.
+func FuzzSettingsEdit(f *testing.F) {
+	f.Add("{\r\n\t\"z\": 1.50\r\n}\r\n")
+	f.Add(` {"enabledPlugins": {"x@y": true, "retro@retro": false}, "extraKnownMarketplaces": { }}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if meaning(text) == nil {
+			return
+		}
+		for _, installed := range []bool{true, false} {
+			after := rewritten(t, text, installed)
+			edited, ok := withEntriesOf(text, after)
+			if ok && rewritten(t, edited, installed) != after {
+				t.Fatalf("%q became %q", text, edited)
+			}
+			if !ok && !hasRepeatedKey(gjson.Parse(text)) && utf8.ValidString(text) {
+				t.Fatalf("%q was given up on, as %q", text, edited)
+			}
+			if !ok {
+				return
+			}
+			text = edited
+		}
+	})
+}
+
+func hasRepeatedKey(object gjson.Result) (has bool) {
+	seen := map[string]bool{}
+	object.ForEach(func(key, value gjson.Result) bool {
+		has, seen[key.Str] = seen[key.Str] || value.IsObject() && hasRepeatedKey(value), true
+		return !has
+	})
+	return has
 }

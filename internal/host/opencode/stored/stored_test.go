@@ -2,6 +2,7 @@ package stored_test
 
 import (
 	"database/sql"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"retro/internal/capture"
 	"retro/internal/host"
 	"retro/internal/host/opencode/stored"
+	"retro/internal/rawjson"
 	"retro/internal/session"
 )
 
@@ -147,4 +149,33 @@ func TestAnotherProgramsDatabaseIsPassedOver(t *testing.T) {
 	if found, skipped := a.List(filepath.Dir(a.ArchiveDir(""))); len(found)+len(skipped) > 0 {
 		t.Errorf("found %v, and skipped %v", found, skipped)
 	}
+}
+
+// FuzzRows reads a message of version 2, or one of version 1 and its part. An export hands the reader the same text as a database.
+func FuzzRows(f *testing.F) {
+	for _, name := range []string{"export.json", "v1/export.json"} {
+		text, err := os.ReadFile(filepath.Join(recordings, name))
+		if err != nil {
+			f.Fatal(err)
+		}
+		for message := range rawjson.Value(text).Get("messages").Items() {
+			f.Add(string(message))
+		}
+	}
+	path := filepath.Join(f.TempDir(), "export.json")
+	archive := stored.Archive{Env: func(string) string { return "" }}
+	f.Fuzz(func(t *testing.T, messages string) {
+		must(t, os.WriteFile(path, []byte(`{"info":{"id":"ses_1"},"messages":[`+messages+`]}`), 0o600))
+		found, skipped := archive.List(path)
+		if len(found)+len(skipped) != 1 {
+			t.Fatalf("found %v, and skipped %v", found, skipped)
+		}
+		for _, s := range found {
+			for _, step := range archive.Read(s, whole).Steps {
+				if line := step.Line(); len(line) > session.MaxLine || strings.Contains(line, "\n") || !json.Valid([]byte(line)) {
+					t.Errorf("it would log %q", line)
+				}
+			}
+		}
+	})
 }
