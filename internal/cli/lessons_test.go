@@ -121,3 +121,9 @@ func TestASessionsStartWaitsForTheServerToReadAChangedFile(t *testing.T) {
 	simtest.Contains(t, startWith("changed", strings.Replace(string(approved), "to: make test", "to: make deploy", 1)), "make-check has changed")
 	simtest.Equal(t, startWith("restored", string(approved)), "")
 }
+
+func TestShowingALessonSaysWhyItsRuleIsIgnored(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "gen.md"), "---\nstatement: a\nrule: {protect: {file: gen/}}\n---\n")
+	simtest.Contains(t, lessonsSay(t, h, "show", "gen"), `ignored the rule: it has no key "file"`)
+}

@@ -80,6 +80,7 @@ func (p *Page) lesson(l lessons.Standing, inFull bool) {
 		field(Plain, "fix", fixOf(l.Proposal))
 	}
 	field(Plain, "rule", l.Rule.String())
+	field(Red, "ignored", l.Ignored)
 	if l.Guard != "" {
 		field(Plain, "guard", "stops `"+l.Guard+"` once a session")
 	}

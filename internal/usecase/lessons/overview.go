@@ -27,8 +27,9 @@ type Overview struct {
 // A Standing is a lesson with its state on this machine.
 type Standing struct {
 	ListedLesson
-	State lesson.State `json:"state"`
-	Cited []Citation   `json:"cited,omitempty"` // only from Show
+	State   lesson.State `json:"state"`
+	Cited   []Citation   `json:"cited,omitempty"`   // only from Show
+	Ignored string       `json:"ignored,omitempty"` // from Show: why a part of its file is ignored
 }
 
 // A Citation is a piece of evidence, with the first step of it.
@@ -78,6 +79,9 @@ func Show(ws workspace.Workspace, id string) (Standing, error) {
 		return Standing{}, err
 	}
 	shown := Standing{ListedLesson: listed(set, l), State: set.State(l)}
+	if l.Fault != nil {
+		shown.Ignored = l.Fault.Error()
+	}
 	for _, e := range l.Evidence {
 		shown.Cited = append(shown.Cited, cite(ws, e))
 	}
