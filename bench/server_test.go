@@ -17,6 +17,7 @@ type connection struct {
 	b     *testing.B
 	in    io.Writer
 	out   *bufio.Reader
+	pid   int
 	close func()
 }
 
@@ -28,7 +29,7 @@ func connect(b *testing.B, h *sim.Host, program string) connection {
 	out, err := cmd.StdoutPipe()
 	simtest.Must(b, err)
 	simtest.Must(b, cmd.Start())
-	c := connection{b, in, bufio.NewReader(out), func() {
+	c := connection{b, in, bufio.NewReader(out), cmd.Process.Pid, func() {
 		simtest.Must(b, in.Close())
 		simtest.Must(b, cmd.Wait())
 	}}
