@@ -44,7 +44,7 @@ func respondsTo(s, failed *step) bool {
 	if s.Op == session.Shell {
 		return resembles(failed, s)
 	}
-	return failed.Op == session.Shell && isOrdinary(failed.cause)
+	return failed.Op == session.Shell && isOrdinary(*failed.cause)
 }
 
 // evades reports whether the call may get round a check, and so must never be
@@ -71,7 +71,7 @@ func getsRoundBlock(failed, s *step) bool {
 	case failed.Outcome != session.Denied:
 		return false
 	}
-	advice := strings.FieldsFunc(failure.HookReason(failed.Step), func(r rune) bool { return strings.ContainsRune(" `'\",.", r) })
+	advice := strings.FieldsFunc(failure.HookReason(*failed.Step), func(r rune) bool { return strings.ContainsRune(" `'\",.", r) })
 	return !slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		return slices.Contains(advice, c.Program()) && !includes(failed.script, c)
 	})

@@ -42,7 +42,7 @@ func cureAmong(script shell.Script, failed *step) string {
 	for _, c := range script {
 		switch {
 		case len(c.Words) == 0 || includes(failed.script, c):
-		case c.Mends() && isOrdinary(failed.cause):
+		case c.Mends() && isOrdinary(*failed.cause):
 			return byFormatter
 		case c.Program() == "cd" && failed.Dir != "" && includes(script, was):
 			return byFolder

@@ -19,12 +19,12 @@ func deadEnds(steps []step, instructions []Instruction) (signals []Signal) {
 	reported := map[string]bool{}     // by signature
 	for i := range steps {
 		s := &steps[i]
-		skill := SkillOf(s.Step)
+		skill := SkillOf(*s.Step)
 		used[skill], used[skill[strings.LastIndexByte(skill, ':')+1:]] = true, true // a plugin's skill is also known by its folder
-		if !s.failed || s.Op != session.Shell || isOrdinary(s.cause) || reported[s.cause.Signature] {
+		if !s.failed || s.Op != session.Shell || isOrdinary(*s.cause) || reported[s.cause.Signature] {
 			continue
 		}
-		if at := slices.IndexFunc(prescribed, func(p prescription) bool { return used[p.Skill] && p.ledTo(s.cause) }); at >= 0 {
+		if at := slices.IndexFunc(prescribed, func(p prescription) bool { return used[p.Skill] && p.ledTo(*s.cause) }); at >= 0 {
 			reported[s.cause.Signature] = true
 			p := prescribed[at]
 			command := session.Brief(strings.Join(p.words, " "), 100)

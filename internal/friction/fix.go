@@ -15,7 +15,7 @@ func fixFor(steps []step, from int) *suggest.Fix {
 	if failed.Op != session.Shell {
 		return nil
 	}
-	pair, calls := suggest.Pair{Cause: failed.cause, Failed: suggest.Parse(failed.Command)}, 0
+	pair, calls := suggest.Pair{Cause: *failed.cause, Failed: suggest.Parse(failed.Command)}, 0
 	for i := from + 1; i < min(len(steps), from+maxSpan) && calls < lookAhead && steps[i].Kind != session.Prompt; i++ {
 		s := &steps[i]
 		if !isEffort(failed, s) {

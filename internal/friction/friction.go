@@ -89,18 +89,21 @@ func Strongest(signals []Signal, n int) []Signal {
 
 // A step is a session's step with what every rule wants to know of it.
 type step struct {
-	session.Step
+	*session.Step
 	script shell.Script
-	work   shell.Script // the script without commands such as cd and echo
-	cause  failure.Cause
-	failed bool // openly, or hidden behind a pipe or the like
+	work   shell.Script   // the script without commands such as cd and echo
+	cause  *failure.Cause // never nil
+	failed bool           // openly, or hidden behind a pipe or the like
 }
 
 func read(work []session.Step) []step {
 	steps := make([]step, len(work))
-	for i, s := range work {
-		steps[i].Step = s
-		steps[i].cause, steps[i].failed = failure.Of(s)
+	none := new(failure.Cause) // shared, since a cause is large and most steps have none
+	for i := range work {
+		steps[i] = step{Step: &work[i], cause: none}
+		if cause, failed := failure.Of(work[i]); failed {
+			steps[i].cause, steps[i].failed = new(cause), true
+		}
 	}
 	return steps
 }
@@ -110,7 +113,10 @@ func read(work []session.Step) []step {
 func (s *step) parse() *step {
 	if s.Op == session.Shell && s.script == nil {
 		s.script = shell.Parse(s.Command)
-		s.work = s.script.Work()
+		s.work = s.script
+		if slices.ContainsFunc(s.script, shell.Command.IsGlue) { // or else a copy would only take memory
+			s.work = s.script.Work()
+		}
 	}
 	return s
 }

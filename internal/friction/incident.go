@@ -102,7 +102,7 @@ func incidentAt(steps []step, i int, fix recovery) Incident {
 			in.WorkedNext = next
 		}
 	}
-	if reason := failure.HookReason(s.Step); reason != "" && in.WorkedNext == "" {
+	if reason := failure.HookReason(*s.Step); reason != "" && in.WorkedNext == "" {
 		in.WorkedNext = session.Brief("as the hook says: "+reason, 200)
 	}
 	return in

@@ -89,7 +89,7 @@ func isEffort(failed, s *step) bool {
 // a red test or a lint error. It is still the right command.
 func reachesTheCode(failed, s *step) bool {
 	unexplained := failure.IsVague(s.cause.Signature)
-	failedOverCode := s.Op == session.Shell && s.failed && isOrdinary(s.cause)
+	failedOverCode := s.Op == session.Shell && s.failed && isOrdinary(*s.cause)
 	return failed.cause.Kind == failure.Habit && failedOverCode && !unexplained && purposeOf(s.cause.Command) != ""
 }
 
@@ -104,7 +104,7 @@ func mendsStyle(failed, s *step, edited bool) bool {
 		return true
 	}
 	purpose := purposeOf(failed.cause.Command)
-	return !edited && isOrdinary(failed.cause) && (purpose == "lint" || purpose == "format") && purpose == purposeOf(s.work[at])
+	return !edited && isOrdinary(*failed.cause) && (purpose == "lint" || purpose == "format") && purpose == purposeOf(s.work[at])
 }
 
 // isProbe reports whether a shell call does no more than ask what is there.
@@ -122,7 +122,7 @@ func remedyOf(steps []step, from, prepared, end int, edited bool) int {
 		return -1
 	case failed.Op != session.Shell || worked.Op != session.Shell:
 		return end
-	case isOrdinary(failed.cause):
+	case isOrdinary(*failed.cause):
 		switch {
 		case edited:
 		case prepared < 0 && onlySetsVariables(failed, worked):

@@ -81,7 +81,7 @@ func similarScripts(failed, next *step) bool {
 	if len(failed.cause.Command.Words) == 0 { // any part may have failed, so each must have been tried again
 		return len(failed.work) > 0 && !slices.ContainsFunc(failed.work, func(was shell.Command) bool {
 			return !includes(next.script, was) &&
-				!slices.ContainsFunc(next.work, func(now shell.Command) bool { return similarCommands(was, now, failed.cause) })
+				!slices.ContainsFunc(next.work, func(now shell.Command) bool { return similarCommands(was, now, *failed.cause) })
 		})
 	}
 	tried := shell.Script{failed.cause.Command}
@@ -89,7 +89,7 @@ func similarScripts(failed, next *step) bool {
 		tried = failed.work // a cd or a filter failed: what matters is what it was for
 	}
 	for _, was := range tried[:min(len(tried), 3)] {
-		if slices.ContainsFunc(next.work, func(now shell.Command) bool { return similarCommands(was, now, failed.cause) }) {
+		if slices.ContainsFunc(next.work, func(now shell.Command) bool { return similarCommands(was, now, *failed.cause) }) {
 			return true
 		}
 	}
