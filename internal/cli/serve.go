@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -31,6 +32,7 @@ func (a App) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	paceCollector(100)
 	if caller, ok := a.Host.(host.Caller); ok {
 		defer upkeepLater(ctx, opener, caller)()
 	} else {
@@ -80,11 +82,14 @@ func upkeep(ctx context.Context, opener workspace.Opener, ws workspace.Workspace
 			}
 		case <-time.After(handshake):
 		}
-		ws.NoteFault("lessons", lessons.Sync(ws))
+		idle := ws
+		idle.Idle = true
+		ws.NoteFault("lessons", lessons.Sync(idle))
 		processed := ws.Store.Processed().Size()
 		ws.NoteFault("sweep", retention.Sweep(ctx, ws))
 		chores.Go(func() { retention.AfterRetros(serving, opener, ws, processed) })
 		if serving.Err() == nil {
+			debug.FreeOSMemory() // an idle program would keep it for minutes
 			ws.NoteFault("self-check", status.KeepFresh(serving, opener))
 		}
 	})

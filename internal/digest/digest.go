@@ -40,7 +40,12 @@ type Digest struct {
 
 // Of digests the work that follows step after in a session's log.
 func Of(id string, steps []session.Step, after int) Digest {
-	work := session.Work(steps, after)
+	return Gather(id, slices.Clone(steps), after)
+}
+
+// Gather is Of without a copy of the steps, which it reorders as [session.GatherWork] does.
+func Gather(id string, steps []session.Step, after int) Digest {
+	work := session.GatherWork(steps, after)
 	d := OfWork(id, work, friction.Find(work, nil))
 	d.Steps = len(steps)
 	return d

@@ -23,6 +23,14 @@ func newClaims(forgotten []uint64) claims {
 	return c
 }
 
+// add claims the steps.
+func (c claims) add(steps []session.Step) {
+	var seen fingerprinter
+	for i := range steps {
+		c.taken[seen.next(steps[i])] = true
+	}
+}
+
 // take claims the steps, and returns those that were not claimed before.
 func (c claims) take(steps []session.Step) []session.Step {
 	var seen fingerprinter

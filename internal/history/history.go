@@ -24,6 +24,8 @@ type History struct {
 	Store  store.Store
 	// Progress, if set, is told how many bytes of transcripts have been read.
 	Progress func(done, total int64)
+	// Postpone, if set, picks logs that Digests is not to read. It gives the digest last made of each, if any.
+	Postpone func(store.Log) bool
 	skim     bool
 }
 
@@ -34,7 +36,9 @@ type Session struct {
 	Host       string // see [store.Info]
 	Dir        string // where it started, if known
 	Transcript string
-	Steps      []session.Step
+	Steps      []session.Step // those from its log are lean: see [session.ParseLean]
+	// Work is the front of Steps, once [session.GatherWork] has reordered them. Only Scan sets it.
+	Work []session.Step
 	// Earlier is the digest of what it did before a sweep, if it was resumed after one. Only Scan sets it.
 	Earlier digest.Digest
 
@@ -95,7 +99,7 @@ type walk struct {
 }
 
 func (h History) newWalk(visit func(Session) error) (*walk, error) {
-	w := &walk{History: h, visit: visit, readLog: store.Session.Steps, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	w := &walk{History: h, visit: visit, readLog: store.Session.LeanSteps, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
 	if err := w.claimForgotten(); err != nil {
 		return w, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
 	}
@@ -131,7 +135,7 @@ func (w *walk) logs(ctx context.Context, scope Scope, ids []store.ID, sources []
 			w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(r.ID), r.err))
 			continue
 		}
-		w.claims.take(slices.Clone(r.Steps))
+		w.claims.add(r.Steps)
 		if !hasTranscript[r.ID] && len(r.Steps) > 0 {
 			if err := w.visit(r.Session); err != nil {
 				return err

@@ -1,8 +1,11 @@
 package history
 
 import (
+	"context"
 	"errors"
+	"maps"
 	"slices"
+	"sync"
 
 	"retro/internal/digest"
 	"retro/internal/session"
@@ -15,6 +18,9 @@ const indexCache = "digests"
 
 // What it costs to open a log and to save an index entry, in bytes of log read.
 const openCost, entryCost = 4 << 10, 100
+
+// indexing makes a server's first call wait for the digests that its start is making, and not make them again.
+var indexing sync.Mutex
 
 // An index is the cached digests of one project's logs.
 type index struct {
@@ -33,6 +39,8 @@ type entry struct {
 // oldest first. It reads only the logs that changed since the last call. One
 // that cannot be read is left out.
 func (h History) Digests(root string) ([]digest.Digest, error) {
+	indexing.Lock()
+	defer indexing.Unlock()
 	loaded := make(chan index, 1)
 	project := h.Store.Project(root)
 	edition := version.Version + "/" + digest.RulesVersion + "/" + project.Extent()
@@ -43,7 +51,7 @@ func (h History) Digests(root string) ([]digest.Digest, error) {
 		return nil, err
 	}
 	cached := len(x.Entries) + len(x.Others)
-	stale := x.dropStale(logs)
+	stale := x.dropStale(logs, h.Postpone)
 	reread, err := h.readRetired(&x, root)
 	if err != nil {
 		return nil, err
@@ -55,10 +63,10 @@ func (h History) Digests(root string) ([]digest.Digest, error) {
 	}
 	retired := len(x.Retired)
 	x.Retired = slices.DeleteFunc(x.Retired, func(d digest.Digest) bool { return forgotten.Has(store.ID(d.ID)) })
-	for id, size := range stale {
-		reread += size + openCost
-		h.addLog(&x, root, id, size)
+	for _, log := range stale {
+		reread += log.Size + openCost
 	}
+	h.addLogs(&x, root, stale)
 	slices.SortFunc(x.Entries, func(a, b entry) int { return digest.ByStart(&a.Digest, &b.Digest) })
 	// The current session changes with every call, and must not cost a large project a rewrite each time.
 	if reread > int64(len(logs))*entryCost || len(logs) < cached || len(x.Retired) < retired {
@@ -73,11 +81,12 @@ func (h History) Digests(root string) ([]digest.Digest, error) {
 	return digest.Join(x.Retired, digests), nil
 }
 
-// dropStale forgets the logs that have changed or gone, and returns the sizes of those that it does not know.
-func (x *index) dropStale(logs []store.Log) map[store.ID]int64 {
-	unknown := make(map[store.ID]int64, len(logs))
+// dropStale forgets the logs that have changed or gone, and returns those that are to be read.
+func (x *index) dropStale(logs []store.Log, postpone func(store.Log) bool) []store.Log {
+	isPostponed := func(log store.Log) bool { return postpone != nil && postpone(log) }
+	unknown := make(map[store.ID]store.Log, len(logs))
 	for _, log := range logs {
-		unknown[log.ID] = log.Size
+		unknown[log.ID] = log
 	}
 	x.Others = slices.DeleteFunc(x.Others, func(id store.ID) bool {
 		_, exists := unknown[id]
@@ -85,33 +94,47 @@ func (x *index) dropStale(logs []store.Log) map[store.ID]int64 {
 		return !exists
 	})
 	x.Entries = slices.DeleteFunc(x.Entries, func(e entry) bool {
-		size, exists := unknown[store.ID(e.ID)]
-		if exists && size == e.Size {
-			delete(unknown, store.ID(e.ID))
+		log, exists := unknown[store.ID(e.ID)]
+		stands := exists && (log.Size == e.Size || log.Size > e.Size && isPostponed(log))
+		if stands {
+			delete(unknown, log.ID)
 		}
-		return !exists || size != e.Size
+		return !stands
 	})
-	return unknown
+	return slices.DeleteFunc(slices.Collect(maps.Values(unknown)), isPostponed)
 }
 
-// addLog leaves out a log that cannot be read or has no project yet, so that it is looked at again.
-func (h History) addLog(x *index, root string, id store.ID, size int64) {
-	files := h.Store.Session(id)
-	info, err := files.Info()
-	switch {
-	case err != nil || info.Project == "":
-	case info.Project != root:
-		x.Others = append(x.Others, id)
-	default:
-		if steps, err := files.Steps(); err == nil {
-			x.Entries = append(x.Entries, entry{digestOf(id, info, steps), size})
+// addLogs leaves out a log that cannot be read or has no project yet, so that it is looked at again.
+func (h History) addLogs(x *index, root string, logs []store.Log) {
+	read := func(log store.Log) entry {
+		files := h.Store.Session(log.ID)
+		info, err := files.Info()
+		if err != nil {
+			return entry{}
+		}
+		if info.Project != root {
+			return entry{Digest: digest.Digest{ID: string(log.ID), Project: info.Project}}
+		}
+		steps, err := files.LeanSteps()
+		if err != nil {
+			return entry{}
+		}
+		return entry{digestOf(log.ID, info, steps), log.Size}
+	}
+	for next := range readAhead(context.Background(), logs, read) {
+		switch e := <-next; e.Project {
+		case "":
+		case root:
+			x.Entries = append(x.Entries, e)
+		default:
+			x.Others = append(x.Others, store.ID(e.ID))
 		}
 	}
 }
 
-// digestOf sums up a whole log.
+// digestOf sums up a whole log, and reorders its steps.
 func digestOf(id store.ID, info store.Info, steps []session.Step) digest.Digest {
-	d := digest.Of(string(id), steps, 0)
+	d := digest.Gather(string(id), steps, 0)
 	d.Project, d.Imported = info.Project, info.Imported
 	return d
 }

@@ -182,7 +182,7 @@ func (s *Listing) Read(ctx context.Context, ids []store.ID, visit func(Session) 
 	}
 	whole := host.Depth{Depth: capture.Depth{MaxOutput: s.history.Config.Load(s.scope.Root).MaxOutput}}
 	outline := host.Depth{Depth: capture.Depth{Wanted: func(...string) bool { return false }}}
-	part.readLog = store.Session.Steps
+	part.readLog = store.Session.LeanSteps
 	part.depth = func(t source) host.Depth {
 		if part.shown[t.id] {
 			return whole

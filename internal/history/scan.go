@@ -49,7 +49,7 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	}
 	h.skim = each == nil
 	coverage, err := h.Walk(ctx, scope, func(s Session) error {
-		work := session.Work(s.Steps, 0)
+		work := session.GatherWork(s.Steps, 0)
 		if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
 			s.Earlier = d
 			t.Retired = append(t.Retired, d)
@@ -59,6 +59,7 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			report.Incidents = friction.Incidents(work)
 		} else {
 			report = friction.Find(work, h.Instructions(s.Visit(), work))
+			s.Work = work
 			each(s, report)
 		}
 		d := s.Earlier.FollowedBy(digest.OfWork(string(s.ID), work, report))

@@ -86,7 +86,7 @@ func wasteExample(w waste.Waste) func(*reading) ([2]int, bool) {
 			return [2]int{}, false
 		}
 		loss := r.losses()[i]
-		for _, s := range r.steps[loss.From-1:] {
+		for _, s := range r.between(loss.From, len(r.shown)) {
 			switch {
 			case !shows(s):
 			case s.N <= loss.To:

@@ -15,7 +15,6 @@ import (
 	"retro/internal/history"
 	"retro/internal/lesson"
 	"retro/internal/memory"
-	"retro/internal/session"
 	"retro/internal/waste"
 )
 
@@ -125,12 +124,11 @@ func Build(ctx context.Context, h history.History, scope history.Scope, now time
 	trend, roots := newTrend(now.Location()), map[string]int{}
 	var err error
 	p.Findings, err = h.Scan(ctx, scope, func(s history.Session, found friction.Report) {
-		work := session.Work(s.Steps, 0)
-		if r := newRow(s, work, found, now.Location()); r != nil {
+		if r := newRow(s, s.Work, found, now.Location()); r != nil {
 			p.rows[r.ID] = r
 		}
-		if len(work) > 0 {
-			trend.add(s.Project, string(s.ID), work, found.Incidents)
+		if len(s.Work) > 0 {
+			trend.add(s.Project, string(s.ID), s.Work, found.Incidents)
 			roots[s.Project]++
 		}
 	})

@@ -79,20 +79,33 @@ func (n *byteCount) Write(data []byte) (int, error) {
 
 // A reading is a listed session, while its steps are at hand.
 type reading struct {
-	row         *row
-	steps, work []session.Step
-	incidents   []friction.Incident
-	said        func() []ask.Said
-	losses      func() []waste.Loss
+	row       *row
+	shown     []step // all of its steps, in full
+	work      []session.Step
+	incidents []friction.Incident
+	said      func() []ask.Said
+	losses    func() []waste.Loss
 }
 
 func newReading(r *row, s history.Session) *reading {
-	work := session.Work(s.Steps, 0)
+	shown := make([]step, len(s.Steps))
+	for i := range s.Steps {
+		shown[i] = newStep(s.Steps[i])
+	}
+	work := session.GatherWork(s.Steps, 0)
 	return &reading{
-		row: r, steps: s.Steps, work: work, incidents: friction.Incidents(work),
+		row: r, shown: shown, work: work, incidents: friction.Incidents(work),
 		said:   sync.OnceValue(func() []ask.Said { return ask.Of(work) }),
 		losses: sync.OnceValue(func() []waste.Loss { return waste.Of(work) }),
 	}
+}
+
+// between returns the work among the steps from..to.
+func (r *reading) between(from, to int) []session.Step {
+	byNumber := func(s session.Step, n int) int { return s.N - n }
+	start, _ := slices.BinarySearchFunc(r.work, from, byNumber)
+	end, _ := slices.BinarySearchFunc(r.work, to+1, byNumber)
+	return r.work[start:end]
 }
 
 // worked returns the step that got past a failure, or 0: the incident's remedy,
@@ -101,7 +114,7 @@ func (r *reading) worked(in *friction.Incident) int {
 	if in.To == in.From {
 		return 0
 	}
-	for _, s := range slices.Backward(r.steps[in.From:in.To]) {
+	for _, s := range slices.Backward(r.between(in.From+1, in.To)) {
 		if in.WorkedNext != "" && s.Kind == session.Call && s.Describe(200) == in.WorkedNext {
 			return s.N
 		}
@@ -124,9 +137,10 @@ func (r *reading) offer(room *budget, found []friction.Signal) {
 	for i := range found {
 		offer(piece{tier: signals, signal: &found[i], size: view.Size(found[i]) + 1})
 	}
-	shown, needs := r.shown(found)
-	for i, whole := range shown {
-		if r.steps[i].Kind == session.Unreadable {
+	r.markFailures()
+	needs := r.needs(found)
+	for i, whole := range r.shown {
+		if whole.Kind == string(session.Unreadable) {
 			continue
 		}
 		r.row.offered++
@@ -161,26 +175,27 @@ type need struct {
 	searched           bool
 }
 
-// shown returns the session's steps in full, and how much each is needed.
-func (r *reading) shown(found []friction.Signal) ([]step, []need) {
-	shown, needs := make([]step, len(r.steps)), make([]need, len(r.steps))
-	for i, s := range r.steps {
-		shown[i], needs[i] = newStep(s), need{brief: otherSteps, full: otherSteps, whole: plainOutputs}
-	}
+// markFailures adds to the steps what their incidents say.
+func (r *reading) markFailures() {
 	for i := range r.incidents {
 		in := &r.incidents[i]
-		s := &shown[in.From-1]
+		s := &r.shown[in.From-1]
 		s.Error, s.Worked = excerpt(in.Error, maxBrief), r.worked(in)
 		if in.Masked {
-			s.State, s.Out = "hidden", excerpt(r.steps[in.From-1].Message(), session.MaxLine)
+			s.State, s.Out = "hidden", excerpt(r.between(in.From, in.From)[0].Message(), session.MaxLine)
 		}
 	}
-	for i, s := range r.steps {
-		needs[i].searched = isEssential(s, shown[i]) || s.Op == session.Shell
+}
+
+// needs returns how much each of the session's steps is needed.
+func (r *reading) needs(found []friction.Signal) []need {
+	shown, needs := r.shown, make([]need, len(r.shown))
+	for i, s := range shown {
+		needs[i] = need{brief: otherSteps, full: otherSteps, whole: plainOutputs, searched: s.isEssential() || s.Shell}
 	}
 	for _, s := range r.work { // a retro's steps wait with the others
 		need := &needs[s.N-1]
-		if isEssential(s, shown[s.N-1]) {
+		if shown[s.N-1].isEssential() {
 			need.brief = essentials
 		}
 		if need.searched {
@@ -211,12 +226,12 @@ func (r *reading) shown(found []friction.Signal) ([]step, []need) {
 			at(n).brief, at(n).whole = citedEnds, citedWhole
 		}
 	}
-	return shown, needs
+	return needs
 }
 
 // isEssential reports whether a step is the person's, or a call that went wrong.
-func isEssential(s session.Step, shown step) bool {
-	return s.Kind == session.Prompt || s.Kind == session.Context || shown.State != "" && shown.State != noResult
+func (s step) isEssential() bool {
+	return s.Kind == string(session.Prompt) || s.Kind == string(session.Context) || s.State != "" && s.State != noResult
 }
 
 // around returns the numbers from..to, or of a long range the first and the last few.

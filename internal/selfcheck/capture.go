@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"retro/internal/capture"
@@ -89,15 +90,11 @@ func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) 
 	// What cannot be read has logged nothing, which is the verdict that a person needs.
 	info, _ := files.Info()
 	running, _ := files.RunningCalls() // first, since a call is logged before it stops being one
-	steps, _ := files.Steps()
-	logged := map[string]bool{}
-	for _, step := range steps[min(info.Imported, len(steps)):] {
-		logged[step.ID] = true
-	}
+	logged, first := findLogged(files, info.Imported, shown)
 	for _, call := range running { // a host may store its end before it runs the hook
 		logged[call.Step.ID] = true
 	}
-	since := s.watchedSince(files, info, steps)
+	since := s.watchedSince(files, info, first)
 	lastLogged := false
 	for _, call := range shown {
 		if call.Kind == session.Call && call.Outcome.Ran() && !call.Time.Before(since) && info.Swept == 0 {
@@ -117,18 +114,38 @@ func (s Subject) compare(c *Capture, files store.Session, shown []session.Step) 
 	}
 }
 
+// findLogged tells by id which of the shown calls the hooks logged. It also
+// returns the first step that they logged, which has the number 0 if there is none.
+func findLogged(files store.Session, imported int, shown []session.Step) (logged map[string]bool, first session.Step) {
+	logged = make(map[string]bool, len(shown))
+	for i := range shown {
+		logged[shown[i].ID] = false
+	}
+	n := 0
+	_, _, _ = files.Scan(0, func(step session.Step) {
+		if n++; n <= imported {
+			return
+		}
+		if _, isShown := logged[step.ID]; isShown {
+			logged[strings.Clone(step.ID)] = true // or the key would keep a part of the log alive
+		}
+		if first.N == 0 && !step.Time.IsZero() { // a sweep leaves blank steps
+			first = session.Step{N: n, Time: step.Time}
+		}
+	})
+	return logged, first
+}
+
 // watchedSince returns the time from which a session's calls should be in its log.
-func (s Subject) watchedSince(files store.Session, info store.Info, logged []session.Step) time.Time {
+func (s Subject) watchedSince(files store.Session, info store.Info, first session.Step) time.Time {
 	if info.Origin != store.Live {
 		return time.Time{}
 	}
 	seen := files.Started()
-	live := logged[min(info.Imported, len(logged)):]
-	at := slices.IndexFunc(live, func(step session.Step) bool { return !step.Time.IsZero() }) // a sweep leaves blank steps
 	switch {
-	case at >= 0 && (live[at].N > 1 || live[at].Time.Before(seen)): // it was resumed after an import or a sweep
-		return live[at].Time.Add(-time.Second)
-	case at < 0 && files.HasLog():
+	case first.N > 1 || first.N == 1 && first.Time.Before(seen): // it was resumed after an import or a sweep
+		return first.Time.Add(-time.Second)
+	case first.N == 0 && files.HasLog():
 		return seen
 	}
 	if info.Resumed || info.Forked {

@@ -69,21 +69,33 @@ func IDMark(id string) string { return string(rawjson.AppendString([]byte(`,"id"
 
 // ParseLine reads a log line, ours or session-retro's. A line that is neither
 // gives a step of kind Unreadable. A call of an unknown host has no Action.
-func ParseLine(line string, dialects Dialects) Step {
+func ParseLine(line string, dialects Dialects) Step { return parseLine(line, dialects, false) }
+
+func parseLine(line string, dialects Dialects, lean bool) Step {
 	s := Step{Input: "{}"}
-	var version, ok, why, clf rawjson.Value
+	var version, ok, why, clf, out rawjson.Value
+	own := func(v rawjson.Value) rawjson.Value {
+		if lean {
+			return rawjson.Value(strings.Clone(string(v)))
+		}
+		return v
+	}
 	rest, err := rawjson.Fields(line, func(key string, v rawjson.Value) {
 		switch key {
+		case "ts":
+			s.Time = ParseTime(v.Text())
+		case "out":
+			out = v
 		case "v":
 			version = v
 		case "ok":
 			ok = v
 		case "why":
-			why = v
+			why = own(v)
 		case "clf":
 			clf = v
 		default:
-			s.set(key, v)
+			s.set(key, own(v))
 		}
 	})
 	switch {
@@ -93,24 +105,38 @@ func ParseLine(line string, dialects Dialects) Step {
 		s.Input = ""
 		return s
 	}
-	s.Kind = Call
-	switch {
-	case ok.IsTrue() || ok == "" && version == "":
-		s.Outcome = Succeeded
-	case ok == "false" && why.Text() != "":
-		s.Outcome = Outcome(why.Text())
-	case ok == "false":
-		s.Outcome = Failed
-	}
+	s.Kind, s.Outcome = Call, outcomeOf(version, ok, why)
 	s.RanTests, s.Committed = clf.Get("t").IsTrue(), clf.Get("c").IsTrue()
+	if s.Outcome != Succeeded {
+		s.Out = own(out).Text() // the dialect reads an error
+	}
 	if dialect := dialects.find(s.Host); dialect != nil {
 		s.Interpret(dialect)
+	}
+	switch {
+	case s.Outcome != Succeeded:
+	case lean && s.OnlyReads() && s.Cause == "":
+		s.Out = checksum(out)
+	default:
+		s.Out = own(out).Text()
 	}
 	if version == "" && clf == "" && s.Op == Shell {
 		script := shell.Parse(s.Command)
 		s.RanTests, s.Committed = script.RunsTests(), script.Commits()
 	}
 	return s
+}
+
+func outcomeOf(version, ok, why rawjson.Value) Outcome {
+	switch {
+	case ok.IsTrue() || ok == "" && version == "":
+		return Succeeded
+	case ok == "false" && why.Text() != "":
+		return Outcome(why.Text())
+	case ok == "false":
+		return Failed
+	}
+	return Unknown
 }
 
 // Outline returns only the time and kind of a call's line, at far less cost than
@@ -126,8 +152,6 @@ func Outline(line string) (s Step, ok bool) {
 
 func (s *Step) set(key string, v rawjson.Value) {
 	switch key {
-	case "ts":
-		s.Time = ParseTime(v.Text())
 	case "kind":
 		s.Kind = Kind(v.Text())
 	case "text":
@@ -146,8 +170,6 @@ func (s *Step) set(key string, v rawjson.Value) {
 		s.Unattended = v.IsTrue()
 	case "err":
 		s.Err = v.Text()
-	case "out":
-		s.Out = v.Text()
 	case "input_truncated":
 		s.Dropped, s.Clipped = v.IsTrue(), v.Texts()
 	case "agent":

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -53,18 +54,33 @@ func (f *WorkFilter) IsWork(s Step) bool {
 }
 
 // Work returns those of a whole session's steps that are work and come after step n.
-func Work(steps []Step, after int) []Step {
-	if isAutomated(steps) {
+func Work(steps []Step, after int) []Step { return GatherWork(slices.Clone(steps), after) }
+
+// GatherWork is Work without a copy. It moves the work to the front of steps,
+// where the others then follow in no order.
+func GatherWork(steps []Step, after int) []Step {
+	if len(steps) == 0 || isAutomated(steps) {
 		return []Step{}
 	}
 	var filter WorkFilter
-	work := make([]Step, 0, len(steps))
-	for _, s := range steps {
-		if filter.IsWork(s) && s.N > after {
-			work = append(work, s)
+	n := 0
+	for i := range steps {
+		if filter.IsWork(steps[i]) && steps[i].N > after {
+			steps[n], steps[i] = steps[i], steps[n]
+			n++
 		}
 	}
-	return work
+	return steps[:n:n]
+}
+
+// FirstWork returns the first step of Work, if it has any.
+func FirstWork(steps []Step, after int) (first Step, found bool) {
+	var filter WorkFilter
+	at := slices.IndexFunc(steps, func(s Step) bool { return filter.IsWork(s) && s.N > after })
+	if at < 0 || isAutomated(steps) {
+		return Step{}, false
+	}
+	return steps[at], true
 }
 
 // isAutomated reports whether a session is only a program asking the model for

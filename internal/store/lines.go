@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -78,6 +79,65 @@ func readRange(path string, from func(size int64) int64) (text string, start int
 	}
 	// Nothing else refers to data, and copying it would double the memory that a hook touches.
 	return unsafe.String(unsafe.SliceData(data), n), start, err
+}
+
+// eachLine calls visit with each line that a file now has from offset on, and
+// returns the offset that follows. It reads a part at a time, which a line that is
+// kept keeps alive. A missing file is empty. The error can be [ErrShrunk].
+func eachLine(path string, offset int64, visit func(line string)) (next int64, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		if err = unlessMissing(err); err == nil && offset > 0 {
+			err = ErrShrunk
+		}
+		return offset, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return offset, err
+	}
+	end := info.Size()
+	if end < offset {
+		return offset, ErrShrunk
+	}
+	for part := int64(256 << 10); offset < end; {
+		data := make([]byte, min(part, end-offset))
+		n, err := f.ReadAt(data, offset)
+		if errors.Is(err, io.EOF) {
+			end = offset + int64(n)
+		} else if err != nil {
+			return offset, err
+		}
+		text := unsafe.String(unsafe.SliceData(data), n) // nothing else refers to data
+		if offset+int64(n) < end {
+			text = text[:strings.LastIndexByte(text, '\n')+1]
+		}
+		if text == "" {
+			part *= 2 // for a line that is longer
+		}
+		for line := range strings.Lines(text) {
+			visit(line)
+		}
+		offset += int64(len(text))
+	}
+	return offset, nil
+}
+
+// countLines returns how many lines a file has, or fewer if it cannot be read.
+func countLines(path string) (lines int) {
+	f, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer f.Close()
+	part := make([]byte, 32<<10)
+	for err == nil {
+		var n int
+		n, err = f.Read(part)
+		lines += bytes.Count(part[:n], []byte("\n"))
+	}
+	return lines + 1 // the last may be unfinished
 }
 
 // blankLine stands where a line of JSON was erased. Every reader passes over it.

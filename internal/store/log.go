@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"strings"
 	"time"
@@ -29,34 +30,54 @@ func (s Session) HasLog() bool { return exists(s.logPath()) }
 // LogSize is the length of the session's log in bytes: 0 if there is none.
 func (s Session) LogSize() int64 { return size(s.logPath()) }
 
+// Log returns the size and time of the session's log, which are zero if there is none.
+func (s Session) Log() Log { return Log{s.ID, modified(s.logPath()), s.LogSize()} }
+
 // Steps returns a session's steps, numbered by line. No log gives none.
+// Prefer LeanSteps, which takes half the memory.
 func (s Session) Steps() ([]session.Step, error) {
-	text, err := readFrom(s.logPath(), 0)
-	steps := make([]session.Step, 0, strings.Count(text, "\n")+1)
-	for line := range strings.Lines(text) {
-		step := session.ParseLine(line, s.store.dialects)
-		step.N = len(steps) + 1
-		steps = append(steps, step)
-	}
+	steps, _, err := s.StepsFrom(1, math.MaxInt)
 	return steps, err
 }
 
-// StepsWanted is Steps for a search: of each run of calls whose lines it does not want, it gives only the outline of the first.
+// StepsFrom returns at most so many steps from number first on, and how many the whole log has.
+func (s Session) StepsFrom(first, most int) (steps []session.Step, total int, err error) {
+	_, err = eachLine(s.logPath(), 0, func(line string) {
+		if total++; total >= first && len(steps) < most {
+			step := session.ParseLine(line, s.store.dialects)
+			step.N = total
+			steps = append(steps, step)
+		}
+	})
+	return steps, total, err
+}
+
+// LeanSteps is Steps as [session.ParseLean] gives them.
+func (s Session) LeanSteps() ([]session.Step, error) {
+	steps := make([]session.Step, 0, countLines(s.logPath()))
+	_, err := eachLine(s.logPath(), 0, func(line string) {
+		step := session.ParseLean(line, s.store.dialects)
+		step.N = len(steps) + 1
+		steps = append(steps, step)
+	})
+	return steps, err
+}
+
+// StepsWanted is LeanSteps for a search: of each run of calls whose lines it does not want, it gives only the outline of the first.
 func (s Session) StepsWanted(wanted func(line string) bool) (steps []session.Step, err error) {
-	text, err := readFrom(s.logPath(), 0)
 	n, inRun := 0, false
-	for line := range strings.Lines(text) {
+	_, err = eachLine(s.logPath(), 0, func(line string) {
 		n++
 		step, isOutline := session.Outline(line)
 		if isOutline = isOutline && !wanted(line); !isOutline {
-			step = session.ParseLine(line, s.store.dialects)
+			step = session.ParseLean(line, s.store.dialects)
 		}
 		if !isOutline || !inRun {
 			step.N = n
 			steps = append(steps, step)
 		}
 		inRun = isOutline
-	}
+	})
 	return steps, err
 }
 
@@ -94,11 +115,12 @@ func (s Session) Span() (first, last time.Time) {
 // It returns the offset that follows, and whether that is the start of a line,
 // which it is not while a step is being written. The error can be [ErrShrunk].
 func (s Session) Scan(offset int64, visit func(session.Step)) (next int64, whole bool, err error) {
-	text, err := readFrom(s.logPath(), offset)
-	for line := range strings.Lines(text) {
+	whole = true
+	next, err = eachLine(s.logPath(), offset, func(line string) {
+		whole = strings.HasSuffix(line, "\n")
 		visit(session.ParseLine(line, s.store.dialects))
-	}
-	return offset + int64(len(text)), text == "" || strings.HasSuffix(text, "\n"), err
+	})
+	return next, whole, err
 }
 
 // A Tail is the end of a session's log, read only as far back as is needed.

@@ -18,32 +18,34 @@ type Past struct {
 	lines string // they stay undecoded, since most are only written back
 }
 
-// NewPast encodes the steps of a log.
-func NewPast(log ID, size int64, steps []rule.Past) Past {
-	var lines strings.Builder
-	for _, step := range steps {
-		var o rawjson.Object
-		o.Int("n", step.N).Optional("command", step.Command).Flag("powershell", step.PowerShell).Optional("agent", step.Agent)
-		o.Flag("ok", step.Passed).Flag("turn", step.EndsTurn).Optional("culprit", step.Culprit)
-		if len(step.Signatures) > 0 {
-			o.Texts("signatures", step.Signatures)
-		}
-		var edits []string
-		for _, edit := range step.Edits {
-			edits = append(edits, strconv.Itoa(edit.Command)+" "+edit.File)
-		}
-		if len(edits) > 0 {
-			o.Texts("edits", edits)
-		}
-		lines.WriteString(string(o.Value()) + "\n")
+// PastLines encodes the steps of a log, one at a time. The zero value is ready.
+type PastLines struct{ text strings.Builder }
+
+// Add takes the next step.
+func (l *PastLines) Add(step rule.Past) {
+	var o rawjson.Object
+	o.Int("n", step.N).Optional("command", step.Command).Flag("powershell", step.PowerShell).Optional("agent", step.Agent)
+	o.Flag("ok", step.Passed).Flag("turn", step.EndsTurn).Optional("culprit", step.Culprit)
+	if len(step.Signatures) > 0 {
+		o.Texts("signatures", step.Signatures)
 	}
-	return Past{log, size, lines.String()}
+	var edits []string
+	for _, edit := range step.Edits {
+		edits = append(edits, strconv.Itoa(edit.Command)+" "+edit.File)
+	}
+	if len(edits) > 0 {
+		o.Texts("edits", edits)
+	}
+	l.text.WriteString(string(o.Value()) + "\n")
 }
+
+// Past returns the steps as those of a log.
+func (l *PastLines) Past(log ID, size int64) Past { return Past{log, size, l.text.String()} }
 
 // Bytes is about how much room it takes.
 func (p Past) Bytes() int { return len(p.lines) }
 
-// Steps returns what NewPast was given.
+// Steps returns what was encoded.
 func (p Past) Steps() (steps []rule.Past) {
 	for line := range strings.Lines(p.lines) {
 		var step rule.Past

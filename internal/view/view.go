@@ -79,15 +79,15 @@ func excerpt(text string, limit int) string {
 // redacted is excerpt with room for all that a log line holds, however much redacting adds to it.
 func redacted(text string) string { return excerpt(text, 2*session.MaxLine) }
 
-// Page returns steps in full, from the first for as long as the budget lasts,
-// and then a gap for the rest.
-func Page(steps []session.Step, budget int) []Step {
+// Page returns n steps in full, from the first for as long as the budget lasts,
+// and then a gap for the rest. Those past the budget need not be in steps.
+func Page(steps []session.Step, n, budget int) []Step {
 	page := []Step{}
-	for i, s := range steps {
+	for i, s := range First(steps, n) {
 		v := render(s, whole)
 		budget -= Size(v) + len(",")
 		if budget < gapSize && i > 0 {
-			return append(page, Step{N: s.N, Kind: Gap, Omitted: len(steps) - i})
+			return append(page, Step{N: s.N, Kind: Gap, Omitted: n - i})
 		}
 		page = append(page, v)
 	}

@@ -44,6 +44,8 @@ type Workspace struct {
 	Root     string
 	WorkDir  string // where the session started: maybe a worktree or a subfolder
 	Now      func() time.Time
+	// Idle marks a job that nobody waits for: see Postpones.
+	Idle bool
 }
 
 // Open writes nothing.
@@ -94,7 +96,14 @@ func (w Workspace) Project() store.Project { return w.Store.Project(w.Root) }
 
 // History is the past sessions of this and other projects, in every host.
 func (w Workspace) History() history.History {
-	return history.History{Hosts: w.Hosts, Config: w.Config, Store: w.Store}
+	return history.History{Hosts: w.Hosts, Config: w.Config, Store: w.Store, Postpone: w.Postpones}
+}
+
+// Postpones reports whether an idle job is to leave a log unread: a long one
+// that may still grow. Every server of the project would read it again and again.
+func (w Workspace) Postpones(log store.Log) bool {
+	const long, settled = 2 << 20, time.Hour
+	return w.Idle && log.Size > long && w.Now().Sub(log.Written) < settled
 }
 
 // Digests returns the digest of each of the project's sessions, oldest first.

@@ -16,13 +16,22 @@ import (
 type Log struct {
 	ID    store.ID
 	Info  store.Info
-	Steps []session.Step
+	Steps []session.Step // lean: see [session.ParseLean]
 }
 
 var errNoLog = errors.New("there is no log")
 
 // OpenLog reads the session that a tool's argument names. Its errors are worded for the agent.
 func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
+	log, err := findLog(ws, sessionID)
+	if err == nil {
+		log.Steps, err = ws.Store.Session(log.ID).LeanSteps()
+	}
+	return log, err
+}
+
+// findLog is OpenLog without the steps.
+func findLog(ws workspace.Workspace, sessionID string) (Log, error) {
 	id, err := store.ParseID(sessionID)
 	if err != nil {
 		return Log{}, fmt.Errorf("session: %w", err)
@@ -37,8 +46,7 @@ func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
 	case !files.HasLog():
 		return Log{}, fmt.Errorf("%w of session %q: use a whole id from get_batch_snapshot", errNoLog, id)
 	}
-	steps, err := files.Steps()
-	return Log{ID: id, Info: info, Steps: steps}, err
+	return Log{ID: id, Info: info}, nil
 }
 
 // transcribed returns a session's steps as an import would number them, or none. It writes nothing.

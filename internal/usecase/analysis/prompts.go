@@ -45,8 +45,8 @@ func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 	recent.MoreAsks = len(asks) - len(recent.Asks)
 	room := budget - view.Size(recent)
 	for i := len(digests) - 1; i >= 0 && room > 0; i-- {
-		steps, _ := ws.Store.Session(store.ID(digests[i].ID)).Steps() // what cannot be read counts as omitted
-		for _, step := range slices.Backward(session.Work(steps, 0)) {
+		steps, _ := ws.Store.Session(store.ID(digests[i].ID)).LeanSteps() // what cannot be read counts as omitted
+		for _, step := range slices.Backward(session.GatherWork(steps, 0)) {
 			if step.Kind != session.Prompt {
 				continue
 			}

@@ -96,9 +96,9 @@ func cite(ws workspace.Workspace, e friction.Evidence) Citation {
 	if err != nil {
 		return cited
 	}
-	steps, _ := ws.Store.Session(id).Steps() // what cannot be read is shown as not being here
-	if n := e.Steps[0]; n >= 1 && n <= len(steps) {
-		step := steps[n-1]
+	steps, _, _ := ws.Store.Session(id).StepsFrom(e.Steps[0], 1) // what cannot be read is shown as not being here
+	if len(steps) > 0 && steps[0].N == e.Steps[0] {
+		step := steps[0]
 		cited.Time, cited.Step = step.Time, session.Brief(step.Text, most)
 		if step.Kind == session.Call {
 			cited.Step = step.Describe(most)

@@ -42,7 +42,10 @@ func readPast(ws workspace.Workspace, digests []digest.Digest, all bool) (logs [
 		}
 		log := ws.Store.Session(store.ID(d.ID))
 		past, ok := known[log.ID]
-		if !ok || past.Size != log.LogSize() {
+		switch now := log.Log(); {
+		case !ok && ws.Postpones(now):
+			continue
+		case !ok || past.Size != now.Size && !ws.Postpones(now):
 			if past, err = pastOf(ws, log); err != nil {
 				return nil, err
 			}
@@ -69,7 +72,7 @@ func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
 		view.Checkout = project.Checkout(start)
 	}
 	names := map[[2]string][]string{} // each costs a look at the disk, and most files are edited again and again
-	var steps []rule.Past
+	var lines store.PastLines
 	n := 0
 	size, _, scanErr := log.Scan(0, func(step session.Step) {
 		n++
@@ -83,8 +86,8 @@ func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
 			return names[key]
 		})
 		if matters {
-			steps = append(steps, past)
+			lines.Add(past)
 		}
 	})
-	return store.NewPast(log.ID, size, steps), errors.Join(err, scanErr)
+	return lines.Past(log.ID, size), errors.Join(err, scanErr)
 }

@@ -214,11 +214,11 @@ func (e evidenceLogs) sightings(evidence []friction.Evidence) (seen []lesson.Sig
 		if from < 1 || to < from || to > len(steps) {
 			return nil, fmt.Errorf("steps [%d, %d] is not a range of session %s, which has steps 1 to %d", from, to, cited.Session, len(steps))
 		}
-		work := session.Work(steps[:to], from-1)
-		if len(work) == 0 {
+		first, found := session.FirstWork(steps[:to], from-1)
+		if !found {
 			return nil, fmt.Errorf("steps [%d, %d] of session %s are a retro or unreadable, not work", from, to, cited.Session)
 		}
-		seen = append(seen, lesson.Sighting{Evidence: cited, At: work[0].Time})
+		seen = append(seen, lesson.Sighting{Evidence: cited, At: first.Time})
 	}
 	return seen, nil
 }

@@ -33,8 +33,8 @@ func readMember(ws workspace.Workspace, progress *queue.Progress, whole *digest.
 			return m, nil
 		}
 	}
-	steps, err := ws.Store.Session(m.queued.ID).Steps()
-	m.Digest = new(digest.Of(string(m.queued.ID), steps, m.after))
+	steps, err := ws.Store.Session(m.queued.ID).LeanSteps()
+	m.Digest = new(digest.Gather(string(m.queued.ID), steps, m.after))
 	if m.LastWork == 0 { // its log is gone, or it has only asked for this retro
 		m.Began = cmp.Or(m.queued.Time, ws.Now())
 		m.Ended = m.Began
@@ -86,8 +86,8 @@ func report(ws workspace.Workspace, m member, current store.ID) SessionReport {
 	files := ws.Store.Session(store.ID(m.ID))
 	info, _ := files.Info()
 	info.Chronicle = chronicle.Follow(info.Chronicle, ws.Host.ChronicleDir(ws.Root), m.ID)
-	steps, _ := files.Steps()
-	work := session.Work(steps[:min(len(steps), m.Steps)], m.after)
+	steps, _ := files.LeanSteps()
+	work := session.GatherWork(steps[:min(len(steps), m.Steps)], m.after)
 	tally := session.Count(work)
 	r := SessionReport{
 		ID: m.ID, IsCurrent: files.ID == current, Started: view.Time(m.Began), Reasons: cmp.Or(tally.Reasons(), m.queued.Reasons),

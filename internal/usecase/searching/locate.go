@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"retro/internal/friction"
@@ -49,12 +48,21 @@ func locate(ctx context.Context, listing *history.Listing, best []search.Hit[ori
 		}
 	}
 	err := listing.Read(ctx, ids, func(s history.Session) error {
-		incidents := sync.OnceValue(func() []friction.Incident { return friction.Incidents(session.Work(s.Steps, 0)) })
+		var failures []*Hit
 		for i, hits := range candidates {
 			for j := range hits {
 				if e := best[i].Examples[j]; e.Session == string(s.ID) {
-					hits[j].place(s.Steps, e, incidents)
+					hits[j].place(s.Steps, e)
+					if hits[j].Kind == search.Error && hits[j].Step > 0 {
+						failures = append(failures, &hits[j])
+					}
 				}
+			}
+		}
+		if len(failures) > 0 {
+			incidents := friction.Incidents(session.GatherWork(s.Steps, 0))
+			for _, hit := range failures {
+				hit.addRecovery(incidents)
 			}
 		}
 		return nil
@@ -89,7 +97,7 @@ func (h Hit) help() int {
 }
 
 // place gives the hit its session and step, if the session has that step.
-func (h *Hit) place(steps []session.Step, e search.Example[origin], incidents func() []friction.Incident) {
+func (h *Hit) place(steps []session.Step, e search.Example[origin]) {
 	switch h.Kind {
 	case search.Lesson:
 		if e.Where.evidence <= len(steps) {
@@ -105,10 +113,11 @@ func (h *Hit) place(steps []session.Step, e search.Example[origin], incidents fu
 		return
 	}
 	h.Session = e.Session
-	if h.Kind != search.Error {
-		return
-	}
-	for _, in := range incidents() {
+}
+
+// addRecovery says what followed the hit's failure.
+func (h *Hit) addRecovery(incidents []friction.Incident) {
+	for _, in := range incidents {
 		if in.From == h.Step && in.To > in.From {
 			h.PassedAt = in.To
 		}

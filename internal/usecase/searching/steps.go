@@ -108,7 +108,7 @@ func (f *finder) textsOf(step session.Step) (texts []text) {
 }
 
 // searchable returns a session's work, less what would make a search find
-// searches: their calls, each turn that did nothing else, and the turn that is asking now.
+// searches: their calls, each turn that did nothing else, and the turn that is asking now. It overwrites steps.
 func searchable(steps []session.Step, isAsking bool) []session.Step {
 	leftOut := map[int]bool{}
 	for rest := steps; len(rest) > 0; {
@@ -124,7 +124,7 @@ func searchable(steps []session.Step, isAsking bool) []session.Step {
 			leftOut[step.N] = onlySearched || isSearch(step) || isOpen && i == 0
 		}
 	}
-	return slices.DeleteFunc(session.Work(steps, 0), func(step session.Step) bool { return leftOut[step.N] })
+	return slices.DeleteFunc(session.GatherWork(steps, 0), func(step session.Step) bool { return leftOut[step.N] })
 }
 
 func isSearch(step session.Step) bool {

@@ -19,6 +19,7 @@ func KeepFresh(ctx context.Context, opener workspace.Opener) error {
 		if err != nil {
 			return err
 		}
+		ws.Idle = true
 		if ws.Settings.Enabled && isDue(ws) && lastActive(ws).After(ws.Store.SelfChecked()) {
 			if setup == nil {
 				setup = new(inspect(context.WithoutCancel(ctx), ws, true))

@@ -4,6 +4,7 @@ package status
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"retro/internal/host"
 	"retro/internal/lesson"
@@ -71,11 +72,33 @@ func check(ws workspace.Workspace, setup host.Setup, current store.ID) selfcheck
 			subject.LastStep = d.Ended
 		}
 	}
+	if last := lastPostponed(ws); last.After(subject.LastStep) {
+		subject.LastStep = last
+	}
 	set := lessons.Read(ws, digests)
 	subject.BadFiles = append(subject.BadFiles, set.Problems...)
 	subject.Waiting, err = waiting(ws, set)
 	cannotRead("The queue", err)
 	return selfcheck.Check(subject, ws.Now())
+}
+
+// lastPostponed is the time of the last step in the project's logs that have no digest of their end.
+func lastPostponed(ws workspace.Workspace) (last time.Time) {
+	if !ws.Idle {
+		return last
+	}
+	logs, _ := ws.Store.ListLogs() // the digests have named that fault
+	for _, log := range logs {
+		if !ws.Postpones(log) {
+			continue
+		}
+		files := ws.Store.Session(log.ID)
+		info, _ := files.Info()
+		if _, end := files.Span(); info.Project == ws.Root && info.Origin == store.Live && end.After(last) {
+			last = end
+		}
+	}
+	return last
 }
 
 func waiting(ws workspace.Workspace, set *lesson.Set) (selfcheck.Waiting, error) {
