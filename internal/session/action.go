@@ -1,8 +1,9 @@
 package session
 
 import (
-	"retro/internal/rawjson"
 	"strings"
+
+	"retro/internal/rawjson"
 )
 
 // An Op is the sort of thing that a call does.
