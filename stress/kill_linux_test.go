@@ -102,8 +102,8 @@ func TestAKilledDecisionLosesNoLessonAndCanBeRepeated(t *testing.T) {
 		simtest.Stumble(w.Host, "first", "second")
 		s := w.serve("retro")
 		use[any](s, "record_lessons", simtest.Report("second", "check", `,"signatures":["`+simtest.NoTargetSignature+`"]`))
-		use[any](s, "record_lessons", simtest.Report("first", "other", `,"steps":[3,3]`))
-		use[any](s, "record_lessons", simtest.Report("first", "third", `,"steps":[4,4]`))
+		use[any](s, "record_lessons", simtest.Report("first", "other", `,"steps":[3,3],"statement":"Read the Makefile first."`))
+		use[any](s, "record_lessons", simtest.Report("first", "third", `,"steps":[4,4],"statement":"Tests need a database."`))
 		const decisions = `{"decisions":[{"id":"check","decision":"accept"},{"id":"other","decision":"reject"},{"id":"third","decision":"later"}]}`
 		shelf := filepath.Join(w.Project, ".retro")
 		before := simtest.Files(w.t, shelf)
