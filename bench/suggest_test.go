@@ -101,7 +101,7 @@ func prevent(sessions []history.Session) prevention {
 				p.try(step)
 			}
 		}
-		running = append(running, digest.Of(string(s.ID), s.Steps, 0))
+		running = append(running, digest.Of(string(s.ID), s.Steps))
 	}
 	return p
 }

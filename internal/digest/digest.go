@@ -15,7 +15,7 @@ import (
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "7"
+const RulesVersion = "8"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {
@@ -38,21 +38,11 @@ type Digest struct {
 	Swept     bool                `json:"-"` // its log is gone
 }
 
-// Of digests the work that follows step after in a session's log.
-func Of(id string, steps []session.Step, after int) Digest {
-	return Gather(id, slices.Clone(steps), after)
-}
+// Of digests a session's work, or a part of it. Steps is left for the caller to set.
+func Of(id string, work []session.Step) Digest { return With(id, work, friction.Find(work, nil)) }
 
-// Gather is Of without a copy of the steps, which it reorders as [session.GatherWork] does.
-func Gather(id string, steps []session.Step, after int) Digest {
-	work := session.GatherWork(steps, after)
-	d := OfWork(id, work, friction.Find(work, nil))
-	d.Steps = len(steps)
-	return d
-}
-
-// OfWork digests work whose friction has been found already.
-func OfWork(id string, work []session.Step, report friction.Report) Digest {
+// With is Of for work whose friction has been found already.
+func With(id string, work []session.Step, report friction.Report) Digest {
 	d := Digest{
 		ID: id, Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents,
 		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work), Advised: advised(work),

@@ -3,6 +3,8 @@ package digest
 import (
 	"cmp"
 	"slices"
+
+	"retro/internal/waste"
 )
 
 // Join gives each session one digest. It can have several if it was
@@ -28,14 +30,24 @@ func Join(retired, logged []Digest) []Digest {
 	return all
 }
 
-// FollowedBy returns the digest of a session that went on after a sweep.
+// FollowedBy returns the digest of a session that went on, after a sweep or in the next part of its log.
 func (d *Digest) FollowedBy(later Digest) Digest {
+	if d.LastWork == 0 {
+		return later
+	}
 	later.Began, later.FirstWork = d.Began, d.FirstWork
+	if later.LastWork == 0 {
+		later.Ended, later.LastWork = d.Ended, d.LastWork
+	}
 	later.Counts, later.Signals = d.Plus(later.Counts), d.Signals+later.Signals
 	later.Incidents, later.Advised = slices.Concat(d.Incidents, later.Incidents), slices.Concat(d.Advised, later.Advised)
-	later.Losses, later.Skills = slices.Concat(d.Losses, later.Losses), slices.Concat(d.Skills, later.Skills)
-	later.Passed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(d.Passed, later.Passed))))
+	later.Losses, later.Said = waste.Join(d.Losses, later.Losses), slices.Concat(d.Said, later.Said)
+	later.Skills, later.Passed = union(d.Skills, later.Skills), union(d.Passed, later.Passed)
 	return later
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 // ByStart orders sessions oldest first.

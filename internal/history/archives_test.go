@@ -121,7 +121,7 @@ func TestWhatWasSaidComesFromTheSessionsOwnHost(t *testing.T) {
 	h, other := onceInEachHost(t)
 	for hostID, want := range map[string]string{"other": "Trying it.", "of-a-later-release": ""} {
 		steps := []session.Step{{Kind: session.Call, ID: "call-of-the-session-tuesday"}}
-		open(h).RecoverSaid(store.Info{Host: hostID, Origin: store.Live, Transcript: other.Database() + "#tuesday"}, steps)
+		open(h).RecoverSaid(store.Info{Host: hostID, Origin: store.Live, Transcript: other.Database() + "#tuesday"}).CopyTo(steps)
 		simtest.Equal(t, steps[0].Said, want)
 	}
 }

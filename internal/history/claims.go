@@ -23,9 +23,8 @@ func newClaims(forgotten []uint64) claims {
 	return c
 }
 
-// add claims the steps.
-func (c claims) add(steps []session.Step) {
-	var seen fingerprinter
+// add claims the next steps of the session that seen has been given.
+func (c claims) add(seen *fingerprinter, steps []session.Step) {
 	for i := range steps {
 		c.taken[seen.next(steps[i])] = true
 	}

@@ -5,6 +5,7 @@ package history
 import (
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"time"
@@ -30,20 +31,21 @@ type History struct {
 }
 
 // A Session is a past session, with the steps that its log has or would have.
+// A long log comes in parts, one after another. The last has what only the transcript knows.
 type Session struct {
 	ID         store.ID
 	Project    string
 	Host       string // see [store.Info]
 	Dir        string // where it started, if known
 	Transcript string
-	Steps      []session.Step // those from its log are lean: see [session.ParseLean]
+	store.Part
 	// Work is the front of Steps, once [session.GatherWork] has reordered them. Only Scan sets it.
 	Work []session.Step
-	// Earlier is the digest of what it did before a sweep, if it was resumed after one. Only Scan sets it.
+	// Earlier is the digest of what it did before a sweep, if it was resumed after one. Only Scan sets it, in the first part.
 	Earlier digest.Digest
 
 	home     string // its own project, of which Project may only share the history
-	logged   int    // how many of the steps are in its log
+	logged   int    // how many of Steps are in its log
 	running  int    // how many of the last steps may yet get a result
 	captured bool   // by hooks, ours or session-retro's
 	swept    bool   // it had a log, which is gone
@@ -58,7 +60,7 @@ type Coverage struct {
 	LeftOut   []LeftOut   `json:"left_out,omitempty" jsonschema_description:"Other projects whose sessions may be this one's"`
 }
 
-// Walk visits each session in scope once, and writes nothing. Where hooks
+// Walk visits each session in scope, or each part of it, and writes nothing. Where hooks
 // captured a session its log is the record. Otherwise its steps are those of
 // its log, if it was imported, and then those that only its transcript has.
 // A step that several transcripts share, as forks do, goes to one of them.
@@ -91,7 +93,7 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 type walk struct {
 	History
 	visit     func(Session) error
-	readLog   func(store.Session) ([]session.Step, error)
+	wanted    func(line string) bool // see [store.Session.PartAfter]
 	claims    claims
 	coverage  Coverage
 	census    census
@@ -99,7 +101,7 @@ type walk struct {
 }
 
 func (h History) newWalk(visit func(Session) error) (*walk, error) {
-	w := &walk{History: h, visit: visit, readLog: store.Session.LeanSteps, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
+	w := &walk{History: h, visit: visit, coverage: Coverage{Skipped: []host.Skip{}}, census: census{}}
 	if err := w.claimForgotten(); err != nil {
 		return w, fmt.Errorf("which sessions were forgotten is unknown: %w", err)
 	}
@@ -131,18 +133,31 @@ func (w *walk) logs(ctx context.Context, scope Scope, ids []store.ID, sources []
 		if r.counts {
 			w.census.add(r.Project, string(r.ID), time.Time{})
 		}
-		if r.err != nil {
-			w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(r.ID), r.err))
-			continue
-		}
-		w.claims.add(r.Steps)
-		if !hasTranscript[r.ID] && len(r.Steps) > 0 {
-			if err := w.visit(r.Session); err != nil {
-				return err
+		var seen fingerprinter
+		for s, err := range w.parts(r.Session, r.err) {
+			if err != nil {
+				w.coverage.Skipped = append(w.coverage.Skipped, host.SkipFile("the log of "+string(r.ID), err))
+				break
+			}
+			w.claims.add(&seen, s.Steps)
+			if !hasTranscript[r.ID] && len(s.Steps) > 0 {
+				if err := w.visit(s); err != nil {
+					return err
+				}
 			}
 		}
 	}
 	return ctx.Err()
+}
+
+// parts yields a session as logged gave it, and then with each later part of its log, until an error.
+func (w *walk) parts(s Session, err error) iter.Seq2[Session, error] {
+	return func(yield func(Session, error) bool) {
+		for yield(s, err) && err == nil && s.More {
+			s.Part, err = w.Store.Session(s.ID).PartAfter(s.Part, w.wanted)
+			s.logged = len(s.Steps)
+		}
+	}
 }
 
 type logReading struct {
@@ -162,18 +177,18 @@ func (w *walk) logInScope(id store.ID, scope Scope, hasTranscript bool) (r logRe
 	return r
 }
 
-// logged returns what the data folder has of a session.
+// logged returns what the data folder has of a session, with the first part of its log.
 func (w *walk) logged(id store.ID) (Session, error) {
 	files := w.Store.Session(id)
 	info, err := files.Info()
 	if err != nil {
 		return Session{}, err
 	}
-	steps, err := w.readLog(files)
+	first, err := files.PartAfter(store.Part{}, w.wanted)
 	return Session{
-		ID: id, Project: info.Project, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript, Steps: steps, logged: len(steps),
-		captured: info.Origin == store.Live || info.Origin == "" && len(steps) > 0,
-		swept:    info.Imported+info.Swept > 0 && len(steps) == 0,
+		ID: id, Project: info.Project, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript, Part: first, logged: len(first.Steps),
+		captured: info.Origin == store.Live || info.Origin == "" && first.End > 0,
+		swept:    info.Imported+info.Swept > 0 && first.End == 0,
 	}, err
 }
 
@@ -197,10 +212,8 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth func(sou
 		if !r.forgotten {
 			w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
 		}
-		if s, ok := w.merge(r); ok {
-			if err := w.visit(s); err != nil {
-				return err
-			}
+		if err := w.merge(r); err != nil {
+			return err
 		}
 		done += r.Size
 		if w.Progress != nil {
@@ -210,37 +223,59 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth func(sou
 	return ctx.Err()
 }
 
-// merge joins a transcript to the session's log, and reports whether there are any steps.
-func (w *walk) merge(r reading) (Session, bool) {
+// merge joins a transcript to the session's log, and visits the session if it has any steps.
+func (w *walk) merge(r reading) error {
 	if r.forgotten {
 		w.claims.take(r.own(r.Steps)) // it may have gone on since it was erased
-		return Session{}, false
+		return nil
 	}
-	s, err := w.logged(r.id)
-	if err != nil {
-		return s, false // logs has reported it
+	first, err := w.logged(r.id)
+	isUnreadable := err != nil // logs has reported it
+	if isUnreadable || first.captured && first.End == 0 && r.info.Resumed && !first.swept {
+		return nil
 	}
-	s.Project, s.home, s.Dir, s.Transcript, s.modified = r.project, r.home, r.Dir, r.file(), r.Modified
-	s.Host = r.host.HostID()
+	first.Project, first.home, first.Dir, first.Transcript, first.modified = r.project, r.home, r.Dir, r.file(), r.Modified
+	first.Host = r.host.HostID()
 	if !r.before.IsZero() {
 		r.Steps, r.Running = r.own(r.Steps), 0
 	}
-	if s.captured && s.logged == 0 && r.info.Resumed && !s.swept {
-		return s, false
-	}
-	if s.captured && s.logged > 0 {
+	var tokens callTokens
+	if first.captured && first.End > 0 {
 		// What precedes the capture is in no log, and is left to its earlier part, or the session that it forked from.
-		copyTokens(s.Steps, r.Steps)
-		began := s.Steps[0].Time.Add(-time.Second)
+		tokens = tokensOf(r.Steps)
+		began := first.Steps[0].Time.Add(-time.Second)
 		w.claims.take(slices.DeleteFunc(r.Steps, func(step session.Step) bool { return step.Time.Before(began) }))
-		return s, true
+		r.Steps = nil
 	}
-	s.Steps = append(s.Steps, w.claims.take(r.Steps)...)
-	for i := range s.Steps {
-		s.Steps[i].N = i + 1
+	for s, err := range w.parts(first, nil) {
+		if err != nil {
+			break // logs has reported it
+		}
+		tokens.copyTo(s.Steps)
+		if !s.More {
+			s.goOn(w.claims.take(r.Steps), r.Running)
+		}
+		if len(s.Steps) > 0 {
+			if err := w.visit(s); err != nil {
+				return err
+			}
+		}
 	}
-	s.running = min(r.Running, len(s.Steps)-s.logged)
-	return s, len(s.Steps) > 0
+	return nil
+}
+
+// goOn adds the steps that only the transcript has, of which the last few may be running.
+func (s *Session) goOn(unlogged []session.Step, running int) {
+	for i := range unlogged {
+		s.End++
+		unlogged[i].N = s.End
+	}
+	s.running = min(running, len(unlogged))
+	if len(s.Steps) == 0 {
+		s.Steps = unlogged // without a copy, since this is the usual case
+	} else {
+		s.Steps = append(s.Steps, unlogged...)
+	}
 }
 
 type reading struct {

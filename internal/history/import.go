@@ -44,7 +44,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			fresh = fresh[:len(fresh)-s.running]
 		}
 		switch {
-		case s.modified.IsZero(): // a log with no transcript
+		case s.More, s.modified.IsZero(): // only the last part of a log with a transcript can have more
 		case s.swept:
 			done.Swept++
 		case s.captured:
@@ -53,7 +53,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 			done.Disabled++
 		case len(fresh) == 0:
 			done.Unchanged++
-			return h.noteImported(s, s.logged) // in case the last import was killed before it could
+			return h.noteImported(s, 0) // in case the last import was killed before it could
 		default:
 			if err := h.append(s, fresh); err != nil {
 				return fmt.Errorf("importing %s: %w", s.Transcript, err)
@@ -71,7 +71,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 // session-retro's, and the count last, since a count without a log means swept.
 func (h History) append(s Session, steps []session.Step) error {
 	files := h.Store.Session(s.ID)
-	if err := h.noteImported(s, s.logged); err != nil {
+	if err := h.noteImported(s, 0); err != nil {
 		return err
 	}
 	if err := files.MarkStarted(s.Steps[0].Time); err != nil {
@@ -80,16 +80,17 @@ func (h History) append(s Session, steps []session.Step) error {
 	if err := files.Append(steps...); err != nil {
 		return err
 	}
-	return errors.Join(h.noteImported(s, s.logged+len(steps)), h.Store.Project(s.Project).FlagUnanalysed())
+	return errors.Join(h.noteImported(s, len(steps)), h.Store.Project(s.Project).FlagUnanalysed())
 }
 
-func (h History) noteImported(s Session, steps int) error {
+// noteImported records that the log has so many more steps than the walk found in it.
+func (h History) noteImported(s Session, added int) error {
 	_, err := h.Store.Session(s.ID).Update(lockWait, func(info *store.Info) error {
 		if info.Origin == "" { // and otherwise it stays: the session may just have been resumed
 			info.Project, info.Dir, info.Transcript, info.Origin = s.home, s.Dir, s.Transcript, store.Imported
 			info.Host = s.Host
 		}
-		info.Imported = steps
+		info.Imported = s.Before + s.logged + added
 		return nil
 	})
 	return err

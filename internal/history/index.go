@@ -115,11 +115,12 @@ func (h History) addLogs(x *index, root string, logs []store.Log) {
 		if info.Project != root {
 			return entry{Digest: digest.Digest{ID: string(log.ID), Project: info.Project}}
 		}
-		steps, err := files.LeanSteps()
+		d, err := h.Digest(log.ID, 0)
 		if err != nil {
 			return entry{}
 		}
-		return entry{digestOf(log.ID, info, steps), log.Size}
+		d.Project, d.Imported = info.Project, info.Imported
+		return entry{d, log.Size}
 	}
 	for next := range readAhead(context.Background(), logs, read) {
 		switch e := <-next; e.Project {
@@ -132,11 +133,17 @@ func (h History) addLogs(x *index, root string, logs []store.Log) {
 	}
 }
 
-// digestOf sums up a whole log, and reorders its steps.
-func digestOf(id store.ID, info store.Info, steps []session.Step) digest.Digest {
-	d := digest.Gather(string(id), steps, 0)
-	d.Project, d.Imported = info.Project, info.Imported
-	return d
+// Digest sums up the work that follows step after in a session's log. It knows nothing of the session's Info.
+func (h History) Digest(id store.ID, after int) (digest.Digest, error) {
+	d := digest.Digest{ID: string(id)}
+	for part, err := range h.Store.Session(id).Parts() {
+		if err != nil {
+			return d, err
+		}
+		d = d.FollowedBy(digest.Of(string(id), session.GatherWork(part.Steps, after)))
+		d.Steps = part.End
+	}
+	return d, nil
 }
 
 // readRetired adds the project's newly retired digests, and returns how many bytes that took.

@@ -13,7 +13,6 @@ import (
 
 	"retro/internal/capture"
 	"retro/internal/host"
-	"retro/internal/session"
 	"retro/internal/store"
 )
 
@@ -144,19 +143,19 @@ func (s *Listing) Sift(ctx context.Context, since time.Time, sieve Sieve, visit 
 		}
 	}
 	depth := host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(s.scope.Root).MaxOutput, Wanted: sieve.MayMatch}}
-	var part selection
+	var chosen selection
 	for i, l := range s.all {
 		// A captured session's transcript is read only to keep its steps from its forks.
 		if l.live && l.source != nil && slices.ContainsFunc(unlogged, l.overlaps) {
 			inTranscript[i] = l.source.mayHold(sieve.MayBeIn)
 		}
 		if inLog[i] || inTranscript[i] {
-			part.add(l, inTranscript[i] || s.scope.Transcripts != "", !l.barred)
+			chosen.add(l, inTranscript[i] || s.scope.Transcripts != "", !l.barred)
 		}
 	}
-	part.depth = func(source) host.Depth { return depth }
-	part.readLog = func(files store.Session) ([]session.Step, error) { return files.StepsWanted(sieve.MayBeInLine) }
-	skipped, err := s.walk(ctx, part, visit)
+	chosen.depth = func(source) host.Depth { return depth }
+	chosen.wanted = sieve.MayBeInLine
+	skipped, err := s.walk(ctx, chosen, visit)
 	s.Skipped = append(s.Skipped, skipped...)
 	return err
 }
@@ -171,25 +170,24 @@ func (s *Listing) Read(ctx context.Context, ids []store.ID, visit func(Session) 
 			unlogged = append(unlogged, l)
 		}
 	}
-	var part selection
+	var chosen selection
 	for _, l := range s.all {
 		isRival := slices.ContainsFunc(unlogged, func(wanted Listed) bool {
 			return l.overlaps(wanted) && (l.hasLog || l.barred || !l.Began.After(wanted.Began))
 		})
 		if isWanted := slices.Contains(ids, l.ID); isWanted || isRival {
-			part.add(l, isRival || s.scope.Transcripts != "", isWanted && !l.barred)
+			chosen.add(l, isRival || s.scope.Transcripts != "", isWanted && !l.barred)
 		}
 	}
 	whole := host.Depth{Depth: capture.Depth{MaxOutput: s.history.Config.Load(s.scope.Root).MaxOutput}}
 	outline := host.Depth{Depth: capture.Depth{Wanted: func(...string) bool { return false }}}
-	part.readLog = store.Session.LeanSteps
-	part.depth = func(t source) host.Depth {
-		if part.shown[t.id] {
+	chosen.depth = func(t source) host.Depth {
+		if chosen.shown[t.id] {
 			return whole
 		}
 		return outline
 	}
-	_, err := s.walk(ctx, part, visit)
+	_, err := s.walk(ctx, chosen, visit)
 	return err
 }
 
@@ -198,7 +196,7 @@ type selection struct {
 	logs    []store.ID
 	sources []source
 	shown   map[store.ID]bool
-	readLog func(store.Session) ([]session.Step, error)
+	wanted  func(line string) bool // see [store.Session.PartAfter]
 	depth   func(source) host.Depth
 }
 
@@ -215,9 +213,9 @@ func (p *selection) add(l Listed, withTranscript, shown bool) {
 	p.shown[l.ID] = shown
 }
 
-func (s *Listing) walk(ctx context.Context, part selection, visit func(Session) error) ([]host.Skip, error) {
+func (s *Listing) walk(ctx context.Context, chosen selection, visit func(Session) error) ([]host.Skip, error) {
 	w, err := s.history.newWalk(func(found Session) error {
-		if !part.shown[found.ID] {
+		if !chosen.shown[found.ID] {
 			return nil
 		}
 		return visit(found)
@@ -225,9 +223,9 @@ func (s *Listing) walk(ctx context.Context, part selection, visit func(Session) 
 	if err != nil {
 		return nil, err
 	}
-	w.readLog = part.readLog
-	if err = w.logs(ctx, s.scope, part.logs, part.sources); err == nil {
-		err = w.transcripts(ctx, part.sources, part.depth)
+	w.wanted = chosen.wanted
+	if err = w.logs(ctx, s.scope, chosen.logs, chosen.sources); err == nil {
+		err = w.transcripts(ctx, chosen.sources, chosen.depth)
 	}
 	return w.coverage.Skipped, err
 }

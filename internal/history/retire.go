@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"retro/internal/friction"
-	"retro/internal/session"
 	"retro/internal/store"
 )
 
@@ -12,8 +11,12 @@ import (
 const keptPerSignature = 3
 
 // Retire replaces a session's log with its digest. Hold the history lock.
-func (h History) Retire(log store.Log, info store.Info, steps []session.Step) error {
-	d := digestOf(log.ID, info, steps)
+func (h History) Retire(log store.Log, info store.Info) error {
+	d, err := h.Digest(log.ID, 0)
+	if err != nil {
+		return err
+	}
+	d.Project, d.Imported = info.Project, info.Imported
 	counts := map[string]int{}
 	d.Incidents = slices.DeleteFunc(d.Incidents, func(in friction.Incident) bool {
 		counts[in.Signature]++
@@ -24,7 +27,7 @@ func (h History) Retire(log store.Log, info store.Info, steps []session.Step) er
 			return err
 		}
 	}
-	return h.Store.Session(log.ID).RemoveLog(log.Size, len(steps), lockWait)
+	return h.Store.Session(log.ID).RemoveLog(log.Size, d.Steps, lockWait)
 }
 
 // DropIndexes removes the cached digests, which hold the person's words. Call it after retiring logs.

@@ -38,7 +38,7 @@ type tally struct {
 }
 
 // Scan ranks what comes back in scope, and writes nothing. If each is set, it
-// is given every session with its friction.
+// is given every session, or part of one, with its friction.
 func (h History) Scan(ctx context.Context, scope Scope, each func(Session, friction.Report)) (Findings, error) {
 	t := tally{rankings: map[string]*digest.Ranking{}, visits: map[string]Visit{}}
 	retired, _, retiredErr := h.Store.Digests(0)
@@ -48,11 +48,15 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		swept[store.ID(d.ID)] = d
 	}
 	h.skim = each == nil
+	var whole digest.Digest // of the session whose parts are being visited
 	coverage, err := h.Walk(ctx, scope, func(s Session) error {
 		work := session.GatherWork(s.Steps, 0)
-		if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
-			s.Earlier = d
-			t.Retired = append(t.Retired, d)
+		if s.Before == 0 {
+			if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
+				s.Earlier = d
+				t.Retired = append(t.Retired, d)
+			}
+			whole = s.Earlier
 		}
 		var report friction.Report
 		if each == nil {
@@ -62,8 +66,10 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 			s.Work = work
 			each(s, report)
 		}
-		d := s.Earlier.FollowedBy(digest.OfWork(string(s.ID), work, report))
-		t.add(&d, s.Visit())
+		whole = whole.FollowedBy(digest.With(string(s.ID), work, report))
+		if !s.More {
+			t.add(&whole, s.Visit())
+		}
 		return nil
 	})
 	t.Coverage = coverage

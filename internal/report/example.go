@@ -39,7 +39,7 @@ func (p *Page) cite(latest []friction.Evidence, project string, find func(*readi
 // lookIn takes the example from the first session that has it, unless one of the latest has it too.
 func (c *Cited) lookIn(r *reading) {
 	isHere := func(e friction.Evidence) bool { return e.Session == r.row.ID }
-	if c.project != "" && c.project != r.row.Project || c.Own != nil && !slices.ContainsFunc(c.latest, isHere) {
+	if c.project != "" && c.project != r.row.Project || c.Own != nil && (isHere(*c.Own) || !slices.ContainsFunc(c.latest, isHere)) {
 		return
 	}
 	steps, found := c.find(r)
@@ -86,7 +86,7 @@ func wasteExample(w waste.Waste) func(*reading) ([2]int, bool) {
 			return [2]int{}, false
 		}
 		loss := r.losses()[i]
-		for _, s := range r.between(loss.From, len(r.shown)) {
+		for _, s := range r.between(loss.From, r.before+len(r.shown)) {
 			switch {
 			case !shows(s):
 			case s.N <= loss.To:

@@ -124,16 +124,17 @@ func Build(ctx context.Context, h history.History, scope history.Scope, now time
 	trend, roots := newTrend(now.Location()), map[string]int{}
 	var err error
 	p.Findings, err = h.Scan(ctx, scope, func(s history.Session, found friction.Report) {
-		if r := newRow(s, s.Work, found, now.Location()); r != nil {
-			p.rows[r.ID] = r
-		}
-		if len(s.Work) > 0 {
-			trend.add(s.Project, string(s.ID), s.Work, found.Incidents)
-			roots[s.Project]++
-		}
+		p.addToRow(s, found, now.Location())
+		trend.add(s.Project, string(s.ID), s.Work, found.Incidents)
 	})
 	if err != nil {
 		return nil, err
+	}
+	maps.DeleteFunc(p.rows, func(_ string, r *row) bool { return !r.hasSteps })
+	for _, r := range p.rows {
+		if r.hasWork {
+			roots[r.Project]++
+		}
 	}
 	for _, d := range p.Retired {
 		trend.addDigest(d)

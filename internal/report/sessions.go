@@ -33,10 +33,14 @@ type row struct {
 	Steps    []step            `json:"steps"`
 	Partial  bool              `json:"partial,omitempty"` // the page lacks some of a prompt, a command or an error
 
-	place   int // in the list
-	offered int // steps, to the budget
-	ended   time.Time
-	cited   [][2]int
+	place    int                   // in the list
+	offered  int                   // steps, to the budget
+	turns    [plainOutputs + 1]int // pieces of each tier, to the budget
+	hasSteps bool                  // that can be read
+	hasWork  bool                  // in its log
+	marks    []byte                // a letter for each step of work, until the timeline is drawn
+	ended    time.Time
+	cited    [][2]int
 }
 
 // counts are the figures that a scan totals.
@@ -63,57 +67,81 @@ func countsOf(c session.Counts, incidents []friction.Incident) counts {
 	return found
 }
 
-// newRow returns nil for a session with no step that can be read.
-func newRow(s history.Session, work []session.Step, found friction.Report, zone *time.Location) *row {
-	told := work
-	if len(work) == 0 {
+// addToRow adds a session, or the next part of it, to its row.
+func (p *Page) addToRow(s history.Session, found friction.Report, zone *time.Location) {
+	r := p.rows[string(s.ID)]
+	if r == nil {
+		r = &row{ID: string(s.ID), Project: s.Project, Friction: s.Earlier.Signals, counts: countsOf(s.Earlier.Counts, s.Earlier.Incidents)}
+		p.rows[r.ID] = r
+	}
+	told := s.Work
+	if len(told) == 0 && !r.hasWork {
 		told = slices.DeleteFunc(slices.Clone(s.Steps), func(s session.Step) bool { return s.Kind == session.Unreadable })
 	}
-	if len(told) == 0 {
-		return nil
+	if len(told) > 0 {
+		if !r.hasWork {
+			r.Began, r.Task = told[0].Time.In(zone), session.Task(told)
+		}
+		r.ended, r.hasSteps = told[len(told)-1].Time, true
 	}
-	r := &row{
-		ID: string(s.ID), Project: s.Project, Began: told[0].Time.In(zone), ended: told[len(told)-1].Time, Task: session.Task(told),
-		Idle: len(work) == 0 && s.Earlier.Calls == 0, counts: countsOf(session.Count(work).Counts, found.Incidents),
-		Friction: s.Earlier.Signals + len(found.Signals), Total: len(s.Steps), Timeline: timeline(work, found),
+	r.add(countsOf(session.Count(s.Work).Counts, found.Incidents))
+	r.hasWork = r.hasWork || len(s.Work) > 0
+	r.Idle, r.Total = !r.hasWork && r.Calls == 0, s.End
+	r.addSignals(found.Signals)
+	r.marks = append(r.marks, marks(s.Work, found)...)
+	if !s.More {
+		r.Timeline, r.marks = timeline(r.marks), nil
 	}
-	r.add(countsOf(s.Earlier.Counts, s.Earlier.Incidents))
-	r.Signals = friction.Strongest(found.Signals, maxSignals) // which has one of every kind
+}
+
+func (r *row) addSignals(signals []friction.Signal) {
+	r.Friction += len(signals)
+	r.Signals = friction.Strongest(append(r.Signals, signals...), maxSignals) // which has one of every kind
 	for _, signal := range r.Signals {
 		if !slices.Contains(r.Kinds, signal.Kind) {
 			r.Kinds = append(r.Kinds, signal.Kind)
 		}
 	}
-	return r
 }
 
-// timeline has a letter for each step, or run of steps: the gravest of them.
-func timeline(work []session.Step, found friction.Report) string {
-	const byGravity = ".epsfr" // other, edit, prompt, signal, failure, refusal
-	marks := map[int]byte{}
+// byGravity has the letters for any other step, an edit, a prompt, a signal, a failure and a refusal.
+const byGravity = ".epsfr"
+
+// marks has a letter for each step.
+func marks(work []session.Step, found friction.Report) []byte {
+	noted := map[int]byte{}
 	for _, s := range found.Signals {
-		marks[s.From] = 's'
+		noted[s.From] = 's'
 	}
 	for _, in := range found.Incidents {
-		marks[in.From] = 's' // a call that was blocked is not counted as a failure
+		noted[in.From] = 's' // a call that was blocked is not counted as a failure
 		if in.Masked {
-			marks[in.From] = 'f'
+			noted[in.From] = 'f'
 		}
 	}
-	cells := []byte(strings.Repeat(".", min(len(work), timelineCells)))
+	letters := make([]byte, len(work))
 	for i, s := range work {
-		mark := marks[s.N]
-		switch {
+		switch mark := noted[s.N]; {
 		case s.RefusedByPerson():
-			mark = 'r'
+			letters[i] = 'r'
 		case s.Outcome.IsFailure():
-			mark = 'f'
+			letters[i] = 'f'
 		case s.Kind == session.Prompt:
-			mark = cmp.Or(mark, 'p')
+			letters[i] = cmp.Or(mark, 'p')
 		case s.ChangedFile():
-			mark = cmp.Or(mark, 'e')
+			letters[i] = cmp.Or(mark, 'e')
+		default:
+			letters[i] = cmp.Or(mark, '.')
 		}
-		if cell := &cells[i*len(cells)/len(work)]; strings.IndexByte(byGravity, mark) > strings.IndexByte(byGravity, *cell) {
+	}
+	return letters
+}
+
+// timeline has a letter for each mark, or run of marks: the gravest of them.
+func timeline(marks []byte) string {
+	cells := []byte(strings.Repeat(".", min(len(marks), timelineCells)))
+	for i, mark := range marks {
+		if cell := &cells[i*len(cells)/len(marks)]; strings.IndexByte(byGravity, mark) > strings.IndexByte(byGravity, *cell) {
 			*cell = mark
 		}
 	}

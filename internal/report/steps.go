@@ -77,9 +77,10 @@ func (n *byteCount) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// A reading is a listed session, while its steps are at hand.
+// A reading is a listed session, or a part of one, while its steps are at hand.
 type reading struct {
 	row       *row
+	before    int    // how many steps precede it
 	shown     []step // all of its steps, in full
 	work      []session.Step
 	incidents []friction.Incident
@@ -94,11 +95,17 @@ func newReading(r *row, s history.Session) *reading {
 	}
 	work := session.GatherWork(s.Steps, 0)
 	return &reading{
-		row: r, shown: shown, work: work, incidents: friction.Incidents(work),
+		row: r, before: s.Before, shown: shown, work: work, incidents: friction.Incidents(work),
 		said:   sync.OnceValue(func() []ask.Said { return ask.Of(work) }),
 		losses: sync.OnceValue(func() []waste.Loss { return waste.Of(work) }),
 	}
 }
+
+// has reports whether step n is among the reading's. A lesson may even cite steps that this machine's log lacks.
+func (r *reading) has(n int) bool { return n > r.before && n <= r.before+len(r.shown) }
+
+// step returns one that the reading has.
+func (r *reading) step(n int) *step { return &r.shown[n-r.before-1] }
 
 // between returns the work among the steps from..to.
 func (r *reading) between(from, to int) []session.Step {
@@ -128,14 +135,15 @@ func (r *reading) worked(in *friction.Incident) int {
 
 // offer puts all that the page could show of the session to the budget.
 func (r *reading) offer(room *budget, found []friction.Signal) {
-	var turns [plainOutputs + 1]int
 	offer := func(p piece) {
-		p.row, p.turn = r.row, turns[p.tier]
-		turns[p.tier]++
+		p.row, p.turn = r.row, r.row.turns[p.tier]
+		r.row.turns[p.tier]++
 		room.offer(p)
 	}
 	for i := range found {
-		offer(piece{tier: signals, signal: &found[i], size: view.Size(found[i]) + 1})
+		if r.has(found[i].From) {
+			offer(piece{tier: signals, signal: &found[i], size: view.Size(found[i]) + 1})
+		}
 	}
 	r.markFailures()
 	needs := r.needs(found)
@@ -179,7 +187,7 @@ type need struct {
 func (r *reading) markFailures() {
 	for i := range r.incidents {
 		in := &r.incidents[i]
-		s := &r.shown[in.From-1]
+		s := r.step(in.From)
 		s.Error, s.Worked = excerpt(in.Error, maxBrief), r.worked(in)
 		if in.Masked {
 			s.State, s.Out = "hidden", excerpt(r.between(in.From, in.From)[0].Message(), session.MaxLine)
@@ -189,25 +197,24 @@ func (r *reading) markFailures() {
 
 // needs returns how much each of the session's steps is needed.
 func (r *reading) needs(found []friction.Signal) []need {
-	shown, needs := r.shown, make([]need, len(r.shown))
-	for i, s := range shown {
+	needs := make([]need, len(r.shown))
+	for i, s := range r.shown {
 		needs[i] = need{brief: otherSteps, full: otherSteps, whole: plainOutputs, searched: s.isEssential() || s.Shell}
 	}
+	at := func(n int) *need {
+		if !r.has(n) {
+			return new(need)
+		}
+		return &needs[n-r.before-1]
+	}
 	for _, s := range r.work { // a retro's steps wait with the others
-		need := &needs[s.N-1]
-		if shown[s.N-1].isEssential() {
+		need := at(s.N)
+		if r.step(s.N).isEssential() {
 			need.brief = essentials
 		}
 		if need.searched {
 			need.full = searchable
 		}
-	}
-	// A lesson may cite steps that this machine's log does not have.
-	at := func(n int) *need {
-		if n < 1 || n > len(needs) {
-			return new(need)
-		}
-		return &needs[n-1]
 	}
 	for _, signal := range found {
 		for _, need := range [...]*need{at(signal.From), at(signal.To)} {
@@ -219,8 +226,8 @@ func (r *reading) needs(found []friction.Signal) []need {
 			at(n).whole = citedWhole
 		}
 		ends := []int{cited[0], cited[1]}
-		if 1 <= cited[0] && cited[0] <= len(shown) {
-			ends = append(ends, shown[cited[0]-1].Worked)
+		if r.has(cited[0]) {
+			ends = append(ends, r.step(cited[0]).Worked)
 		}
 		for _, n := range ends {
 			at(n).brief, at(n).whole = citedEnds, citedWhole

@@ -73,16 +73,6 @@ func GatherWork(steps []Step, after int) []Step {
 	return steps[:n:n]
 }
 
-// FirstWork returns the first step of Work, if it has any.
-func FirstWork(steps []Step, after int) (first Step, found bool) {
-	var filter WorkFilter
-	at := slices.IndexFunc(steps, func(s Step) bool { return filter.IsWork(s) && s.N > after })
-	if at < 0 || isAutomated(steps) {
-		return Step{}, false
-	}
-	return steps[at], true
-}
-
 // isAutomated reports whether a session is only a program asking the model for
 // text, as other plugins do: nobody attended it, and it made no call.
 func isAutomated(steps []Step) bool {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -82,9 +81,17 @@ func readRange(path string, from func(size int64) int64) (text string, start int
 }
 
 // eachLine calls visit with each line that a file now has from offset on, and
-// returns the offset that follows. It reads a part at a time, which a line that is
+// returns the offset that follows. It reads a block at a time, which a line that is
 // kept keeps alive. A missing file is empty. The error can be [ErrShrunk].
 func eachLine(path string, offset int64, visit func(line string)) (next int64, err error) {
+	return eachLineWhile(path, offset, func(line string) bool {
+		visit(line)
+		return true
+	})
+}
+
+// eachLineWhile is eachLine that stops at the first line that visit does not take, and returns that line's offset.
+func eachLineWhile(path string, offset int64, visit func(line string) (taken bool)) (next int64, err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		if err = unlessMissing(err); err == nil && offset > 0 {
@@ -101,8 +108,8 @@ func eachLine(path string, offset int64, visit func(line string)) (next int64, e
 	if end < offset {
 		return offset, ErrShrunk
 	}
-	for part := int64(256 << 10); offset < end; {
-		data := make([]byte, min(part, end-offset))
+	for block := int64(256 << 10); offset < end; {
+		data := make([]byte, min(block, end-offset))
 		n, err := f.ReadAt(data, offset)
 		if errors.Is(err, io.EOF) {
 			end = offset + int64(n)
@@ -114,30 +121,16 @@ func eachLine(path string, offset int64, visit func(line string)) (next int64, e
 			text = text[:strings.LastIndexByte(text, '\n')+1]
 		}
 		if text == "" {
-			part *= 2 // for a line that is longer
+			block *= 2 // for a line that is longer
 		}
 		for line := range strings.Lines(text) {
-			visit(line)
+			if !visit(line) {
+				return offset, nil
+			}
+			offset += int64(len(line))
 		}
-		offset += int64(len(text))
 	}
 	return offset, nil
-}
-
-// countLines returns how many lines a file has, or fewer if it cannot be read.
-func countLines(path string) (lines int) {
-	f, err := os.Open(path)
-	if err != nil {
-		return 0
-	}
-	defer f.Close()
-	part := make([]byte, 32<<10)
-	for err == nil {
-		var n int
-		n, err = f.Read(part)
-		lines += bytes.Count(part[:n], []byte("\n"))
-	}
-	return lines + 1 // the last may be unfinished
 }
 
 // blankLine stands where a line of JSON was erased. Every reader passes over it.

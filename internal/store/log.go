@@ -34,7 +34,7 @@ func (s Session) LogSize() int64 { return size(s.logPath()) }
 func (s Session) Log() Log { return Log{s.ID, modified(s.logPath()), s.LogSize()} }
 
 // Steps returns a session's steps, numbered by line. No log gives none.
-// Prefer LeanSteps, which takes half the memory.
+// Prefer Parts, whose memory does not grow with the log.
 func (s Session) Steps() ([]session.Step, error) {
 	steps, _, err := s.StepsFrom(1, math.MaxInt)
 	return steps, err
@@ -50,35 +50,6 @@ func (s Session) StepsFrom(first, most int) (steps []session.Step, total int, er
 		}
 	})
 	return steps, total, err
-}
-
-// LeanSteps is Steps as [session.ParseLean] gives them.
-func (s Session) LeanSteps() ([]session.Step, error) {
-	steps := make([]session.Step, 0, countLines(s.logPath()))
-	_, err := eachLine(s.logPath(), 0, func(line string) {
-		step := session.ParseLean(line, s.store.dialects)
-		step.N = len(steps) + 1
-		steps = append(steps, step)
-	})
-	return steps, err
-}
-
-// StepsWanted is LeanSteps for a search: of each run of calls whose lines it does not want, it gives only the outline of the first.
-func (s Session) StepsWanted(wanted func(line string) bool) (steps []session.Step, err error) {
-	n, inRun := 0, false
-	_, err = eachLine(s.logPath(), 0, func(line string) {
-		n++
-		step, isOutline := session.Outline(line)
-		if isOutline = isOutline && !wanted(line); !isOutline {
-			step = session.ParseLean(line, s.store.dialects)
-		}
-		if !isOutline || !inRun {
-			step.N = n
-			steps = append(steps, step)
-		}
-		inRun = isOutline
-	})
-	return steps, err
 }
 
 // LogHolds reports whether test passes on the session's log, or it cannot be read.

@@ -9,6 +9,7 @@ import (
 
 	"retro/internal/session"
 	"retro/internal/sim/simtest"
+	"retro/internal/store"
 )
 
 func TestALongLogIsReadWholeThoughInParts(t *testing.T) {
@@ -53,8 +54,9 @@ func TestLeanStepsLackOnlyWhatWasRead(t *testing.T) {
 	s.Reject("Read", struct{}{}, "File does not exist.")
 	simtest.Work(s)
 
-	lean, err := h.Store().Session("s").LeanSteps()
+	part, err := h.Store().Session("s").PartAfter(store.Part{}, nil)
 	simtest.Must(t, err)
+	lean := part.Steps
 	if lean[0].Out != lean[1].Out || lean[1].Out == lean[2].Out || lean[0].Out == "one" {
 		t.Errorf("the outputs one, one and two have the checksums %q, %q and %q", lean[0].Out, lean[1].Out, lean[2].Out)
 	}

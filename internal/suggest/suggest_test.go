@@ -52,7 +52,7 @@ func suggestion(t *testing.T, sessions ...steps) (spec rule.Spec, scope string) 
 		for i := range work {
 			work[i].N, work[i].Time = i+1, time.Date(2026, 1, 1+day, 0, 0, i, 0, time.UTC)
 		}
-		stored, _ := json.Marshal(digest.Of(fmt.Sprint("s", day), work, 0))
+		stored, _ := json.Marshal(digest.Of(fmt.Sprint("s", day), work))
 		if err := json.Unmarshal(stored, &digests[day]); err != nil {
 			t.Fatal(err)
 		}

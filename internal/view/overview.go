@@ -19,51 +19,109 @@ var details = [...]detail{
 	{text: 1500, reply: 600, input: 200, output: 0, failure: 240},
 }
 
-// Overview returns all the steps if they fit the budget with their output
-// trimmed. Otherwise it leaves out steps, those of least worth first and from the
-// middle outwards. Each run of missing steps becomes a gap. A step with the
-// person's words is kept whatever the budget: see [Part].
-func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []Step {
-	views, sizes := make([]Step, len(steps)), make([]int, len(steps))
-	var total int
-	for _, d := range details {
-		total = len("[]")
-		afterFailure := map[string]bool{} // whether each agent's last call failed or is evidence
-		for i, s := range steps {
-			d := d
+// An Overview gathers a session's work for an analyst. It keeps of each step
+// only what could be shown, so a long session may be added part by part. The zero value is empty.
+type Overview struct {
+	worths       []int
+	layouts      [len(details)]layout
+	afterFailure map[string]bool // whether each agent's last call failed or is evidence
+}
+
+// A layout is the steps at one detail. All but the least detailed stop once no result could hold them.
+type layout struct {
+	steps []Step
+	sizes []int // with a comma each
+	total int
+}
+
+// Len is how many steps it has.
+func (o *Overview) Len() int { return len(o.worths) }
+
+// Add takes the next steps. isEvidence tells those that signals point at.
+func (o *Overview) Add(steps []session.Step, isEvidence func(n int) bool) {
+	if o.afterFailure == nil {
+		o.afterFailure = map[string]bool{}
+	}
+	for _, s := range steps {
+		o.worths = append(o.worths, worth(s, isEvidence(s.N)))
+		if !o.afterFailure[s.AgentID] {
+			s.Said = "" // the agent's words are worth their space only after a failure
+		}
+		if s.Kind == session.Call && s.Outcome != session.Unknown {
+			o.afterFailure[s.AgentID] = s.Outcome != session.Succeeded || isEvidence(s.N)
+		}
+		for i, d := range details {
 			if isEvidence(s.N) {
 				d.output = d.failure // the output of a successful call may hold a hidden failure
 			}
-			if !afterFailure[s.AgentID] {
-				s.Said = "" // the agent's words are worth their space only after a failure
+			if l := &o.layouts[i]; l.total <= MaxResult || i == len(details)-1 {
+				l.add(render(s, d))
 			}
-			if s.Kind == session.Call && s.Outcome != session.Unknown {
-				afterFailure[s.AgentID] = s.Outcome != session.Succeeded || isEvidence(s.N)
-			}
-			views[i] = render(s, d)
-			sizes[i] = Size(views[i]) + 1
-			total += sizes[i]
 		}
-		if total <= budget {
-			return views
+	}
+}
+
+func (l *layout) add(v Step) {
+	v.Input = strings.Clone(v.Input) // or a path would keep alive the edit that it was cut from
+	size := Size(v) + len(",")
+	l.steps, l.sizes, l.total = append(l.steps, v), append(l.sizes, size), l.total+size
+}
+
+func (o *Overview) briefest() *layout { return &o.layouts[len(details)-1] }
+
+// Cut drops the later steps if the person's words alone exceed the budget, and
+// returns the number of the first that it dropped. The words that stay take half
+// of the budget, so that there is room for what they were about, but the first always stay.
+func (o *Overview) Cut(budget int) (next int, wasCut bool) {
+	total, keep, isFirst := len("[]")+gapSize, 0, true
+	for i, worth := range o.worths {
+		if worth != typed {
+			continue
+		}
+		total += o.briefest().sizes[i] + gapSize
+		if keep == 0 && !isFirst && total > budget/2 {
+			keep = i
+		}
+		isFirst = false
+	}
+	if total <= budget || keep == 0 {
+		return 0, false
+	}
+	o.worths = o.worths[:keep]
+	return o.briefest().steps[keep].N, true
+}
+
+// Within returns all the steps if they fit the budget with their output
+// trimmed. Otherwise it leaves out steps, those of least worth first and from the
+// middle outwards. Each run of missing steps becomes a gap. A step with the
+// person's words is kept whatever the budget: see [Overview.Cut].
+func (o *Overview) Within(budget int) []Step {
+	n, total := o.Len(), 0
+	for _, l := range o.layouts {
+		total = len("[]")
+		for _, size := range First(l.sizes, n) {
+			total += size
+		}
+		if total <= budget && len(l.steps) >= n {
+			return First(l.steps, n)
 		}
 	}
 
-	dropped := make([]bool, len(steps))
-	for _, i := range dropOrder(steps, isEvidence) {
+	dropped := make([]bool, n)
+	for _, i := range o.dropOrder() {
 		if total <= budget {
 			break
 		}
 		dropped[i] = true
-		total += gapSize - sizes[i]
+		total += gapSize - o.briefest().sizes[i]
 		for _, neighbour := range [...]int{i - 1, i + 1} {
-			if neighbour >= 0 && neighbour < len(steps) && dropped[neighbour] {
+			if neighbour >= 0 && neighbour < n && dropped[neighbour] {
 				total -= gapSize // the gaps merge
 			}
 		}
 	}
 	kept := []Step{}
-	for i, v := range views {
+	for i, v := range o.briefest().steps[:n] {
 		switch {
 		case !dropped[i]:
 			kept = append(kept, v)
@@ -74,28 +132,6 @@ func Overview(steps []session.Step, budget int, isEvidence func(n int) bool) []S
 		}
 	}
 	return kept
-}
-
-// Part returns how many of the steps, from the first, one [Overview] can cover.
-// That is all of them unless the person's words alone exceed the budget. Then
-// the words get half of it, so that there is room for what they were about, but
-// a part always has the first of them.
-func Part(steps []session.Step, budget int) int {
-	total, part := len("[]")+gapSize, 0
-	for i, s := range steps {
-		if !isTyped(s) {
-			continue
-		}
-		isFirst := total == len("[]")+gapSize
-		total += Size(render(s, details[len(details)-1])) + len(",") + gapSize
-		if part == 0 && !isFirst && total > budget/2 {
-			part = i
-		}
-	}
-	if total <= budget || part == 0 {
-		return len(steps)
-	}
-	return part
 }
 
 // isTyped reports whether a step holds the person's own words: a prompt, a
@@ -114,10 +150,13 @@ const (
 	replied
 	notable // a failure, a plan or a question
 	evidence
+	typed // by the person, and never left out
 )
 
 func worth(s session.Step, isEvidence bool) int {
 	switch {
+	case isTyped(s):
+		return typed
 	case isEvidence:
 		return evidence
 	case s.Kind == session.Reply:
@@ -130,15 +169,14 @@ func worth(s session.Step, isEvidence bool) int {
 	return passed
 }
 
-// dropOrder returns the indexes of the steps that Overview may leave out, in the order that it does.
-func dropOrder(steps []session.Step, isEvidence func(n int) bool) (order []int) {
-	worths := make([]int, len(steps))
-	for i, s := range steps {
-		if !isTyped(s) {
-			order, worths[i] = append(order, i), worth(s, isEvidence(s.N))
+// dropOrder returns the indexes of the steps that Within may leave out, in the order that it does.
+func (o *Overview) dropOrder() (order []int) {
+	for i, worth := range o.worths {
+		if worth != typed {
+			order = append(order, i)
 		}
 	}
-	fromMiddle := func(i int) int { return max(2*i-len(steps), len(steps)-2*i) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(worths[a]-worths[b], fromMiddle(a)-fromMiddle(b)) })
+	fromMiddle := func(i int) int { return max(2*i-o.Len(), o.Len()-2*i) }
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(o.worths[a]-o.worths[b], fromMiddle(a)-fromMiddle(b)) })
 	return order
 }

@@ -140,8 +140,27 @@ func fold(found []finding) []Loss {
 		l.Name, l.Example = session.Brief(f.name, maxName), f.example()
 		l.Cost.Seconds = math.Round(l.Cost.Seconds)
 	}
+	return mostFrequent(losses)
+}
+
+func mostFrequent(losses []Loss) []Loss {
 	slices.SortStableFunc(losses, func(a, b Loss) int { return b.Count - a.Count })
 	return losses[:min(len(losses), maxLosses)]
+}
+
+// Join returns the losses of two runs of one session's work, with each habit once.
+func Join(earlier, later []Loss) []Loss {
+	losses := slices.Clone(earlier)
+	for _, more := range later {
+		i := slices.IndexFunc(losses, func(l Loss) bool { return l.Kind == more.Kind && l.Key == more.Key })
+		if i < 0 {
+			losses = append(losses, more)
+			continue
+		}
+		l := &losses[i]
+		l.Count, l.Size, l.Cost, l.Time = l.Count+more.Count, l.Size+more.Size, l.Cost.Plus(more.Cost), more.Time
+	}
+	return mostFrequent(losses)
 }
 
 func (f finding) example() string {

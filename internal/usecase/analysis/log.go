@@ -12,26 +12,16 @@ import (
 	"retro/internal/workspace"
 )
 
-// A Log is a logged session, as it was read.
+// A Log is a logged session.
 type Log struct {
-	ID    store.ID
-	Info  store.Info
-	Steps []session.Step // lean: see [session.ParseLean]
+	store.Session
+	Info store.Info
 }
 
 var errNoLog = errors.New("there is no log")
 
-// OpenLog reads the session that a tool's argument names. Its errors are worded for the agent.
-func OpenLog(ws workspace.Workspace, sessionID string) (Log, error) {
-	log, err := findLog(ws, sessionID)
-	if err == nil {
-		log.Steps, err = ws.Store.Session(log.ID).LeanSteps()
-	}
-	return log, err
-}
-
-// findLog is OpenLog without the steps.
-func findLog(ws workspace.Workspace, sessionID string) (Log, error) {
+// FindLog finds the session that a tool's argument names. Its errors are worded for the agent.
+func FindLog(ws workspace.Workspace, sessionID string) (Log, error) {
 	id, err := store.ParseID(sessionID)
 	if err != nil {
 		return Log{}, fmt.Errorf("session: %w", err)
@@ -46,24 +36,29 @@ func findLog(ws workspace.Workspace, sessionID string) (Log, error) {
 	case !files.HasLog():
 		return Log{}, fmt.Errorf("%w of session %q: use a whole id from get_batch_snapshot", errNoLog, id)
 	}
-	return Log{ID: id, Info: info}, nil
+	return Log{Session: files, Info: info}, nil
 }
 
-// transcribed returns a session's steps as an import would number them, or none. It writes nothing.
-func transcribed(ctx context.Context, ws workspace.Workspace, id store.ID) (steps []session.Step, err error) {
+// transcribed is [store.Session.StepsFrom] for a session's steps as an import would number them. It writes nothing.
+func transcribed(ctx context.Context, ws workspace.Workspace, id store.ID, first, most int) (steps []session.Step, total int, err error) {
 	for _, scope := range [...]history.Scope{{Root: ws.Root}, {Root: ws.Root, All: true}} {
 		listing, err := ws.History().List(scope)
 		if err == nil {
 			err = listing.Read(ctx, []store.ID{id}, func(s history.Session) error {
-				steps = s.Steps
+				for _, step := range s.Steps {
+					if step.N >= first && len(steps) < most {
+						steps = append(steps, step)
+					}
+				}
+				total = s.End
 				return nil
 			})
 		}
-		if err != nil || steps != nil {
-			return steps, err
+		if err != nil || total > 0 {
+			return steps, total, err
 		}
 	}
-	return nil, nil
+	return nil, 0, nil
 }
 
 // Signals finds the friction in some of a session's work.

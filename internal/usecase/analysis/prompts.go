@@ -45,12 +45,7 @@ func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 	recent.MoreAsks = len(asks) - len(recent.Asks)
 	room := budget - view.Size(recent)
 	for i := len(digests) - 1; i >= 0 && room > 0; i-- {
-		steps, _ := ws.Store.Session(store.ID(digests[i].ID)).LeanSteps() // what cannot be read counts as omitted
-		for _, step := range slices.Backward(session.GatherWork(steps, 0)) {
-			if step.Kind != session.Prompt {
-				continue
-			}
-			typed := TypedPrompt{digests[i].ID, step.N, session.Brief(step.Text, 400)}
+		for _, typed := range slices.Backward(promptsOf(ws.Store.Session(store.ID(digests[i].ID)))) {
 			room -= view.Size(typed) + 1
 			if room >= 0 {
 				recent.Prompts, recent.Omitted = append(recent.Prompts, typed), max(recent.Omitted-1, 0)
@@ -58,4 +53,16 @@ func ReadPrompts(ws workspace.Workspace) (RecentPrompts, error) {
 		}
 	}
 	return recent, nil
+}
+
+// promptsOf returns the prompts in a session's work. Those that cannot be read count as omitted.
+func promptsOf(log store.Session) (typed []TypedPrompt) {
+	for part := range log.Parts() {
+		for _, step := range session.GatherWork(part.Steps, 0) {
+			if step.Kind == session.Prompt {
+				typed = append(typed, TypedPrompt{string(log.ID), step.N, session.Brief(step.Text, 400)})
+			}
+		}
+	}
+	return typed
 }

@@ -8,6 +8,7 @@ import (
 
 	"retro/internal/chronicle"
 	"retro/internal/friction"
+	"retro/internal/history"
 	"retro/internal/project"
 	"retro/internal/prompts"
 	"retro/internal/queue"
@@ -41,12 +42,12 @@ func Read(ctx context.Context, ws workspace.Workspace, sessionID string, from, t
 	if from != 0 || to != 0 {
 		return readRange(ctx, ws, sessionID, from, to)
 	}
-	log, err := OpenLog(ws, sessionID)
+	log, err := FindLog(ws, sessionID)
 	if errors.Is(err, errNoLog) {
-		if all, readErr := transcribed(ctx, ws, store.ID(sessionID)); readErr != nil {
+		if _, total, readErr := transcribed(ctx, ws, store.ID(sessionID), 1, 0); readErr != nil {
 			err = readErr
-		} else if len(all) > 0 {
-			err = fmt.Errorf("session %s was never imported, so it has no analyst's view: pass from and to, within 1 to %d", sessionID, len(all))
+		} else if total > 0 {
+			err = fmt.Errorf("session %s was never imported, so it has no analyst's view: pass from and to, within 1 to %d", sessionID, total)
 		}
 	}
 	if err != nil {
@@ -58,16 +59,16 @@ func Read(ctx context.Context, ws workspace.Workspace, sessionID string, from, t
 // readRange keeps no more of a log than one page can show.
 func readRange(ctx context.Context, ws workspace.Workspace, sessionID string, from, to int) (Steps, error) {
 	first := max(from, 1)
-	log, err := findLog(ws, sessionID)
+	log, err := FindLog(ws, sessionID)
 	var steps []session.Step
 	total := 0
 	if err == nil {
-		steps, total, err = ws.Store.Session(log.ID).StepsFrom(first, maxPage)
+		steps, total, err = log.StepsFrom(first, maxPage)
 	}
 	if errors.Is(err, errNoLog) || err == nil && log.Info.Origin == store.Imported && (to == 0 || to > total) {
-		if all, readErr := transcribed(ctx, ws, store.ID(sessionID)); readErr != nil || len(all) > total {
-			rest := all[min(first-1+len(steps), len(all)):]
-			steps, total, err = append(steps, view.First(rest, maxPage-len(steps))...), len(all), readErr
+		rest, all, readErr := transcribed(ctx, ws, store.ID(sessionID), first+len(steps), maxPage-len(steps))
+		if readErr != nil || all > total {
+			steps, total, err = append(steps, rest...), all, readErr
 		}
 	}
 	if err != nil {
@@ -93,43 +94,69 @@ func wholeView(ws workspace.Workspace, log Log, claim bool) (Steps, error) {
 	if err != nil {
 		return Steps{}, err
 	}
-	ws.History().RecoverSaid(log.Info, log.Steps)
-	after := progress.Of(log.ID).Analysed
-	work := session.GatherWork(log.Steps, after) // which moves nothing if there is none
-	if len(work) == 0 {
-		v, _ := overview(ws, log, session.GatherWork(log.Steps, 0), 0)
+	said, after := ws.History().RecoverSaid(log.Info), progress.Of(log.ID).Analysed
+	work, err := study(ws, log, said, after)
+	isNew := work.steps.Len() > 0
+	if err == nil && !isNew && after > 0 {
+		work, err = study(ws, log, said, 0)
+	}
+	if err != nil {
+		return Steps{}, err
+	}
+	v, upto := work.overview(ws, log)
+	if !isNew {
 		return v, nil
 	}
-	v, upto := overview(ws, log, work, after)
-	err = ws.Store.Session(log.ID).MarkViewed(upto)
+	err = log.MarkViewed(upto)
 	if claim && err == nil {
 		// A try counts against the whole log, so that only its growth ends a setting aside.
-		err = q.Claim(log.ID, ws.Root, len(log.Steps), ws.Now())
+		err = q.Claim(log.ID, ws.Root, work.total, ws.Now())
 	}
 	return v, err
 }
 
-// overview shows the work that follows step after, as far as step upto. That is
-// the end of the log, unless the person's words in it are too many for one view.
-func overview(ws workspace.Workspace, log Log, work []session.Step, after int) (v Steps, upto int) {
-	budget := min(ws.Settings.MaxInput, view.MaxResult)
-	signals := Signals(ws, log.Info, work)
-	v = Steps{Notice: dataNotice, Total: len(log.Steps), Chronicle: chronicles.Latest(chronicles.Events(log.ID, log.Info), budget/8), Steps: []view.Step{}}
-	v.Prompt = view.Fit(prompts.For(project.Checkout(ws.WorkDir), ws.Settings).Load(prompts.Extract).Text, budget*2/5)
-	v.Known, v.Signals = known(ws, budget), strongest(signals, budget/6)
-	if after > 0 {
-		v.Steps = append(v.Steps, view.Step{N: 1, Kind: view.Gap, Omitted: after, Text: "analysed before"})
+// studied is what a view needs of the work that follows step after in a log of total steps.
+type studied struct {
+	after, total int
+	signals      []friction.Signal
+	steps        *view.Overview
+}
+
+func study(ws workspace.Workspace, log Log, said history.Said, after int) (studied, error) {
+	s := studied{after: after, steps: new(view.Overview)}
+	for part, err := range log.Parts() {
+		if err != nil {
+			return s, err
+		}
+		work := session.GatherWork(part.Steps, after)
+		said.CopyTo(work)
+		signals := Signals(ws, log.Info, work)
+		s.steps.Add(work, inSignals(signals))
+		s.signals, s.total = append(s.signals, signals...), part.End
 	}
-	upto = len(log.Steps)
+	return s, nil
+}
+
+// overview shows the work as far as step upto. That is the end of the log,
+// unless the person's words in it are too many for one view.
+func (s studied) overview(ws workspace.Workspace, log Log) (v Steps, upto int) {
+	budget := min(ws.Settings.MaxInput, view.MaxResult)
+	v = Steps{Notice: dataNotice, Total: s.total, Chronicle: chronicles.Latest(chronicles.Events(log.ID, log.Info), budget/8), Steps: []view.Step{}}
+	v.Prompt = view.Fit(prompts.For(project.Checkout(ws.WorkDir), ws.Settings).Load(prompts.Extract).Text, budget*2/5)
+	v.Known, v.Signals = known(ws, budget), strongest(s.signals, budget/6)
+	if s.after > 0 {
+		v.Steps = append(v.Steps, view.Step{N: 1, Kind: view.Gap, Omitted: s.after, Text: "analysed before"})
+	}
+	upto = s.total
 	var rest []view.Step
-	if part := view.Part(work, budget-view.Size(v)); part < len(work) {
-		work, upto = work[:part], work[part].N-1
-		signals = slices.DeleteFunc(signals, func(s friction.Signal) bool { return s.From > upto })
+	if next, wasCut := s.steps.Cut(budget - view.Size(v)); wasCut {
+		upto = next - 1
+		signals := slices.DeleteFunc(s.signals, func(signal friction.Signal) bool { return signal.From > upto })
 		v.Signals = strongest(signals, view.Size(v.Signals))
-		rest = []view.Step{{N: upto + 1, Kind: view.Gap, Omitted: len(log.Steps) - upto, Text: "left for the next analyst"}}
+		rest = []view.Step{{N: next, Kind: view.Gap, Omitted: s.total - upto, Text: "left for the next analyst"}}
 		budget -= view.Size(rest)
 	}
-	v.Steps = slices.Concat(v.Steps, view.Overview(work, budget-view.Size(v), inSignals(signals)), rest)
+	v.Steps = slices.Concat(v.Steps, s.steps.Within(budget-view.Size(v)), rest)
 	return v, upto
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"retro/internal/friction"
 	"retro/internal/gitinfo"
@@ -57,7 +58,7 @@ func Record(ws workspace.Workspace, sessionID string, reports []Report) (Recorde
 	if len(reports) > maxReports {
 		return Recorded{}, fmt.Errorf("there are %d lessons, but one call takes at most %d", len(reports), maxReports)
 	}
-	logs := evidenceLogs{ws, map[string][]session.Step{}}
+	logs := evidenceLogs{ws, map[string][]citable{}}
 	endsPrompts := store.ID(sessionID) == queue.Prompts && len(reports) == 0
 	if _, err := logs.steps(sessionID); err != nil && !endsPrompts {
 		return Recorded{}, err
@@ -186,22 +187,38 @@ func (r Report) draft() (lesson.Lesson, error) {
 // evidenceLogs checks evidence against the logs, reading each once.
 type evidenceLogs struct {
 	ws   workspace.Workspace
-	read map[string][]session.Step
+	read map[string][]citable
 }
 
-func (e evidenceLogs) steps(sessionID string) ([]session.Step, error) {
+// A citable is the little that evidence needs of a step.
+type citable struct {
+	isWork bool
+	at     time.Time
+}
+
+func (e evidenceLogs) steps(sessionID string) ([]citable, error) {
 	if steps, ok := e.read[sessionID]; ok {
 		return steps, nil
 	}
-	log, err := analysis.OpenLog(e.ws, sessionID)
+	log, err := analysis.FindLog(e.ws, sessionID)
 	if err != nil {
 		return nil, err
 	}
 	if other := log.Info.Project; other != "" && other != e.ws.Root {
 		return nil, fmt.Errorf("session %s belongs to %s, not to this project", log.ID, other)
 	}
-	e.read[sessionID] = log.Steps
-	return log.Steps, nil
+	var steps []citable
+	for part, err := range log.Parts() {
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, make([]citable, len(part.Steps))...)
+		for _, step := range session.GatherWork(part.Steps, 0) {
+			steps[step.N-1] = citable{isWork: true, at: step.Time}
+		}
+	}
+	e.read[sessionID] = steps
+	return steps, nil
 }
 
 func (e evidenceLogs) sightings(evidence []friction.Evidence) (seen []lesson.Sighting, err error) {
@@ -214,11 +231,12 @@ func (e evidenceLogs) sightings(evidence []friction.Evidence) (seen []lesson.Sig
 		if from < 1 || to < from || to > len(steps) {
 			return nil, fmt.Errorf("steps [%d, %d] is not a range of session %s, which has steps 1 to %d", from, to, cited.Session, len(steps))
 		}
-		first, found := session.FirstWork(steps[:to], from-1)
-		if !found {
+		steps = steps[from-1 : to]
+		first := slices.IndexFunc(steps, func(s citable) bool { return s.isWork })
+		if first < 0 {
 			return nil, fmt.Errorf("steps [%d, %d] of session %s are a retro or unreadable, not work", from, to, cited.Session)
 		}
-		seen = append(seen, lesson.Sighting{Evidence: cited, At: first.Time})
+		seen = append(seen, lesson.Sighting{Evidence: cited, At: steps[first].at})
 	}
 	return seen, nil
 }

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"retro/internal/digest"
 	"retro/internal/project"
 	"retro/internal/queue"
 	"retro/internal/store"
@@ -131,22 +130,21 @@ func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error
 	if wanted, err := sw.isWantedElsewhere(ctx, root, log.ID, age); wanted || err != nil {
 		return sw.once(err)
 	}
-	files := sw.ws.Store.Session(log.ID)
-	info, infoErr := files.Info()
-	steps, err := files.Steps()
+	info, infoErr := sw.ws.Store.Session(log.ID).Info()
+	unanalysed, err := sw.ws.History().Digest(log.ID, progress.Analysed)
 	if err := errors.Join(infoErr, err); err != nil {
 		return err
 	}
-	if days <= float64(unanalysedGrace*p.Days) && digest.Of(string(log.ID), steps, progress.Analysed).Signals > 0 {
+	if days <= float64(unanalysedGrace*p.Days) && unanalysed.Signals > 0 {
 		return nil
 	}
 	if progress.Waits { // first, so that a kill leaves no session waiting without its log
-		if err := sw.expire(progress.Worthy, len(steps)); err != nil {
+		if err := sw.expire(progress.Worthy, unanalysed.Steps); err != nil {
 			return sw.once(err)
 		}
 	}
 	sw.retired = true
-	return sw.ws.History().Retire(log, info, steps)
+	return sw.ws.History().Retire(log, info)
 }
 
 func (sw *sweep) expire(worthy store.Entry, steps int) error {

@@ -33,8 +33,8 @@ func readMember(ws workspace.Workspace, progress *queue.Progress, whole *digest.
 			return m, nil
 		}
 	}
-	steps, err := ws.Store.Session(m.queued.ID).LeanSteps()
-	m.Digest = new(digest.Gather(string(m.queued.ID), steps, m.after))
+	d, err := ws.History().Digest(m.queued.ID, m.after)
+	m.Digest = &d
 	if m.LastWork == 0 { // its log is gone, or it has only asked for this retro
 		m.Began = cmp.Or(m.queued.Time, ws.Now())
 		m.Ended = m.Began
@@ -81,38 +81,48 @@ type FailedCall struct {
 
 // report returns all that a snapshot may say of a member: see trimmed.
 func report(ws workspace.Workspace, m member, current store.ID) SessionReport {
-	const maxFailed = 4
 	// These were read a moment ago, and the counts stand without them.
 	files := ws.Store.Session(store.ID(m.ID))
 	info, _ := files.Info()
 	info.Chronicle = chronicle.Follow(info.Chronicle, ws.Host.ChronicleDir(ws.Root), m.ID)
-	steps, _ := files.LeanSteps()
-	work := session.GatherWork(steps[:min(len(steps), m.Steps)], m.after)
-	tally := session.Count(work)
 	r := SessionReport{
-		ID: m.ID, IsCurrent: files.ID == current, Started: view.Time(m.Began), Reasons: cmp.Or(tally.Reasons(), m.queued.Reasons),
-		From: min(m.after, m.upto()) + 1, To: m.upto(),
+		ID: m.ID, IsCurrent: files.ID == current, Started: view.Time(m.Began), From: min(m.after, m.upto()) + 1, To: m.upto(),
 		Edits: m.Edits, Writes: m.Writes, BashCalls: m.ShellCalls, Failures: m.Failures, Refusals: m.Refusals,
-		Task: session.Task(work), Signals: analysis.Signals(ws, info, work), Chronicle: chronicles.Events(files.ID, info), FilesTouched: tally.Files,
+		Chronicle: chronicles.Events(files.ID, info),
 	}
+	var tally session.Tally
 	changes := map[string]int{}
-	for _, step := range work {
-		switch {
-		case step.ChangedFile():
-			for _, path := range step.Paths {
-				changes[path]++
-			}
-		case (step.Outcome.IsFailure() || step.Outcome.IsRefusal()) && len(r.FailedCalls) < maxFailed:
-			failed := FailedCall{
-				Step: step.N, Call: step.Describe(120), Error: cmp.Or(session.Brief(step.Err, 160), step.Outcome.Why()), By: string(step.StoppedBy),
-			}
-			if !slices.ContainsFunc(r.FailedCalls, func(f FailedCall) bool { return f.Call == failed.Call }) {
-				r.FailedCalls = append(r.FailedCalls, failed)
+	for part := range files.Parts() {
+		work := session.GatherWork(view.First(part.Steps, max(m.Steps-part.Before, 0)), m.after)
+		r.Task = cmp.Or(r.Task, session.Task(work))
+		r.Signals = append(r.Signals, analysis.Signals(ws, info, work)...)
+		for _, step := range work {
+			tally.Add(step)
+			r.addFailed(step)
+			if step.ChangedFile() {
+				for _, path := range step.Paths {
+					changes[path]++
+				}
 			}
 		}
 	}
+	r.Reasons, r.FilesTouched = cmp.Or(tally.Reasons(), m.queued.Reasons), tally.Files
 	slices.SortStableFunc(r.FilesTouched, func(a, b string) int { return changes[b] - changes[a] })
 	return r
+}
+
+// addFailed keeps a call that failed or was refused, if it is one of the first few that differ.
+func (r *SessionReport) addFailed(step session.Step) {
+	const maxFailed = 4
+	if !step.Outcome.IsFailure() && !step.Outcome.IsRefusal() || len(r.FailedCalls) == maxFailed {
+		return
+	}
+	failed := FailedCall{
+		Step: step.N, Call: step.Describe(120), Error: cmp.Or(session.Brief(step.Err, 160), step.Outcome.Why()), By: string(step.StoppedBy),
+	}
+	if !slices.ContainsFunc(r.FailedCalls, func(f FailedCall) bool { return f.Call == failed.Call }) {
+		r.FailedCalls = append(r.FailedCalls, failed)
+	}
 }
 
 // trimmed is the report with at most n of each of its lists.

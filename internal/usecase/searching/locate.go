@@ -52,8 +52,8 @@ func locate(ctx context.Context, listing *history.Listing, best []search.Hit[ori
 		for i, hits := range candidates {
 			for j := range hits {
 				if e := best[i].Examples[j]; e.Session == string(s.ID) {
-					hits[j].place(s.Steps, e)
-					if hits[j].Kind == search.Error && hits[j].Step > 0 {
+					hits[j].place(s.Part, e)
+					if hits[j].Kind == search.Error && hits[j].Step > s.Before {
 						failures = append(failures, &hits[j])
 					}
 				}
@@ -96,17 +96,17 @@ func (h Hit) help() int {
 	return min(h.Step, 1)
 }
 
-// place gives the hit its session and step, if the session has that step.
-func (h *Hit) place(steps []session.Step, e search.Example[origin]) {
+// place gives the hit its session and step, if the session has that step. It is given each part in turn.
+func (h *Hit) place(part store.Part, e search.Example[origin]) {
 	switch h.Kind {
 	case search.Lesson:
-		if e.Where.evidence <= len(steps) {
+		if e.Where.evidence <= part.End {
 			h.Step = e.Where.evidence
 		}
 	case search.Chronicle:
-		h.Step = stepAt(steps, e.Time)
+		h.Step = stepAt(part.Steps, e.Time, h.Step)
 	default:
-		h.Step = e.Where.step.in(steps)
+		h.Step = e.Where.step.in(part.Steps, h.Step)
 	}
 	if h.Step <= 0 {
 		h.Step = 0
@@ -127,8 +127,9 @@ func (h *Hit) addRecovery(incidents []friction.Incident) {
 	}
 }
 
-// in returns the number of the marked step, or 0. Of steps that are alike, it is the last that was not counted later.
-func (m mark) in(steps []session.Step) (n int) {
+// in returns the number of the marked step, or else n, which earlier steps gave.
+// Of steps that are alike, it is the last that was not counted later.
+func (m mark) in(steps []session.Step, n int) int {
 	for _, s := range steps {
 		if s.Kind == m.kind && s.ID == m.id && s.Time.Unix() == m.time && (n == 0 || s.N <= m.n) {
 			n = s.N
@@ -138,7 +139,8 @@ func (m mark) in(steps []session.Step) (n int) {
 }
 
 // stepAt returns the step that wrote to the chronicle in a minute, or else the last one by its end.
-func stepAt(steps []session.Step, at time.Time) (n int) {
+// n is what earlier steps gave.
+func stepAt(steps []session.Step, at time.Time, n int) int {
 	minute := at.Truncate(time.Minute)
 	for _, s := range steps {
 		if n > 0 && s.Time.Sub(minute) >= time.Minute {

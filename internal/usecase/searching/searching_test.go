@@ -140,7 +140,7 @@ func TestWhatMustNotAppear(t *testing.T) {
 			logs, err := h.Store().ListLogs()
 			simtest.Must(t, err)
 			for _, log := range logs {
-				simtest.Must(t, h.History().Retire(log, simtest.Info(t, h, string(log.ID)), simtest.Steps(t, h, string(log.ID))))
+				simtest.Must(t, h.History().Retire(log, simtest.Info(t, h, string(log.ID))))
 			}
 		},
 	} {

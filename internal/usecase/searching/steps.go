@@ -61,7 +61,7 @@ func (f *finder) addSessions(ctx context.Context, listing *history.Listing) erro
 }
 
 func (f *finder) addSession(s history.Session) {
-	for _, step := range searchable(s.Steps, s.ID == f.caller) {
+	for _, step := range searchable(s.Steps, s.ID == f.caller && !s.More) {
 		for _, t := range f.textsOf(step) {
 			t.Session, t.Time, t.Where = string(s.ID), step.Time, origin{project: s.Project, step: markOf(step)}
 			f.add(t)
