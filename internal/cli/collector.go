@@ -8,7 +8,7 @@ import (
 )
 
 // The heap may grow to heapBudget between collections, but always by at least leastGrowth percent.
-const heapBudget, leastGrowth = 60 << 20, 10
+const heapBudget, leastGrowth = 45 << 20, 10
 
 var pacing sync.Once
 

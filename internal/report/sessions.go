@@ -30,7 +30,7 @@ type row struct {
 	Total    int               `json:"total"`           // steps in the log
 	Timeline string            `json:"timeline"`
 	Signals  []friction.Signal `json:"signals"`
-	Steps    []step            `json:"steps"`
+	Steps    []step            `json:"-"`                 // see unclosed
 	Partial  bool              `json:"partial,omitempty"` // the page lacks some of a prompt, a command or an error
 
 	place    int                   // in the list

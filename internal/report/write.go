@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
@@ -33,31 +34,39 @@ var (
 func (p *Page) Write(out io.Writer) error {
 	hash := sha256.Sum256([]byte(pageJS))
 	page, err := template.New("page").Funcs(template.FuncMap{
-		"css":     func() template.CSS { return template.CSS(pageCSS) },
-		"js":      func() template.JS { return template.JS(pageJS) },
-		"jsHash":  func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
-		"count":   count,
-		"number":  number,
-		"sum":     sum,
-		"last":    func(weeks []week) week { return weeks[len(weeks)-1] },
-		"minutes": english.Minutes,
-		"tokens":  english.Tokens,
-		"seen":    rule.Seen,
-		"base":    filepath.Base,
-		"text":    func(text string) string { return clip.Middle(rule.Plain(text), 600) },
-		"split":   strings.Split,
-		"odd":     func(n int) bool { return n%2 == 1 },
-		"words":   func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
-		"day":     func(t time.Time) string { return t.In(p.Made.Location()).Format("2 Jan 2006") },
-		"parse":   session.ParseTime,
-		"percent": func(n, of int) int { return min(100*n/max(of, 1), 100) },
-		"minus":   func(a, b int) int { return a - b },
-		"rowOf":   func(e friction.Evidence) *row { return p.rows[e.Session] },
+		"css":      func() template.CSS { return template.CSS(pageCSS) },
+		"js":       func() template.JS { return template.JS(pageJS) },
+		"jsHash":   func() string { return base64.StdEncoding.EncodeToString(hash[:]) },
+		"count":    count,
+		"number":   number,
+		"sum":      sum,
+		"last":     func(weeks []week) week { return weeks[len(weeks)-1] },
+		"minutes":  english.Minutes,
+		"tokens":   english.Tokens,
+		"seen":     rule.Seen,
+		"base":     filepath.Base,
+		"text":     func(text string) string { return clip.Middle(rule.Plain(text), 600) },
+		"split":    strings.Split,
+		"odd":      func(n int) bool { return n%2 == 1 },
+		"words":    func(name any) string { return strings.ReplaceAll(fmt.Sprint(name), "_", " ") },
+		"day":      func(t time.Time) string { return t.In(p.Made.Location()).Format("2 Jan 2006") },
+		"parse":    session.ParseTime,
+		"percent":  func(n, of int) int { return min(100*n/max(of, 1), 100) },
+		"minus":    func(a, b int) int { return a - b },
+		"unclosed": unclosed,
+		"rowOf":    func(e friction.Evidence) *row { return p.rows[e.Session] },
 	}).Parse(pageHTML)
 	if err != nil {
 		return err
 	}
 	return page.Execute(out, p)
+}
+
+// unclosed is a row as JSON without the closing brace, so that the page can add its steps one
+// by one. As one value, the megabytes of a long session would be copied several times over.
+func unclosed(r *row) (template.JS, error) {
+	data, err := json.Marshal(r) // which escapes all that could end a script
+	return template.JS(strings.TrimSuffix(string(data), "}")), err
 }
 
 // number writes a count with commas between its thousands.

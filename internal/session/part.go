@@ -2,7 +2,7 @@ package session
 
 // MaxPart is the most steps of a log that are held and studied at once. Few
 // sessions have as many, and one that has is read in parts, so that memory stays flat.
-const MaxPart = 4000
+const MaxPart = 2000
 
 // PartEnd returns how many of the steps make one part, given that more follow.
 // No rule looks from one part into the next, so a part ends before a prompt if it

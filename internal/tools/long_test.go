@@ -20,7 +20,7 @@ import (
 
 // The long session has three parts. Its last three steps are a prompt, a failure and its fix.
 const (
-	longTurns, turnSteps = 90, 101
+	longTurns, turnSteps = 45, 101
 	longPrompts          = longTurns + 2
 	longFailure          = longTurns*turnSteps + 3
 	longTotal            = longFailure + 1
