@@ -26,7 +26,7 @@ func (a App) open(f scopeFlags) (workspace.Workspace, history.Scope, error) {
 		return workspace.Workspace{}, history.Scope{}, usageError("--all cannot be combined with --project or --transcripts")
 	}
 	// Reading makes much garbage and keeps little, so collecting less often is cheap in memory.
-	paceCollector(200)
+	paceCollector(400)
 	ws, err := a.workspace(f.project)
 	if err != nil {
 		return workspace.Workspace{}, history.Scope{}, err

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"runtime"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"retro/internal/config"
 	"retro/internal/digest"
 	"retro/internal/host"
+	"retro/internal/parallel"
 	"retro/internal/session"
 	"retro/internal/store"
 )
@@ -126,10 +126,10 @@ func (w *walk) logs(ctx context.Context, scope Scope, ids []store.ID, sources []
 	for _, s := range sources {
 		hasTranscript[s.id] = true
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	for next := range readAhead(ctx, ids, func(id store.ID) logReading { return w.logInScope(id, scope, hasTranscript[id]) }) {
-		r := <-next
+	for r := range parallel.Map(slices.Values(ids), func(id store.ID) logReading { return w.logInScope(id, scope, hasTranscript[id]) }) {
+		if ctx.Err() != nil {
+			break
+		}
 		if r.counts {
 			w.census.add(r.Project, string(r.ID), time.Time{})
 		}
@@ -204,11 +204,11 @@ func (w *walk) transcripts(ctx context.Context, sources []source, depth func(sou
 			others = append(others, s)
 		}
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	read := func(s source) reading { return reading{s, s.read(depth(s))} }
-	for next := range readAhead(ctx, append(live, others...), read) {
-		r := <-next
+	for r := range parallel.Map(slices.Values(append(live, others...)), read) {
+		if ctx.Err() != nil {
+			break
+		}
 		if !r.forgotten {
 			w.coverage.Skipped = append(w.coverage.Skipped, r.Skipped...)
 		}
@@ -281,23 +281,4 @@ func (s *Session) goOn(unlogged []session.Step, running int) {
 type reading struct {
 	source
 	host.Transcript
-}
-
-// readAhead reads a few sessions at once, and delivers them in order.
-func readAhead[Source, Result any](ctx context.Context, sources []Source, read func(Source) Result) <-chan chan Result {
-	const maxAhead = 4 // each holds a session in memory
-	queue := make(chan chan Result, min(runtime.GOMAXPROCS(0), maxAhead))
-	go func() {
-		defer close(queue)
-		for _, s := range sources {
-			result := make(chan Result, 1)
-			select {
-			case <-ctx.Done():
-				return
-			case queue <- result:
-				go func() { result <- read(s) }()
-			}
-		}
-	}()
-	return queue
 }

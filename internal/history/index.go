@@ -1,13 +1,13 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"maps"
 	"slices"
 	"sync"
 
 	"retro/internal/digest"
+	"retro/internal/parallel"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/store/cache"
@@ -122,8 +122,8 @@ func (h History) addLogs(x *index, root string, logs []store.Log) {
 		d.Project, d.Imported = info.Project, info.Imported
 		return entry{d, log.Size}
 	}
-	for next := range readAhead(context.Background(), logs, read) {
-		switch e := <-next; e.Project {
+	for e := range parallel.Map(slices.Values(logs), read) {
+		switch e.Project {
 		case "":
 		case root:
 			x.Entries = append(x.Entries, e)

@@ -5,14 +5,13 @@ import (
 	"context"
 	"io"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"retro/internal/capture"
 	"retro/internal/host"
+	"retro/internal/parallel"
 	"retro/internal/store"
 )
 
@@ -82,7 +81,7 @@ func (h History) List(scope Scope) (*Listing, error) {
 		s.all = append(s.all, Listed{ID: id, hasLog: true})
 	}
 	var enabled sync.Map // by folder and project
-	inParallel(len(s.all), func(i int) { s.describe(&s.all[i], &enabled) })
+	parallel.Each(len(s.all), func(i int) { s.describe(&s.all[i], &enabled) })
 	s.all = slices.DeleteFunc(s.all, func(l Listed) bool { return l.source == nil && !scope.covers(l.Project) })
 	return s, nil
 }
@@ -130,7 +129,7 @@ func (s *Listing) Sessions(since time.Time) []Listed {
 func (s *Listing) Sift(ctx context.Context, since time.Time, sieve Sieve, visit func(Session) error) error {
 	h := s.history
 	inLog, inTranscript := make([]bool, len(s.all)), make([]bool, len(s.all))
-	inParallel(len(s.all), func(i int) {
+	parallel.Each(len(s.all), func(i int) {
 		if l := s.all[i]; ctx.Err() == nil && !l.Ended.Before(since) {
 			inLog[i] = l.hasLog && h.Store.Session(l.ID).LogHolds(sieve.MayBeIn)
 			inTranscript[i] = l.source != nil && !l.live && l.source.mayHold(sieve.MayBeIn)
@@ -228,18 +227,4 @@ func (s *Listing) walk(ctx context.Context, chosen selection, visit func(Session
 		err = w.transcripts(ctx, chosen.sources, chosen.depth)
 	}
 	return w.coverage.Skipped, err
-}
-
-// inParallel calls job with each number below n, on every core.
-func inParallel(n int, job func(i int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				job(i)
-			}
-		})
-	}
-	workers.Wait()
 }

@@ -10,6 +10,7 @@ import (
 	"retro/internal/digest"
 	"retro/internal/friction"
 	"retro/internal/host"
+	"retro/internal/parallel"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/waste"
@@ -48,30 +49,33 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 		swept[store.ID(d.ID)] = d
 	}
 	h.skim = each == nil
-	var whole digest.Digest // of the session whose parts are being visited
-	coverage, err := h.Walk(ctx, scope, func(s Session) error {
-		work := session.GatherWork(s.Steps, 0)
+	var coverage Coverage
+	var err error
+	sessions := func(yield func(Session) bool) {
+		coverage, err = h.Walk(ctx, scope, func(s Session) error {
+			if !yield(s) {
+				return context.Canceled
+			}
+			return nil
+		})
+	}
+	var whole digest.Digest // of the session whose parts are coming
+	for s := range parallel.Map(sessions, h.study) {
 		if s.Before == 0 {
-			if d, ok := swept[s.ID]; ok && (len(work) == 0 || work[0].N > d.LastWork) { // and otherwise its steps are all there
+			if d, ok := swept[s.ID]; ok && (len(s.Work) == 0 || s.Work[0].N > d.LastWork) { // and otherwise its steps are all there
 				s.Earlier = d
 				t.Retired = append(t.Retired, d)
 			}
 			whole = s.Earlier
 		}
-		var report friction.Report
-		if each == nil {
-			report.Incidents = friction.Incidents(work)
-		} else {
-			report = friction.Find(work, h.Instructions(s.Visit(), work))
-			s.Work = work
-			each(s, report)
+		if each != nil {
+			each(s.Session, s.friction)
 		}
-		whole = whole.FollowedBy(digest.With(string(s.ID), work, report))
+		whole = whole.FollowedBy(s.digest)
 		if !s.More {
 			t.add(&whole, s.Visit())
 		}
-		return nil
-	})
+	}
 	t.Coverage = coverage
 	if retiredErr != nil {
 		t.Skipped = append(t.Skipped, host.SkipFile("the digests of swept sessions", retiredErr))
@@ -86,6 +90,24 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	t.rank(h, scope)
 	t.Invocations = t.invocations(h)
 	return t.Findings, err
+}
+
+// studied is a session, or a part of one, with what the rules make of its work.
+type studied struct {
+	Session
+	friction friction.Report
+	digest   digest.Digest
+}
+
+func (h History) study(s Session) studied {
+	s.Work = session.GatherWork(s.Steps, 0)
+	var report friction.Report
+	if h.skim {
+		report.Incidents = friction.Incidents(s.Work)
+	} else {
+		report = friction.Find(s.Work, h.Instructions(s.Visit(), s.Work))
+	}
+	return studied{s, report, digest.With(string(s.ID), s.Work, report)}
 }
 
 func (t *tally) add(d *digest.Digest, visit Visit) {

@@ -19,6 +19,7 @@ package rawjson
 import (
 	"errors"
 	"iter"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -133,6 +134,9 @@ func (v Value) Texts() (texts []string) {
 func (v Value) Int() int {
 	if v == "" || v.IsString() || v.IsTrue() {
 		return 0
+	}
+	if n, err := strconv.Atoi(string(v)); err == nil { // several times faster, and nearly every number is whole
+		return n
 	}
 	return int(gjson.Parse(string(v)).Int())
 }

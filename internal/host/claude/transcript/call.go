@@ -60,7 +60,7 @@ func (r *reader) call(rec *record, b block, said string, response *response) {
 	}
 	r.noteCall(&call.RawCall)
 	response.calls = append(response.calls, call.entry)
-	r.entries = append(r.entries, entry{ended: r.now, unanswered: true})
+	r.entries = append(r.entries, &entry{ended: r.now, unanswered: true})
 	r.calls[call.ID] = append(r.calls[call.ID], call)
 	if res, ok := r.early[b.id]; ok {
 		delete(r.early, b.id)
@@ -92,7 +92,7 @@ func (r *reader) end(id string, res result) {
 		call.acts = append(r.takeHeld(), call.acts...) // a subagent's reply is no step
 	}
 	if res.isError {
-		r.entries[call.entry] = r.entryOf(call, res.at)
+		*r.entries[call.entry] = r.entryOf(call, res.at)
 		return
 	}
 	success := claude.Result{Tool: call.Tool, Input: call.Input, Response: res.response}
@@ -105,7 +105,7 @@ func (r *reader) end(id string, res result) {
 		return
 	}
 	call.Outcome, call.Output = session.Succeeded, success.Output(r.transcript)
-	r.entries[call.entry] = r.entryOf(call, res.at)
+	*r.entries[call.entry] = r.entryOf(call, res.at)
 	for i, text := range success.Typed() {
 		r.addTyped(cmp.Or(res.record, call.ID)+"-"+strconv.Itoa(i), text)
 	}

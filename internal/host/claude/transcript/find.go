@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -101,7 +102,7 @@ func isSubagentFile(path string) bool { return strings.HasPrefix(filepath.Base(p
 // dated records, and none is of a session or a message as this host writes them.
 func peek(path string) (s host.Stored, isForeign bool) {
 	var isDated, isOwn bool
-	readRecords(path, 8<<10, 0, nil, func(r *record) bool {
+	readRecords(path, bufio.NewReaderSize(nil, 8<<10), 0, nil, func(r *record) bool {
 		s.ID, s.Dir, s.Began = cmp.Or(strings.Clone(r.sessionID), s.ID), strings.Clone(r.cwd), session.ParseTime(r.time)
 		isDated = isDated || r.time != ""
 		isOwn = isOwn || r.sessionID != "" || r.uuid != "" || r.cwd != "" || r.message != ""

@@ -46,7 +46,9 @@ func (l *Loaded) readFile(file string) {
 		return
 	}
 	defer f.Close()
-	in := bufio.NewReaderSize(f, 128<<10)
+	in, _ := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(in)
+	in.Reset(f)
 	for {
 		line, err := readLine(in)
 		if err != nil && !errors.Is(err, errTooLong) {

@@ -33,7 +33,7 @@ type reader struct {
 	*shared
 	agent     string // the subagent's type, if the records are a subagent's
 	version   string
-	entries   []entry
+	entries   []*entry
 	responses responses
 	start     string // the folder of the first record
 	turn      int
@@ -242,18 +242,18 @@ func (r *reader) addText(text session.RawText) {
 	if r.Wanted != nil && text.ID != "" && text.Kind != session.Context && !r.Wanted(text.Text) {
 		text.Text = "…" // its id tells it from other messages
 	}
-	r.entries = append(r.entries, entry{step: capture.Text(text), ended: text.Time})
+	r.entries = append(r.entries, &entry{step: capture.Text(text), ended: text.Time})
 }
 
 // finish returns the file's entries, with times that never go backwards, so
 // that merging them with another file's keeps their order.
-func (r *reader) finish() []entry {
+func (r *reader) finish() []*entry {
 	r.endTurn()
 	for _, calls := range r.calls {
 		r.leaveUnanswered(calls)
 	}
 	r.responses.share(r.entries)
-	r.entries = slices.DeleteFunc(r.entries, func(e entry) bool { return e.step.Kind == "" })
+	r.entries = slices.DeleteFunc(r.entries, func(e *entry) bool { return e.step.Kind == "" })
 	for i := 1; i < len(r.entries); i++ {
 		if previous := r.entries[i-1].ended; r.entries[i].ended.Before(previous) {
 			r.entries[i].ended = previous

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"retro/internal/host"
@@ -98,21 +99,25 @@ func (r *record) unattended() bool {
 
 var errTooLong = fmt.Errorf("the line is over the limit of %d MiB", host.MaxRecord>>20)
 
-// readRecords calls visit with each record of a file until it returns false.
+// buffers has large read buffers. A history has thousands of files, and a new one for each was a quarter of a scan's garbage.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 128<<10) }}
+
+// readRecords calls visit with each record of a file until it returns false. in is the buffer to use.
 // With a tail, it starts at the first whole line within that many bytes of the end.
 // passOver, if set, picks lines that are not parsed.
-func readRecords(path string, bufferSize int, tail int64, passOver func(line string) bool, visit func(*record) bool) (skipped []host.Skip) {
+func readRecords(path string, in *bufio.Reader, tail int64, passOver func(line string) bool, visit func(*record) bool) (skipped []host.Skip) {
 	f, err := os.Open(path)
 	if err != nil {
 		return []host.Skip{host.SkipFile(path, err)}
 	}
 	defer f.Close()
-	in := bufio.NewReaderSize(f, bufferSize)
+	in.Reset(f)
 	if tail > 0 {
 		if _, err := f.Seek(-tail, io.SeekEnd); err == nil { // a file shorter than the tail is read whole
 			_, _ = readLine(in) // drop the line that the seek landed in
 		}
 	}
+	var r record
 	for n, more := 1, true; more; n++ {
 		line, err := readLine(in)
 		switch {
@@ -120,7 +125,7 @@ func readRecords(path string, bufferSize int, tail int64, passOver func(line str
 			return skipped
 		case err == nil && passOver != nil && passOver(line):
 		case err == nil:
-			more, err = parseLine(strings.TrimPrefix(line, "\uFEFF"), visit)
+			more, err = r.parseLine(strings.TrimPrefix(line, "\uFEFF"), visit)
 		case !errors.Is(err, errTooLong):
 			return append(skipped, host.SkipFile(path, err))
 		}
@@ -167,13 +172,13 @@ func readLine(in *bufio.Reader) (string, error) {
 	}
 }
 
-// parseLine visits the records on a line. There can be two, where a newline
-// was lost, and then the first may be incomplete.
-func parseLine(line string, visit func(*record) bool) (more bool, fault error) {
+// parseLine sets r to each record on a line, and visits it. There can be two,
+// where a newline was lost, and then the first may be incomplete.
+func (r *record) parseLine(line string, visit func(*record) bool) (more bool, fault error) {
 	const recordStart = `{"parentUuid":`
 	line = strings.TrimSpace(line)
 	for line != "" {
-		var r record
+		*r = record{}
 		rest, err := rawjson.Fields(line, r.set)
 		if err != nil {
 			fault = err
@@ -182,7 +187,7 @@ func parseLine(line string, visit func(*record) bool) (more bool, fault error) {
 				break
 			}
 			rest = line[1+next:]
-		} else if !visit(&r) {
+		} else if !visit(r) {
 			return false, fault
 		}
 		line = strings.TrimSpace(rest)

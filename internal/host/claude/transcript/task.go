@@ -28,9 +28,9 @@ func (r *reader) endTask(end claude.TaskEnd) {
 	}
 }
 
-func (s *shared) endedEntry(t task, n notice) entry {
+func (s *shared) endedEntry(t task, n notice) *entry {
 	t.call.Outcome, t.call.Output = n.end.Outcome, strings.Clone(n.end.Output())
-	return s.entryOf(t.call, n.at)
+	return new(s.entryOf(t.call, n.at))
 }
 
 // enqueue notes the ends in a message that the host queued. Some versions keep no other record of it.
@@ -42,7 +42,7 @@ func (r *reader) enqueue(message string) {
 
 // remainingTasks returns the calls whose end the agent was not shown: those
 // that ended all the same, and those that may still be running.
-func (s *shared) remainingTasks() (ended, running []entry) {
+func (s *shared) remainingTasks() (ended, running []*entry) {
 	for _, t := range s.tasks {
 		if n, ok := s.enqueued[t.id]; ok {
 			ended = append(ended, s.endedEntry(t, n))
@@ -50,7 +50,7 @@ func (s *shared) remainingTasks() (ended, running []entry) {
 		}
 		e := s.entryOf(t.call, t.call.Time)
 		e.unanswered = true
-		running = append(running, e)
+		running = append(running, &e)
 	}
 	return ended, running
 }

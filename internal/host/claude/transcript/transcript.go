@@ -6,6 +6,7 @@
 package transcript
 
 import (
+	"bufio"
 	"cmp"
 	"os"
 	"slices"
@@ -28,21 +29,23 @@ func (Archive) Read(source host.Stored, depth host.Depth) (t host.Transcript) {
 		return t
 	}
 	all := newShared(depth.Depth, source.Files[0])
-	var entries []entry
+	in, _ := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(in)
+	var entries []*entry
 	// The session's own file comes last, since it repeats some of its subagents' calls.
 	for _, path := range slices.Backward(source.Files) {
 		r := newReader(all, "")
 		if isSubagentFile(path) {
 			r.agent = agentType(path)
 		}
-		t.Skipped = append(readRecords(path, 128<<10, depth.Tail, all.passesOver, r.take), t.Skipped...)
+		t.Skipped = append(readRecords(path, in, depth.Tail, all.passesOver, r.take), t.Skipped...)
 		t.Version = cmp.Or(r.version, t.Version)
 		entries = append(r.finish(), entries...)
 	}
 	ended, running := all.remainingTasks()
 	entries = append(entries, ended...)
 	// A hook logs a call when it ends, so a subagent's calls precede the one that started it.
-	slices.SortStableFunc(entries, func(a, b entry) int { return a.ended.Compare(b.ended) })
+	slices.SortStableFunc(entries, func(a, b *entry) int { return a.ended.Compare(b.ended) })
 	entries = append(entries, running...)
 	t.Steps = make([]session.Step, len(entries))
 	for i, e := range entries {

@@ -49,7 +49,7 @@ func (all *responses) see(agent string, id, usage rawjson.Value) *response {
 // those that the next one read afresh. That also reads the person's prompts, and
 // everything again once the cache has expired, so a call gets no more than its
 // result could have taken.
-func (all *responses) share(entries []entry) {
+func (all *responses) share(entries []*entry) {
 	const bytesPerToken, wrapping = 2, 50 // fewer bytes than any real text takes; the tokens around a result
 	for _, r := range all.all {
 		most := 0

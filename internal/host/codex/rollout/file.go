@@ -97,7 +97,7 @@ func eachLine(path string, tail int64, maxLine int, visit func(line string) bool
 
 func scan(in io.Reader, inLine bool, maxLine int, visit func(line string) bool) error {
 	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, 32<<10), maxLine)
+	lines.Buffer(make([]byte, 8<<10), maxLine)
 	for lines.Scan() {
 		if !inLine && !visit(string(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))) {
 			return nil
