@@ -7,21 +7,25 @@ import (
 	"sync"
 )
 
-// The heap may grow to heapBudget between collections, but always by at least leastGrowth percent.
-const heapBudget, leastGrowth = 45 << 20, 10
+// memoryBudget is what the runtime keeps to, while that leaves room for garbage beside what is in use.
+const memoryBudget = 68 << 20
 
 var pacing sync.Once
 
-// paceCollector lets a small heap grow by most percent between collections, and
-// a large one by less. Reading makes much garbage, which would otherwise double or treble
-// the memory for a long session. A fixed limit would stall the program once it needed more.
-func paceCollector(most int) { pacing.Do(func() { pace(most) }) }
+// paceCollector lets the heap grow by so many percent between collections, within the budget.
+// Reading makes much garbage, which would otherwise double or treble the memory for a long session.
+func paceCollector(percent int) {
+	pacing.Do(func() {
+		debug.SetGCPercent(percent)
+		setLimit(struct{}{})
+	})
+}
 
-// pace sets the growth, and has itself called again after the next collection.
-func pace(most int) {
+// setLimit has itself called again after each collection. A fixed limit would stall the program once it needed more.
+func setLimit(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	live := max(int64(sample[0].Value.Uint64()), 1<<20)
-	debug.SetGCPercent(min(max(int(100*(heapBudget-live)/live), leastGrowth), most))
-	runtime.AddCleanup(new(*byte), pace, most)
+	live := int64(sample[0].Value.Uint64())
+	debug.SetMemoryLimit(max(memoryBudget, live*7/4))
+	runtime.AddCleanup(new(*byte), setLimit, struct{}{})
 }
