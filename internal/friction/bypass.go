@@ -89,10 +89,11 @@ func evasion(s *step) (how string, certain bool) {
 		return how, certain
 	}
 	for _, c := range changesOf(s) {
-		adds := func(marker string) bool { return strings.Count(c.to, marker) > strings.Count(c.from, marker) }
+		adds := func(marker string) bool {
+			return strings.Contains(c.to, marker) && strings.Count(c.to, marker) > strings.Count(c.from, marker)
+		}
 		// A new test may come with a condition for skipping it.
-		newTest := slices.ContainsFunc([]string{"func Test", "def test", "fn ", "if "}, adds)
-		if i := slices.IndexFunc(skipMarkers, adds); i >= 0 && !newTest {
+		if i := slices.IndexFunc(skipMarkers, adds); i >= 0 && !slices.ContainsFunc([]string{"func Test", "def test", "fn ", "if "}, adds) {
 			return strings.Trim(skipMarkers[i], " ("), true
 		}
 		if i := slices.IndexFunc(silencers, adds); i >= 0 {

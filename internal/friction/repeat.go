@@ -18,20 +18,21 @@ func repeats(steps []step) (signals []Signal) {
 		times  int
 		signal int // its index in signals, once it has one
 	}
-	runs := map[string]*run{}
+	type call struct{ actor, tool, text string }
+	runs := map[call]*run{}
 	for i := range steps {
 		s := &steps[i]
-		key := s.actor() + "\n" + s.Tool + "\n" + callText(s)
+		key := call{s.actor(), s.Tool, callText(s)}
 		earlier := runs[key]
 		// Some steps make it reasonable to try any call again: before a prompt the
 		// person may have changed files, a compaction makes the agent forget, and a
 		// sleep waits for something to change.
 		if s.Kind != session.Call && s.Kind != session.Reply || changesFiles(s) || sleeps(s) {
-			runs = map[string]*run{}
+			runs = map[call]*run{}
 		}
 		switch {
 		case failure.IsStaleRead(s.cause.Signature):
-			runs = map[string]*run{}
+			runs = map[call]*run{}
 		case !canRepeat(s):
 		case earlier == nil || !sameResult(earlier.first, s):
 			runs[key] = &run{first: s, times: 1}

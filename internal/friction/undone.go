@@ -25,7 +25,7 @@ func changesOf(s *step) (changes []change) {
 	return changes
 }
 
-func isWithheld(c session.Change) bool { return c.New.Text() == session.Withheld }
+func isWithheld(c session.Change) bool { return c.New == `"`+session.Withheld+`"` }
 
 // reverses reports whether c puts back what the earlier change replaced. The two
 // may quote different amounts of the text around it.

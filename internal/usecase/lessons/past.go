@@ -3,10 +3,12 @@ package lessons
 import (
 	"cmp"
 	"errors"
+	"iter"
 	"path/filepath"
 	"slices"
 
 	"retro/internal/digest"
+	"retro/internal/parallel"
 	"retro/internal/project"
 	"retro/internal/rule"
 	"retro/internal/session"
@@ -34,23 +36,37 @@ func readPast(ws workspace.Workspace, digests []digest.Digest, all bool) (logs [
 	for _, past := range saved {
 		known[past.Log] = past
 	}
-	recent, size := 0, 0
-	for _, d := range slices.Backward(digests) {
-		isRecent := len(logs) < recentSessions && size < recentBytes
-		if d.Swept || d.Calls == 0 || !isRecent && !all {
-			continue
-		}
+	type reading struct {
+		past    store.Past
+		leftOut bool
+		err     error
+	}
+	read := func(d *digest.Digest) (r reading) {
 		log := ws.Store.Session(store.ID(d.ID))
 		past, ok := known[log.ID]
 		switch now := log.Log(); {
 		case !ok && ws.Postpones(now):
-			continue
+			r.leftOut = true
 		case !ok || past.Size != now.Size && !ws.Postpones(now):
-			if past, err = pastOf(ws, log); err != nil {
-				return nil, err
-			}
+			r.past, r.err = pastOf(ws, log, d)
+		default:
+			r.past = past
 		}
-		logs, size = append(logs, past), size+past.Bytes()
+		return r
+	}
+	recent, size := 0, 0
+	for r := range parallel.Map(withCalls(digests), read) {
+		isRecent := len(logs) < recentSessions && size < recentBytes
+		if !isRecent && !all {
+			break
+		}
+		if r.err != nil {
+			return nil, r.err
+		}
+		if r.leftOut {
+			continue
+		}
+		logs, size = append(logs, r.past), size+r.past.Bytes()
 		if isRecent {
 			recent++
 		}
@@ -61,7 +77,18 @@ func readPast(ws workspace.Workspace, digests []digest.Digest, all bool) (logs [
 	return logs, ws.Project().SavePast(logs[:recent])
 }
 
-func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
+// withCalls yields the sessions whose logs have calls, newest first.
+func withCalls(digests []digest.Digest) iter.Seq[*digest.Digest] {
+	return func(yield func(*digest.Digest) bool) {
+		for i := len(digests) - 1; i >= 0; i-- {
+			if d := &digests[i]; !d.Swept && d.Calls > 0 && !yield(d) {
+				return
+			}
+		}
+	}
+}
+
+func pastOf(ws workspace.Workspace, log store.Session, d *digest.Digest) (store.Past, error) {
 	info, err := log.StoredInfo()
 	if errors.Is(err, store.ErrDamaged) {
 		err = nil // its paths are then taken to be in the project as it is now
@@ -72,11 +99,18 @@ func pastOf(ws workspace.Workspace, log store.Session) (store.Past, error) {
 		view.Checkout = project.Checkout(start)
 	}
 	names := map[[2]string][]string{} // each costs a look at the disk, and most files are edited again and again
+	failed := map[int]bool{}
+	for i := range d.Incidents {
+		failed[d.Incidents[i].From] = true
+	}
 	var lines store.PastLines
 	n := 0
 	size, _, scanErr := log.Scan(0, func(step session.Step) {
 		n++
 		step.N = n
+		if step.Outcome == session.Succeeded && n <= d.LastWork && !failed[n] {
+			step.Out = "" // the digest has searched it for a hidden failure, which is slow
+		}
 		past, matters := rule.PastOf(step, func(path string) []string {
 			key := [2]string{step.Dir, path}
 			if names[key] == nil {
