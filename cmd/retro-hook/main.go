@@ -10,6 +10,7 @@ package main
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 )
 
 func main() {
+	growStack()
 	var id string
 	if len(os.Args) > 1 {
 		id = os.Args[1]
@@ -27,6 +29,15 @@ func main() {
 		hooks, _ = hosts.Hooks("", os.Getenv)
 	}
 	hook.Run(os.Stdin, stdout{}, hooks, os.Getenv, time.Now(), hosts.Dialects()...)
+}
+
+// growStack makes the stack as large as a hook needs, while there are few frames to move.
+// Left alone, the runtime doubles it several times deep in a call, which adds a tenth to a hook's time.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // stdout survives a reader that has gone away. The signal is only set aside
