@@ -223,6 +223,7 @@ func (st *Status) checkMemory(s Subject) {
 	}
 	if x := m.Index; x.OverLimit {
 		st.add("index_over_limit", fmt.Sprintf("%s is over its limit, with %d of %d lines and %d of %d characters, so its end never loads.",
-			filepath.Join(m.Dir, "MEMORY.md"), x.Lines, x.MaxLines, x.Chars, x.MaxChars), "Shorten it by hand, or run /retro and accept its offer to trim it.")
+			filepath.Join(m.Dir, "MEMORY.md"), x.Lines, x.MaxLines, x.Chars, x.MaxChars),
+			"Shorten it by hand, or run "+host.Invocation(s.Host, "retro")+" and accept its offer to trim it.")
 	}
 }
