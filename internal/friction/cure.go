@@ -48,8 +48,8 @@ func cureAmong(script shell.Script, failed *step) string {
 			return byFolder
 		case (c.Program() == "source" || c.Program() == ".") && len(c.Args()) > 0:
 			return "sourcing " + fileName(c.Args()[0])
-		case c.Program() == "export" && len(c.Args()) > 0:
-			return "setting " + variableName(c.Args()[0])
+		case c.Core().Program() == "export" && len(c.Core().Args()) > 0:
+			return "setting " + variableName(c.Core().Args()[0])
 		case len(was.Words) > 0 && (sameTask(was, c) || sameInterpreter(was, c)):
 			if cure := addedTo(was, c); cure != "" {
 				return cure

@@ -15,7 +15,7 @@ func fixFor(steps []step, from int) *suggest.Fix {
 	if failed.Op != session.Shell {
 		return nil
 	}
-	pair, calls := suggest.Pair{Cause: *failed.cause, Failed: suggest.Parse(failed.Command)}, 0
+	pair, calls := suggest.Pair{Cause: *failed.cause, Failed: failed.parse().script}, 0
 	for i := from + 1; i < min(len(steps), from+maxSpan) && calls < lookAhead && steps[i].Kind != session.Prompt; i++ {
 		s := &steps[i]
 		if !isEffort(failed, s) {
@@ -23,7 +23,7 @@ func fixFor(steps []step, from int) *suggest.Fix {
 		}
 		calls++
 		if s.parse(); s.Op == session.Shell && (s.worked() || reachesTheCode(failed, s)) {
-			pair.Worked, pair.InSubfolder = suggest.Parse(s.Command), failed.Dir != "" || s.Dir != ""
+			pair.Worked, pair.InSubfolder = s.parse().script, failed.Dir != "" || s.Dir != ""
 			if fix := pair.Fix(); fix != nil && !evades(s) {
 				return fix
 			}

@@ -11,6 +11,7 @@ import (
 	"retro/internal/failure"
 	"retro/internal/session"
 	"retro/internal/shell"
+	"retro/internal/suggest"
 )
 
 // The kinds of Signal.
@@ -112,7 +113,7 @@ func read(work []session.Step) []step {
 // needs them only for the steps around a failure.
 func (s *step) parse() *step {
 	if s.Op == session.Shell && s.script == nil {
-		s.script = shell.Parse(s.Command)
+		s.script = suggest.Parse(s.Command)
 		s.work = s.script
 		if slices.ContainsFunc(s.script, shell.Command.IsGlue) { // or else a copy would only take memory
 			s.work = s.script.Work()

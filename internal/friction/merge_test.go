@@ -55,6 +55,14 @@ func TestFailuresThatShareACause(t *testing.T) {
 			want: "failures that are cured by setting TZ", signatures: 2, worked: "TZ=UTC go test ./...",
 		},
 		{
+			name: "an exported variable",
+			sessions: []steps{
+				{redTest, ran("export TZ=UTC && go test ./...", "ok")},
+				{fails("go test ./...", "--- FAIL: TestDate (0s)"), ran("export TZ=UTC && go test ./...", "ok")},
+			},
+			want: "failures that are cured by setting TZ", signatures: 2, worked: "export TZ=UTC && go test ./...",
+		},
+		{
 			name: "a wrapper",
 			sessions: []steps{
 				{noPytest, ran("poetry run pytest", "")}, {noPytest, ran("poetry run pytest", "")},

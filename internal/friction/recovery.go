@@ -214,15 +214,16 @@ func isRetry(failed, next *step) bool {
 // onlySetsVariables reports whether next is the failed command with other variables before it.
 func onlySetsVariables(failed, next *step) bool {
 	was := failed.cause.Command.Core()
+	exports := slices.ContainsFunc(next.script, func(c shell.Command) bool { return c.Core().Program() == "export" && !includes(failed.script, c) })
 	return slices.ContainsFunc(next.work, func(c shell.Command) bool {
 		c = c.Core()
-		return slices.Equal(c.Words, was.Words) && len(c.Env) > len(was.Env)
+		return slices.Equal(c.Words, was.Words) && (exports || len(c.Env) > len(was.Env))
 	})
 }
 
 // changesEnvironment reports whether c changes the folder or the variables of later commands.
 func changesEnvironment(c shell.Command) bool {
-	return slices.Contains([]string{"cd", "source", ".", "export", "unset", "Set-Location"}, c.Program())
+	return slices.Contains([]string{"cd", "source", ".", "export", "unset", "Set-Location"}, c.Core().Program())
 }
 
 // includes reports whether the script has the command, perhaps with another commit message.

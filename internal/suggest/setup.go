@@ -12,7 +12,7 @@ import (
 // unknown stands for a set-up that no folder or variable can replace, such as `nvm use`.
 const unknown = "$unknown"
 
-// Parse is [shell.Parse] for a Pair. It keeps the line's exports, which
+// Parse is [shell.Parse] for comparing what failed with what worked. It keeps the line's exports, which
 // that leaves out as declarations unless a wrapper comes first.
 func Parse(line string) shell.Script {
 	parts := strings.Split(line, "export ")
