@@ -26,6 +26,6 @@ func setLimit(struct{}) {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	live := int64(sample[0].Value.Uint64())
-	debug.SetMemoryLimit(max(memoryBudget, live*7/4))
+	debug.SetMemoryLimit(max(memoryBudget, 2*live))
 	runtime.AddCleanup(new(*byte), setLimit, struct{}{})
 }

@@ -42,7 +42,7 @@ type Case struct {
 // spares the commands that passed, or nil.
 func Choose(cases []Case, passed Passed) *Fix {
 	for _, fix := range candidates(cases, passed) {
-		covered := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool { return !fix.covers(c, cases) })
+		covered := fix.covered(cases)
 		if n := sessions(covered); n < 2 || 2*n < sessions(cases) {
 			continue
 		}
@@ -61,8 +61,8 @@ func candidates(cases []Case, passed Passed) (fixes []Fix) {
 	var known []Fix
 	for _, c := range cases {
 		if c.Fix != nil {
-			votes[c.Fix.Rule.String()] = append(votes[c.Fix.Rule.String()], c)
-			voters = append(voters, c)
+			vote := c.Fix.Rule.String()
+			votes[vote], voters = append(votes[vote], c), append(voters, c)
 		}
 		if !seen[c.Signature] {
 			seen[c.Signature], known = true, append(known, knownFixes(c.Signature, passed)...)
@@ -85,6 +85,19 @@ func candidates(cases []Case, passed Passed) (fixes []Fix) {
 		return known
 	}
 	return append(fixes, known...)
+}
+
+// covered returns the cases that the fix covers. It judges those that are alike once, since there can be thousands.
+func (f Fix) covered(cases []Case) []Case {
+	type alike struct{ signature, words string }
+	verdicts := map[alike]bool{}
+	return slices.DeleteFunc(slices.Clone(cases), func(c Case) bool {
+		key := alike{c.Signature, strings.Join(c.Words, "\x00")}
+		if _, judged := verdicts[key]; !judged {
+			verdicts[key] = f.covers(c, cases)
+		}
+		return !verdicts[key]
+	})
 }
 
 // covers reports whether the fix would have acted on a case. A shell's set-up
