@@ -151,4 +151,4 @@ func (s *Settings) report(source string, err error) {
 }
 
 // Home is the person's home folder, or "".
-func (s Source) Home() string { return s.Env.Home() }
+func (src Source) Home() string { return src.Env.Home() }
