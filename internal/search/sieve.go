@@ -91,8 +91,14 @@ func (q *Query) MayBeIn(r io.Reader) bool {
 	chunks.Split(betweenWords)
 	var found termSet
 	for chunks.Scan() {
-		if found = q.sift(b, chunks.Bytes(), found); q.isEnough(found) {
-			return true
+		text := q.lowered(b, chunks.Bytes())
+		for i, t := range q.terms[:q.keys] {
+			if !found.has(i) && t.needle.in(text) {
+				found |= 1 << i
+			}
+			if q.isEnough(found) {
+				return true
+			}
 		}
 	}
 	return chunks.Err() != nil
@@ -102,7 +108,7 @@ func (q *Query) MayBeIn(r io.Reader) bool {
 func (q *Query) MayBeInLine(line string) bool {
 	b := spare.Get().(*buffers)
 	defer spare.Put(b)
-	return q.isEnough(q.sift(b, append(b.read[:0], line...), 0))
+	return q.hasEnough(q.lowered(b, append(b.read[:0], line...)))
 }
 
 // MayMatch reports whether the texts together may be a match, at far less cost than matching them.
@@ -115,16 +121,21 @@ func (q *Query) MayMatch(texts ...string) bool {
 	}
 	text := q.recased(b.lowered)
 	lower(text, text)
-	var found termSet
+	return q.hasEnough(text)
+}
+
+// hasEnough reports whether lowered text has enough of the keys. It stops as soon as it knows.
+func (q *Query) hasEnough(text []byte) bool {
+	lacking := q.needed
 	for i, t := range q.terms[:q.keys] {
-		if bits.OnesCount32(uint32(found))+q.keys-i < q.needed {
+		if lacking == 0 || lacking > q.keys-i {
 			break
 		}
 		if t.needle.in(text) {
-			found |= 1 << i
+			lacking--
 		}
 	}
-	return q.isEnough(found)
+	return lacking == 0
 }
 
 func (q *Query) isEnough(found termSet) bool {
@@ -143,20 +154,15 @@ func betweenWords(data []byte, atEOF bool) (advance int, chunk []byte, err error
 	return end, data[:end], nil
 }
 
-// sift adds the keys that a chunk of JSON has to those found.
-func (q *Query) sift(b *buffers, chunk []byte, found termSet) termSet {
+// lowered returns a chunk of JSON in the form in which needles are looked for.
+func (q *Query) lowered(b *buffers, chunk []byte) []byte {
 	b.lowered = slices.Grow(b.lowered[:0], len(chunk))
 	text := b.lowered[:len(chunk)]
 	if hasEscape := lower(text, q.recased(chunk)); hasEscape {
 		text = q.recased(unescaped(chunk))
 		lower(text, text)
 	}
-	for i, t := range q.terms[:q.keys] {
-		if !found.has(i) && t.needle.in(text) {
-			found |= 1 << i
-		}
-	}
-	return found
+	return text
 }
 
 // recased gives the keys' letters beyond A to Z their case in the keys. The length stays the same.
