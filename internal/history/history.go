@@ -85,8 +85,11 @@ func (h History) Walk(ctx context.Context, scope Scope, visit func(Session) erro
 	if !scope.All && scope.Transcripts == "" {
 		w.coverage.LeftOut = h.leftOut(scope.Root, w.census)
 	}
-	depth := host.Depth{Depth: capture.Depth{MaxOutput: h.Config.Load(scope.Root).MaxOutput, Skim: h.skim}}
-	err = w.transcripts(ctx, sources, func(source) host.Depth { return depth })
+	maxOutput := h.Config.Load(scope.Root).MaxOutput
+	err = w.transcripts(ctx, sources, func(s source) host.Depth {
+		isLogged := s.info.Origin == store.Live && h.Store.Session(s.id).LogSize() > 0 // so only its ids and tokens are wanted
+		return host.Depth{Depth: capture.Depth{MaxOutput: maxOutput, Skim: h.skim || isLogged}}
+	})
 	return w.coverage, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"retro/internal/ask"
 	"retro/internal/digest"
@@ -51,16 +52,21 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	h.skim = each == nil
 	var coverage Coverage
 	var err error
-	sessions := func(yield func(Session) bool) {
+	sessions := func(yield func(study) bool) {
+		var instructions func() []friction.Instruction
 		coverage, err = h.Walk(ctx, scope, func(s Session) error {
-			if !yield(s) {
+			s.Work = session.GatherWork(s.Steps, 0)
+			if s.Before == 0 { // they take a reading of the whole transcript, so later parts share them
+				instructions = sync.OnceValue(func() []friction.Instruction { return h.Instructions(s.Visit(), s.Work) })
+			}
+			if !yield(study{Session: s, instructions: instructions}) {
 				return context.Canceled
 			}
 			return nil
 		})
 	}
 	var whole digest.Digest // of the session whose parts are coming
-	for s := range parallel.Map(sessions, h.study) {
+	for s := range parallel.Map(sessions, h.applyRules) {
 		if s.Before == 0 {
 			if d, ok := swept[s.ID]; ok && (len(s.Work) == 0 || s.Work[0].N > d.LastWork) { // and otherwise its steps are all there
 				s.Earlier = d
@@ -92,22 +98,22 @@ func (h History) Scan(ctx context.Context, scope Scope, each func(Session, frict
 	return t.Findings, err
 }
 
-// studied is a session, or a part of one, with what the rules make of its work.
-type studied struct {
+// A study is a session, or a part of one, with what the rules make of its work.
+type study struct {
 	Session
-	friction friction.Report
-	digest   digest.Digest
+	instructions func() []friction.Instruction
+	friction     friction.Report
+	digest       digest.Digest
 }
 
-func (h History) study(s Session) studied {
-	s.Work = session.GatherWork(s.Steps, 0)
-	var report friction.Report
+func (h History) applyRules(s study) study {
 	if h.skim {
-		report.Incidents = friction.Incidents(s.Work)
+		s.friction.Incidents = friction.Incidents(s.Work)
 	} else {
-		report = friction.Find(s.Work, h.Instructions(s.Visit(), s.Work))
+		s.friction = friction.Find(s.Work, s.instructions())
 	}
-	return studied{s, report, digest.With(string(s.ID), s.Work, report)}
+	s.digest = digest.With(string(s.ID), s.Work, s.friction)
+	return s
 }
 
 func (t *tally) add(d *digest.Digest, visit Visit) {

@@ -1,10 +1,6 @@
 package session
 
-// MaxPart is the most steps of a log that are held and studied at once. Few
-// sessions have as many, and one that has is read in parts, so that memory stays flat.
-const MaxPart = 2000
-
-// PartEnd returns how many of the steps make one part, given that more follow.
+// PartEnd returns how many of the steps make one part of a long session, given that more follow.
 // No rule looks from one part into the next, so a part ends before a prompt if it
 // can. It never ends inside a retro, which the next part would take for work,
 // and it leaves the next a call, without which that could pass for a program's session.

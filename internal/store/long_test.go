@@ -63,3 +63,37 @@ func TestLeanStepsLackOnlyWhatWasRead(t *testing.T) {
 	lean[0].Out, lean[1].Out, lean[2].Out = "one", "one", "two"
 	simtest.Equal(t, lean, simtest.Steps(t, h, "s"))
 }
+
+func TestPartsMakeUpTheWholeLog(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ steps, size int }{
+		"many steps":  {steps: 2*store.MaxPart + 1, size: 1},
+		"large steps": {steps: store.MaxPart / 2, size: 3000},
+	} {
+		h := simtest.Host(t)
+		files := h.Store().Session("s")
+		steps := make([]session.Step, c.steps)
+		for i := range steps {
+			steps[i] = session.Step{Kind: session.Call, Tool: "Bash", Input: "{}", Outcome: session.Succeeded, Out: strings.Repeat("x", c.size)}
+			if i%7 == 0 {
+				steps[i] = session.Step{Kind: session.Prompt, Text: "Go on."}
+			}
+		}
+		simtest.Must(t, files.Append(steps...))
+
+		var joined []session.Step
+		parts := 0
+		for part, err := range files.Parts() {
+			simtest.Must(t, err)
+			simtest.Equal(t, part.Before, len(joined))
+			simtest.Equal(t, part.Steps[0].Kind, session.Prompt)
+			joined, parts = append(joined, part.Steps...), parts+1
+			simtest.Equal(t, part.End, len(joined))
+			simtest.Equal(t, part.More, len(joined) < c.steps)
+		}
+		if parts < 2 {
+			t.Errorf("%s: the log is one part", name)
+		}
+		simtest.Equal(t, joined, simtest.Steps(t, h, "s"))
+	}
+}

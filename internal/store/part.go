@@ -6,7 +6,14 @@ import (
 	"retro/internal/session"
 )
 
-// A Part is a run of a session's steps: all of them, unless it has more than [session.MaxPart].
+// A part has at most so many steps, and about so many bytes of log. Very few
+// sessions have more, and one that has is read in parts, so that memory stays flat.
+const (
+	MaxPart      = 2000
+	maxPartBytes = 2 << 20
+)
+
+// A Part is a run of a session's steps: all of them, unless it is very long.
 type Part struct {
 	Steps  []session.Step // lean: see [session.ParseLean]
 	Before int            // how many steps precede it
@@ -34,12 +41,12 @@ func (s Session) PartAfter(previous Part, wanted func(line string) bool) (Part, 
 	const usualLine = 1 << 10
 	p := Part{Before: previous.End, End: previous.End, next: previous.next}
 	if wanted == nil {
-		p.Steps = make([]session.Step, 0, min(max(s.LogSize()-p.next, 0)/usualLine, session.MaxPart))
+		p.Steps = make([]session.Step, 0, min(max(s.LogSize()-p.next, 0)/usualLine, MaxPart))
 	}
 	var offsets []int64 // of each step's line
 	inRun := false
 	_, err := eachLineWhile(s.logPath(), p.next, func(line string) bool {
-		p.More = len(p.Steps) == session.MaxPart
+		p.More = len(p.Steps) == MaxPart || p.next-previous.next > maxPartBytes
 		if p.More {
 			return false
 		}

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"retro/internal/history"
-	"retro/internal/session"
 	"retro/internal/sim"
 	"retro/internal/sim/simtest"
+	"retro/internal/store"
 	"retro/internal/usecase/analysis"
 	"retro/internal/usecase/reporting"
 	"retro/internal/usecase/review"
@@ -51,7 +51,7 @@ func importNow(t *testing.T, h *sim.Host, transcript *sim.Transcript) history.Im
 
 func TestALongSessionIsOneSession(t *testing.T) {
 	t.Parallel()
-	if longTotal <= 2*session.MaxPart {
+	if longTotal <= 2*store.MaxPart {
 		t.Fatal("the session is too short for three parts")
 	}
 	h := simtest.Host(t)

@@ -62,7 +62,7 @@ func (o *Overview) Add(steps []session.Step, isEvidence func(n int) bool) {
 }
 
 func (l *layout) add(v Step) {
-	v.Input = strings.Clone(v.Input) // or a path would keep alive the edit that it was cut from
+	v.Input, v.Out = strings.Clone(v.Input), strings.Clone(v.Out) // or they would keep alive what they were cut from
 	size := Size(v) + len(",")
 	l.steps, l.sizes, l.total = append(l.steps, v), append(l.sizes, size), l.total+size
 }

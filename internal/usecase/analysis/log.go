@@ -61,7 +61,15 @@ func transcribed(ctx context.Context, ws workspace.Workspace, id store.ID, first
 	return nil, 0, nil
 }
 
-// Signals finds the friction in some of a session's work.
-func Signals(ws workspace.Workspace, info store.Info, work []session.Step) []friction.Signal {
-	return friction.Find(work, ws.History().Instructions(history.VisitOf(ws.Root, info), work)).Signals
+// SignalFinder returns a function that finds the friction in each part of one session's work.
+// It reads the session's instructions once, for the first part that has work.
+func SignalFinder(ws workspace.Workspace, info store.Info) func(work []session.Step) []friction.Signal {
+	var instructions []friction.Instruction
+	wereRead := false
+	return func(work []session.Step) []friction.Signal {
+		if !wereRead && len(work) > 0 {
+			instructions, wereRead = ws.History().Instructions(history.VisitOf(ws.Root, info), work), true
+		}
+		return friction.Find(work, instructions).Signals
+	}
 }

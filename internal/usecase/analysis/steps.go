@@ -124,13 +124,14 @@ type studied struct {
 
 func study(ws workspace.Workspace, log Log, said history.Said, after int) (studied, error) {
 	s := studied{after: after, steps: new(view.Overview)}
+	signalsIn := SignalFinder(ws, log.Info)
 	for part, err := range log.Parts() {
 		if err != nil {
 			return s, err
 		}
 		work := session.GatherWork(part.Steps, after)
 		said.CopyTo(work)
-		signals := Signals(ws, log.Info, work)
+		signals := signalsIn(work)
 		s.steps.Add(work, inSignals(signals))
 		s.signals, s.total = append(s.signals, signals...), part.End
 	}

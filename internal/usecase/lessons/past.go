@@ -6,6 +6,7 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"retro/internal/digest"
 	"retro/internal/parallel"
@@ -112,7 +113,8 @@ func pastOf(ws workspace.Workspace, log store.Session, d *digest.Digest) (store.
 			step.Out = "" // the digest has searched it for a hidden failure, which is slow
 		}
 		past, matters := rule.PastOf(step, func(path string) []string {
-			key := [2]string{step.Dir, path}
+			path = strings.Clone(path) // or names would keep the whole log alive
+			key := [2]string{strings.Clone(step.Dir), path}
 			if names[key] == nil {
 				view.Dir = filepath.Join(start, step.Dir)
 				names[key] = view.Names(path)

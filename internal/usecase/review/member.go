@@ -91,11 +91,11 @@ func report(ws workspace.Workspace, m member, current store.ID) SessionReport {
 		Chronicle: chronicles.Events(files.ID, info),
 	}
 	var tally session.Tally
-	changes := map[string]int{}
+	changes, signalsIn := map[string]int{}, analysis.SignalFinder(ws, info)
 	for part := range files.Parts() {
 		work := session.GatherWork(view.First(part.Steps, max(m.Steps-part.Before, 0)), m.after)
 		r.Task = cmp.Or(r.Task, session.Task(work))
-		r.Signals = append(r.Signals, analysis.Signals(ws, info, work)...)
+		r.Signals = append(r.Signals, signalsIn(work)...)
 		for _, step := range work {
 			tally.Add(step)
 			r.addFailed(step)
