@@ -130,16 +130,19 @@ func (sw *sweep) consider(ctx context.Context, root string, log store.Log) error
 	if wanted, err := sw.isWantedElsewhere(ctx, root, log.ID, age); wanted || err != nil {
 		return sw.once(err)
 	}
-	info, infoErr := sw.ws.Store.Session(log.ID).Info()
-	unanalysed, err := sw.ws.History().Digest(log.ID, progress.Analysed)
+	files := sw.ws.Store.Session(log.ID)
+	info, infoErr := files.Info()
+	_, steps, err := files.StepsFrom(1, 0) // which only counts them
 	if err := errors.Join(infoErr, err); err != nil {
 		return err
 	}
-	if days <= float64(unanalysedGrace*p.Days) && unanalysed.Signals > 0 {
-		return nil
+	if days <= float64(unanalysedGrace*p.Days) {
+		if unanalysed, err := sw.ws.History().Digest(log.ID, progress.Analysed); err != nil || unanalysed.Signals > 0 {
+			return err
+		}
 	}
 	if progress.Waits { // first, so that a kill leaves no session waiting without its log
-		if err := sw.expire(progress.Worthy, unanalysed.Steps); err != nil {
+		if err := sw.expire(progress.Worthy, steps); err != nil {
 			return sw.once(err)
 		}
 	}
