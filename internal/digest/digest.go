@@ -47,17 +47,22 @@ func With(id string, work []session.Step, report friction.Report) Digest {
 		ID: id, Counts: session.Count(work).Counts, Signals: len(report.Signals), Incidents: report.Incidents,
 		Losses: waste.Of(work), Said: ask.Of(work), Skills: friction.Skills(work), Advised: advised(work),
 	}
-	failed := map[int]bool{}
-	for i := range report.Incidents {
-		failed[report.Incidents[i].From] = true
-	}
-	d.Passed = suggest.Outlines(work, failed)
+	d.Passed = suggest.Outlines(work, d.FailedSteps())
 	if len(work) > 0 {
 		byTime := func(a, b session.Step) int { return a.Time.Compare(b.Time) }
 		d.Began, d.Ended = slices.MinFunc(work, byTime).Time, slices.MaxFunc(work, byTime).Time
 		d.FirstWork, d.LastWork = work[0].N, work[len(work)-1].N
 	}
 	return d
+}
+
+// FailedSteps has the numbers of the steps that failed, whatever they reported.
+func (d *Digest) FailedSteps() map[int]bool {
+	failed := map[int]bool{}
+	for i := range d.Incidents {
+		failed[d.Incidents[i].From] = true
+	}
+	return failed
 }
 
 // Friction orders sessions by how much went wrong in them. A signal counts

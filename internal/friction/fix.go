@@ -23,7 +23,7 @@ func fixFor(steps []step, from int) *suggest.Fix {
 		}
 		calls++
 		if s.parse(); s.Op == session.Shell && (s.worked() || reachesTheCode(failed, s)) {
-			pair.Worked, pair.InSubfolder = s.parse().script, failed.Dir != "" || s.Dir != ""
+			pair.Worked, pair.InSubfolder = s.script, failed.Dir != "" || s.Dir != ""
 			if fix := pair.Fix(); fix != nil && !evades(s) {
 				return fix
 			}

@@ -45,7 +45,7 @@ type Session struct {
 	Earlier digest.Digest
 
 	home     string // its own project, of which Project may only share the history
-	logged   int    // how many of Steps are in its log
+	unlogged int    // how many of the last steps only its transcript has
 	running  int    // how many of the last steps may yet get a result
 	captured bool   // by hooks, ours or session-retro's
 	swept    bool   // it had a log, which is gone
@@ -158,7 +158,6 @@ func (w *walk) parts(s Session, err error) iter.Seq2[Session, error] {
 	return func(yield func(Session, error) bool) {
 		for yield(s, err) && err == nil && s.More {
 			s.Part, err = w.Store.Session(s.ID).PartAfter(s.Part, w.wanted)
-			s.logged = len(s.Steps)
 		}
 	}
 }
@@ -189,7 +188,7 @@ func (w *walk) logged(id store.ID) (Session, error) {
 	}
 	first, err := files.PartAfter(store.Part{}, w.wanted)
 	return Session{
-		ID: id, Project: info.Project, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript, Part: first, logged: len(first.Steps),
+		ID: id, Project: info.Project, Host: info.Host, Dir: info.Dir, Transcript: info.Transcript, Part: first,
 		captured: info.Origin == store.Live || info.Origin == "" && first.End > 0,
 		swept:    info.Imported+info.Swept > 0 && first.End == 0,
 	}, err
@@ -273,7 +272,7 @@ func (s *Session) goOn(unlogged []session.Step, running int) {
 		s.End++
 		unlogged[i].N = s.End
 	}
-	s.running = min(running, len(unlogged))
+	s.unlogged, s.running = len(unlogged), min(running, len(unlogged))
 	if len(s.Steps) == 0 {
 		s.Steps = unlogged // without a copy, since this is the usual case
 	} else {

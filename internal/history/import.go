@@ -39,7 +39,7 @@ func (h History) Import(ctx context.Context, scope Scope, now time.Time) (done I
 	}
 	defer unlock()
 	done.Coverage, err = h.Walk(ctx, scope, func(s Session) error {
-		fresh := s.Steps[s.logged:]
+		fresh := s.Steps[len(s.Steps)-s.unlogged:]
 		if now.Sub(s.modified).Abs() < stillRunning {
 			fresh = fresh[:len(fresh)-s.running]
 		}
@@ -90,7 +90,7 @@ func (h History) noteImported(s Session, added int) error {
 			info.Project, info.Dir, info.Transcript, info.Origin = s.home, s.Dir, s.Transcript, store.Imported
 			info.Host = s.Host
 		}
-		info.Imported = s.Before + s.logged + added
+		info.Imported = s.End - s.unlogged + added
 		return nil
 	})
 	return err

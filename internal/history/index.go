@@ -115,11 +115,10 @@ func (h History) addLogs(x *index, root string, logs []store.Log) {
 		if info.Project != root {
 			return entry{Digest: digest.Digest{ID: string(log.ID), Project: info.Project}}
 		}
-		d, err := h.Digest(log.ID, 0)
+		d, err := h.wholeDigest(log.ID, info)
 		if err != nil {
 			return entry{}
 		}
-		d.Project, d.Imported = info.Project, info.Imported
 		return entry{d, log.Size}
 	}
 	for e := range parallel.Map(slices.Values(logs), read) {
@@ -131,6 +130,13 @@ func (h History) addLogs(x *index, root string, logs []store.Log) {
 			x.Others = append(x.Others, store.ID(e.ID))
 		}
 	}
+}
+
+// wholeDigest sums up all of a log, with what the session's Info adds.
+func (h History) wholeDigest(id store.ID, info store.Info) (digest.Digest, error) {
+	d, err := h.Digest(id, 0)
+	d.Project, d.Imported = info.Project, info.Imported
+	return d, err
 }
 
 // Digest sums up the work that follows step after in a session's log. It knows nothing of the session's Info.

@@ -12,11 +12,10 @@ const keptPerSignature = 3
 
 // Retire replaces a session's log with its digest. Hold the history lock.
 func (h History) Retire(log store.Log, info store.Info) error {
-	d, err := h.Digest(log.ID, 0)
+	d, err := h.wholeDigest(log.ID, info)
 	if err != nil {
 		return err
 	}
-	d.Project, d.Imported = info.Project, info.Imported
 	counts := map[string]int{}
 	d.Incidents = slices.DeleteFunc(d.Incidents, func(in friction.Incident) bool {
 		counts[in.Signature]++

@@ -100,10 +100,7 @@ func pastOf(ws workspace.Workspace, log store.Session, d *digest.Digest) (store.
 		view.Checkout = project.Checkout(start)
 	}
 	names := map[[2]string][]string{} // each costs a look at the disk, and most files are edited again and again
-	failed := map[int]bool{}
-	for i := range d.Incidents {
-		failed[d.Incidents[i].From] = true
-	}
+	failed := d.FailedSteps()
 	var lines store.PastLines
 	n := 0
 	size, _, scanErr := log.Scan(0, func(step session.Step) {
