@@ -2,6 +2,7 @@ package stress
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -55,6 +56,8 @@ func (w *world) bounds(hostID, sessionID string) (start, end string) {
 
 func TestThreeHostsOnOneStoreLoseAndDoubleNothing(t *testing.T) {
 	w := newWorld(t)
+	// Claude Code makes this folder. Without it, another host that came first would choose retro's own for all three.
+	simtest.Must(t, os.MkdirAll(w.data(), 0o700))
 	calls := numbered("call-", size(6, 60))
 	var ids []string
 	var sessions sync.WaitGroup
