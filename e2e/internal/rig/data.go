@@ -2,8 +2,12 @@ package rig
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // A Step is a line of a session's log. It is declared here, not imported, so
@@ -35,6 +39,23 @@ func (h *Home) DataDir() string {
 		return filepath.Join(h.Dir, ".claude", "plugins", "data", "retro-inline")
 	}
 	return filepath.Join(h.Dir, ".claude", "plugins", "data", "retro-retro")
+}
+
+// awaitDialogMark gives retro's hook the moment that a person would. The client runs it beside the
+// dialog, and a no that overtakes it does not count as the person's. Where retro is off, no mark comes.
+func (h *Home) awaitDialogMark() {
+	isMark := func(path string) bool {
+		text, _ := os.ReadFile(path) // a call's file may be gone by now
+		_, err := strconv.Atoi(string(text))
+		return err == nil
+	}
+	calls := filepath.Join(h.DataDir(), "calls")
+	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		files, _ := os.ReadDir(calls) // there may have been no call yet
+		if slices.ContainsFunc(files, func(f os.DirEntry) bool { return isMark(filepath.Join(calls, f.Name())) }) {
+			return
+		}
+	}
 }
 
 // Steps returns what retro logged for a session.

@@ -21,6 +21,7 @@ type Session struct {
 	Notices []string
 
 	t         *testing.T
+	home      *Home
 	cmd       *exec.Cmd
 	stdin     io.WriteCloser
 	stderr    *os.File
@@ -57,7 +58,7 @@ func (h *Home) StartUnattended(dir string, args ...string) *Session {
 
 func (h *Home) start(dir string, args []string, env ...string) *Session {
 	h.t.Helper()
-	s := &Session{t: h.t, messages: make(chan message), questions: make(model)}
+	s := &Session{t: h.t, home: h, messages: make(chan message), questions: make(model)}
 	api := httptest.NewServer(s.questions)
 	h.t.Cleanup(api.Close)
 
@@ -197,6 +198,7 @@ func (s *Session) handle(m message) {
 	}
 	answer := fmt.Sprintf(`{"behavior":"allow","updatedInput":%s}`, input)
 	if v := s.script.calls[m.Request.CallID].verdict; v != allow {
+		s.home.awaitDialogMark()
 		answer = fmt.Sprintf(`{"behavior":"deny","message":"The person said no.","interrupt":%t}`, v == escape)
 	}
 	s.send(`{"type":"control_response","response":{"subtype":"success","request_id":%q,"response":%s}}`, m.RequestID, answer)
