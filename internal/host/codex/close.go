@@ -32,7 +32,7 @@ func (Hooks) Close(e host.Event, open []host.OpenCall) (closed []session.RawCall
 		call := session.RawCall{Dialect: Dialect{}, Tool: o.Tool, ID: o.ID, Agent: o.Agent, AgentID: o.AgentID, Input: o.Input, Dir: o.Dir}
 		message := cmp.Or(directOutput(tail, o.ID), thrown[o.ID])
 		outcome, isError := ReadError(message)
-		ended, isRecorded := ReadItem(findItem(tail, o.ID))
+		ended, isRecorded := recordedEnd(tail, o.ID)
 		switch {
 		case isRecorded && (ended.Outcome != session.Unknown || e.Name != interrupt):
 			isReported := ended.Outcome == session.Succeeded || o.Op == session.Shell && ended.Outcome.Ran()

@@ -157,8 +157,12 @@ func TestClose(t *testing.T) {
 		forbidden = `{"payload":{"call_id":"s1","input":"tools.exec_command({cmd:\"make\"})"}}
 {"timestamp":"2026-01-01T00:00:00Z","payload":{"call_id":"s1","output":[{"text":"Script error:\nexec_command failed: \"Rejected(policy forbids"}],` +
 			`"internal_chat_message_metadata_passthrough":{"turn_id":"t1"}}}` + "\n"
+		began     = `{"payload":{"type":"task_started"}}` + "\n"
+		over      = `{"payload":{"type":"task_complete"}}` + "\n"
+		aborted   = `{"payload":{"type":"turn_aborted"}}` + "\n"
 		stillOpen = "open"
 	)
+	killed, stopped := strings.Replace(failed, ":2", ":137", 1), strings.Replace(failed, ":2", ":143", 1)
 	for name, c := range map[string]struct {
 		event, turn, records, id, tool, want string
 	}{
@@ -171,6 +175,11 @@ func TestClose(t *testing.T) {
 		"a server, at the end of a turn":       {"Stop", "t1", "", "c1", "Bash", stillOpen},
 		"a server, when a later turn is ended": {"Interrupt", "t2", "", "c1", "Bash", stillOpen},
 		"a server, at the session's end":       {"SessionEnd", "", "", "c1", "Bash", ""},
+		"a server that Codex killed":           {"SessionEnd", "", began + over + killed, "c1", "Bash", ""},
+		"a server killed after an interrupt":   {"SessionEnd", "", began + aborted + killed, "c1", "Bash", ""},
+		"a server that the person stopped":     {"Stop", "t2", began + over + stopped + began, "c1", "Bash", ""},
+		"a server that died between turns":     {"SessionEnd", "", began + over + failed, "c1", "Bash", "failed"},
+		"a command killed during a turn":       {"SessionEnd", "", began + over + began + killed + over, "c1", "Bash", "failed"},
 		"a command that was escaped":           {"Interrupt", "t1", "", "c1", "Bash", "interrupted"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,14 +11,14 @@ import (
 )
 
 // ReadItem returns the call whose end a rollout's item records. It reports false for any other item.
-func ReadItem(item rawjson.Value) (session.RawCall, bool) {
+func ReadItem(item rawjson.Value, betweenTurns bool) (session.RawCall, bool) {
 	call := session.RawCall{Dialect: Dialect{}, ID: item.Get("id").Text()}
 	switch item.Get("type").Text() {
 	case "CommandExecution":
 		call.Tool, call.Input = ShellTool, CommandInput(CommandLine(item.Get("command")))
 		call.Output = session.OutputText(item.Get("aggregated_output"))
 		if code := item.Get("exit_code"); code != "" && code != "null" && item.Get("status").Text() != "declined" {
-			call.Outcome, call.Output = Exited(code.Int(), call.Output)
+			call.Outcome, call.Output = Exited(code.Int(), call.Output, betweenTurns)
 			return call, true
 		}
 	case "FileChange":
@@ -42,12 +42,20 @@ func ReadItem(item rawjson.Value) (session.RawCall, bool) {
 	return call, true
 }
 
+// bySignal plus a signal's number is the status of a command that the signal ended.
+const bySignal = 128
+
 // Exited returns the outcome of a command, and its output as a step has it.
-func Exited(code int, output string) (session.Outcome, string) {
-	switch code {
-	case 0:
+//
+// Codex ends all that still runs when a session ends or the person stops it, which
+// is no failure. It records no status, or by chance the signal's. During a turn a
+// signal has another cause, such as a lack of memory.
+func Exited(code int, output string, betweenTurns bool) (session.Outcome, string) {
+	const noStatus, killed, terminated = -1, bySignal + 9, bySignal + 15
+	switch {
+	case code == 0:
 		return session.Succeeded, output
-	case -1: // Codex ended it, as it does with all that still runs when a session ends
+	case code == noStatus, betweenTurns && (code == killed || code == terminated):
 		return session.Unknown, output
 	}
 	return session.Failed, session.ExitLead + " " + strconv.Itoa(code) + "\n" + output

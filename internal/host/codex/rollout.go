@@ -93,7 +93,7 @@ func (r rollout) read(size int64, whence int) string {
 func (r rollout) commandEnd(id, lastPart string) (session.Outcome, string) {
 	for polls := 0; ; polls++ {
 		tail := r.read(tailSize, io.SeekEnd)
-		if call, ok := ReadItem(findItem(tail, id)); ok {
+		if call, ok := recordedEnd(tail, id); ok {
 			return call.Outcome, call.Output
 		}
 		switch {
@@ -107,14 +107,23 @@ func (r rollout) commandEnd(id, lastPart string) (session.Outcome, string) {
 	}
 }
 
-func findItem(tail, id string) rawjson.Value {
+// recordedEnd returns the call whose end an item in tail records, if there is one.
+func recordedEnd(tail, id string) (session.RawCall, bool) {
 	for _, record := range recordsWith(tail, id) {
 		payload := record.Get("payload")
 		if item := payload.Get("item"); payload.Get("type").Text() == "item_completed" && item.Get("id").Text() == id {
-			return item
+			before, _, _ := strings.Cut(tail, string(record))
+			gotSignal := item.Get("exit_code").Int() > bySignal // spares nearly every hook a search of the tail
+			return ReadItem(item, gotSignal && endsBetweenTurns(before))
 		}
 	}
-	return ""
+	return session.RawCall{}, false
+}
+
+// endsBetweenTurns reports whether the last turn in records is over.
+func endsBetweenTurns(records string) bool {
+	last := func(event string) int { return strings.LastIndex(records, `"type":"`+event+`"`) }
+	return max(last("task_complete"), last("turn_aborted")) > last("task_started")
 }
 
 // recordsWith returns the whole records whose lines contain mark.

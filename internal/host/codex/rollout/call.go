@@ -74,7 +74,7 @@ func (r *reader) call(payload rawjson.Value) {
 func (r *reader) end(p *pending) {
 	r.open = slices.DeleteFunc(r.open, func(other *pending) bool { return other == p })
 	if p.Outcome == session.Unknown && p.exit != "" {
-		p.Outcome, p.Output = codex.Exited(p.exit.Int(), p.Output)
+		p.Outcome, p.Output = codex.Exited(p.exit.Int(), p.Output, r.betweenTurns)
 	}
 	if p.Tool != scriptTool && p.Tool != waitTool && p.Tool != pollTool {
 		r.add(p.RawCall)

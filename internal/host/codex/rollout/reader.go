@@ -18,13 +18,14 @@ type reader struct {
 	depth capture.Depth
 	ended map[string]bool // the ids of the calls that have a step, in any of the session's files
 
-	now       time.Time
-	inherited bool          // the records are a copy of the thread that this one was forked from
-	hasItems  bool          // the file records the end of each command
-	said      string        // what the agent last wrote, until a call takes it
-	escaped   rawjson.Value // the input of the call at which a script was last interrupted
-	open      []*pending
-	entries   []entry
+	now          time.Time
+	inherited    bool          // the records are a copy of the thread that this one was forked from
+	betweenTurns bool          // a turn has ended, and the next has not begun
+	hasItems     bool          // the file records the end of each command
+	said         string        // what the agent last wrote, until a call takes it
+	escaped      rawjson.Value // the input of the call at which a script was last interrupted
+	open         []*pending
+	entries      []entry
 }
 
 func (r *reader) take(rec record) {
@@ -77,10 +78,13 @@ func (r *reader) event(kind string, p rawjson.Value) {
 		r.said = p.Get("message").Text()
 	case "task_complete":
 		r.text(session.RawText{Kind: session.Reply, Text: p.Get("last_agent_message").Text()})
+		r.betweenTurns = true
 	case "turn_aborted":
 		r.abort(p.Get("reason").Text() == "interrupted")
+		r.betweenTurns = true
 	case "task_started":
 		r.abort(false)
+		r.betweenTurns = false
 	case "exec_command_end", "patch_apply_end", "mcp_tool_call_end":
 		r.endEvent(kind, p)
 	}
@@ -95,7 +99,7 @@ func (r *reader) item(item rawjson.Value) {
 	case "HookPrompt": // the turn had ended, and a hook made it go on
 		r.text(session.RawText{Kind: session.Reply, Text: r.said})
 	default:
-		call, ok := codex.ReadItem(item)
+		call, ok := codex.ReadItem(item, r.betweenTurns)
 		if ok && item.Get("source").Text() == "user_shell" {
 			r.text(session.RawText{Kind: session.Context, Text: "!" + call.Action().Command})
 		} else if ok {
@@ -190,7 +194,7 @@ func (r *reader) endEvent(kind string, p rawjson.Value) {
 			return
 		}
 		call.Tool, call.Input = codex.ShellTool, codex.CommandInput(command)
-		call.Outcome, call.Output = codex.Exited(p.Get("exit_code").Int(), output)
+		call.Outcome, call.Output = codex.Exited(p.Get("exit_code").Int(), output, r.betweenTurns)
 		if open := r.find(call.ID); open != nil && output == "" && p.Get("status").Text() != "declined" {
 			open.exit = p.Get("exit_code") // most versions leave the output out, so that is still to come
 			return

@@ -89,6 +89,11 @@ func TestEachVersionsRecords(t *testing.T) {
 	)
 	build := call(1, "exec_command", `{"cmd":"make"}`)
 	running := build + output(1, chunk("running with session ID 7", "one "))
+	left := custom(1, "exec", `text(await tools.exec_command({cmd:"make"}))`) + output(1, completed, `{"session_id":7,"output":""}`)
+	exit := func(code string) string {
+		return event("item_completed", `"item":{"type":"CommandExecution","id":"exec-1","command":["sh","-c","make"],"exit_code":`+code+`}`)
+	}
+	began, over := event("task_started", `"turn_id":"t"`), event("task_complete", `"turn_id":"t"`)
 	for name, c := range map[string]struct {
 		records string
 		want    []string
@@ -136,14 +141,20 @@ func TestEachVersionsRecords(t *testing.T) {
 				call(2, "wait", `{"cell_id":"3"}`) + output(2, completed, `{"exit_code":0,"output":"built"}`),
 			[]string{"Bash make ok built"},
 		},
-		"a script's command that ends later": {
-			custom(1, "exec", `text(await tools.exec_command({cmd:"make"}))`) + output(1, completed, `{"session_id":7,"output":""}`) +
-				event("item_completed", `"item":{"type":"CommandExecution","id":"exec-1","command":["sh","-c","make"],"exit_code":3}`),
-			[]string{"Bash make failed Exit code 3"},
+		"a script's command that ends later": {left + over + exit("3"), []string{"Bash make failed Exit code 3"}},
+		"killed during a turn":               {left + over + began + exit("137"), []string{"Bash make failed Exit code 137"}},
+		"killed at the session's end":        {left + over + exit("137"), []string{"Bash make"}},
+		"stopped between turns":              {left + over + exit("143") + began, []string{"Bash make"}},
+		"killed at the end, in a version without items": {
+			running + over + event("exec_command_end", callID(1)+`,"exit_code":137,"aggregated_output":""`), []string{"Bash make one"},
+		},
+		"escaped, and killed at the session's end": {
+			custom(1, "exec", `await tools.exec_command({cmd:"make"})`) + output(1, "aborted by user after 1s") +
+				event("turn_aborted", `"reason":"interrupted"`) + exit("137"),
+			[]string{"Bash make interrupted person aborted by user after 1s"},
 		},
 		"a script that is escaped": {
-			custom(1, "exec", `await tools.exec_command({cmd:"make"})`) + output(1, "aborted by user after 1s") +
-				event("item_completed", `"item":{"type":"CommandExecution","id":"exec-1","command":["sh","-c","make"],"exit_code":-1}`),
+			custom(1, "exec", `await tools.exec_command({cmd:"make"})`) + output(1, "aborted by user after 1s") + exit("-1"),
 			[]string{"Bash make interrupted person aborted by user after 1s"},
 		},
 		"the person's own command": {
