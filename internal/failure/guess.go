@@ -31,3 +31,25 @@ func (c shellCall) missingCommand(cause *Cause) {
 		cause.become(Habit, c.programOf(cause.Command)+": unknown command "+name)
 	}
 }
+
+// forgeRefuses recognises gh's own errors, which have no word that other programs use for one.
+func (c shellCall) forgeRefuses(cause *Cause) {
+	gh, ok := c.program("gh")
+	if !ok || cause.Kind == Habit {
+		return
+	}
+	for _, l := range c.lines {
+		switch {
+		case l.starts("unknown json field"):
+			cause.become(Habit, "gh: --json guesses a field")
+		case l.starts("graphql: projects (classic)"):
+			cause.become(Setup, "gh: this version asks for classic projects, which are gone")
+		case l.starts("http 401: bad credentials"), l.has("run:  gh auth login"):
+			cause.become(Setup, "gh: not logged in")
+		default:
+			continue
+		}
+		cause.Line, cause.Command = l.text, gh
+		return
+	}
+}

@@ -19,9 +19,10 @@ func (c shellCall) refine(cause Cause) Cause {
 		cause = cause.replacedBy(c.blame(found.Cause))
 	}
 	for _, rule := range [...]func(*Cause){
-		c.eatenBackslashes, c.escapedBang, c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable,
+		c.longerPhrase, c.eatenBackslashes, c.escapedBang, c.ranBackticks, c.dashedPattern,
+		c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable, c.walledIn, c.forgeRefuses,
 		c.notAProgram, c.missingVariable, c.guessedSchema, c.guessedPackage, c.missingCommand,
-		c.branchInUse, c.styleComplaint, c.hookRejects,
+		c.branchInUse, c.styleComplaint, c.hookRejects, c.echoedNames,
 	} {
 		rule(&cause)
 	}
@@ -29,6 +30,25 @@ func (c shellCall) refine(cause Cause) Cause {
 		cause.Line = "" // it is only the last line that was printed
 	}
 	return cause
+}
+
+// longerPhrase mends a cause that names the rest of a phrase as the word at fault,
+// such as the s of "unknown arguments".
+func (c shellCall) longerPhrase(cause *Cause) {
+	if cause.Subject != "s" && cause.Signature != "module not found: providing" {
+		return
+	}
+	shorter := strings.NewReplacer(
+		"arguments", "argument", "options", "option", "flags", "flag", "commands", "command", "module providing package", "package")
+	better, _ := c.known(newLine(shorter.Replace(cause.Line)))
+	if better.Signature == "" { // the line names no word
+		better = Cause{Kind: Habit, Signature: c.programOf(cause.Command) + ": " + normalise(cause.Line)}
+	}
+	better.Line = cause.Line
+	if len(better.Command.Words) == 0 {
+		better.Command = cause.Command
+	}
+	*cause = cause.replacedBy(better)
 }
 
 // refineBy revises a cause, of any tool, by what the step knows beside its output.

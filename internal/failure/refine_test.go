@@ -90,7 +90,48 @@ func TestOneCauseInManyWords(t *testing.T) {
 			{`ruby -e 'Shop.boot!'`, "-e:1: syntax errors found (SyntaxError)\n> 1 | Shop.boot\\!"},
 			{`gh run list --jq '.[] | select(.a != 1)'`, "failed to parse jq expression (line 1, column 17)\n.[] | select(.a \\!= 1)"},
 		},
-		"shop: unknown command seed": {{"./shop seed", `Could not find command "seed".`}},
+		"shell: backticks in double quotes were run as a command": {
+			{"gh pr create --body \"Renames `total` to `sum`\"", "bash: line 1: total: command not found"},
+			{"rg \"see `docs/api.md` first\"", "zsh:1: no such file or directory: docs/api.md"},
+			{"rg \"the `cart\" docs", "zsh:1: unmatched \""},
+		},
+		"grep: the pattern starts with a dash": {
+			{`grep -rn "--force" docs`, "grep: unrecognized option '--force'"},
+			{`grep '- name: web' ci.yml`, "grep: invalid option -- ' '"},
+		},
+		"no network: public host names do not resolve": {
+			{"git fetch", "ssh: Could not resolve hostname github.com: Temporary failure in name resolution"},
+			{"gh pr list", "error connecting to api.github.com\ncheck your internet connection"},
+			{"git push", "fatal: unable to access 'https://gitlab.com/a/b.git/': Could not resolve host: gitlab.com"},
+		},
+		"not permitted to open a port": {
+			{"go test ./...", "--- FAIL: TestServe (0s)\npanic: listen tcp 127.0.0.1:0: bind: operation not permitted"},
+			{"npm run dev", "Error: listen EPERM: operation not permitted 0.0.0.0:3000"},
+		},
+		"not permitted to write in .git": {
+			{"git add a.go", "fatal: Unable to create '/p/.git/index.lock': Operation not permitted"},
+			{"git fetch", "error: cannot open '.git/FETCH_HEAD': Read-only file system"},
+		},
+		"not permitted to write in a cache folder": {
+			{"go vet ./...", "open /home/a/.cache/go-build/1f/1f0c-d: read-only file system"},
+			{"uv run pytest", "error: failed to open file `/home/a/.cache/uv/lock`: Operation not permitted (os error 1)"},
+		},
+		"gh: --json guesses a field": {
+			{"gh pr view 3 --json merged", "Unknown JSON field: \"merged\"\nAvailable fields:\n  additions"},
+			{"gh run view 9 --json actor", "Unknown JSON field: \"actor\"\nAvailable fields:\n  conclusion"},
+		},
+		"gh: this version asks for classic projects, which are gone": {
+			{"cat >body.md <<EOF\nx\nEOF\ngh pr edit 3 -F body.md", "GraphQL: Projects (classic) is being deprecated. (repository.pullRequest.projectCards)"},
+		},
+		"gh: not logged in": {{"gh pr view 3", "HTTP 401: Bad credentials\nTry authenticating with:  gh auth login"}},
+		"no worker serves the queue": {
+			{"jobs drain mail-out", "Error: no worker serves the queue mail-out"},
+			{"jobs drain nightly", "Error: no worker serves the queue 'nightly'"},
+		},
+		"shop: unknown option --fast":       {{"shop build --fast --quiet", "Unknown arguments: fast, quiet"}},
+		"shop: unknown arguments":           {{"shop build --fast", "shop build --fast\n           ^ Unknown arguments"}},
+		"module not found: example.com/tax": {{"go build", "cannot find module providing package example.com/tax: lookup disabled"}},
+		"shop: unknown command seed":        {{"./shop seed", `Could not find command "seed".`}},
 		"git: cannot sign the commit": {
 			{"git commit -m x", "error: gpg failed to sign the data\nfatal: failed to write commit object"},
 			{"git commit -m x", "error: Vault: agent returned an error\nfatal: failed to write commit object"},
@@ -126,6 +167,13 @@ func TestLookalikesKeepTheirOwnCause(t *testing.T) {
 		{"git commit -m x", "sh: ruff: command not found\nhusky - pre-commit script failed (code 127)", "command not found: ruff"},
 		{"go test ./...", "error: missing API_KEY\n--- FAIL: TestTotal (0s)", "test failed: TestTotal"},
 		{"echo a; cat x | head -1 echo", "head: echo: No such file or directory", "head: no such file or directory"},
+		{"shop build -s", "unknown option: -s. The options are -v and -q", "shop: unknown option -s"},
+		{"v=`jq .version a.json`", "bash: line 1: jq: command not found", "command not found: jq"},
+		{"yq . a.yml; echo 'see `b`'", "bash: line 1: yq: command not found", "command not found: yq"},
+		{"grep -P 'a' f", "grep: invalid option -- P", "grep: unknown option -P"},
+		{"ssh bild", "ssh: Could not resolve hostname bild: Name or service not known", "ssh could not resolve hostname bild name or service not known"},
+		{"go test ./...", "--- FAIL: TestCache (0s)\nopen /cache/a: read-only file system", "test failed: TestCache"},
+		{"jobs queue drain", "Error: cannot drain the queue now", "cannot drain the queue now"},
 		{"tsc a.ts", "a.ts(3,1): error TS2304: Cannot find name 'cart'.", "ts2304 cannot find name cart"},
 		{"pytest", "FAILED t.py::test_a - would be reformatted", "test failed: test_a"},
 		{`ls 'D:\code\shop'`, `ls: cannot access 'D:\code\shop': No such file or directory`, "no such path: shop"},

@@ -8,44 +8,6 @@ import (
 	"retro/internal/shell"
 )
 
-// eatenBackslashes recognises a Windows path that was given to a Unix shell.
-func (c shellCall) eatenBackslashes(cause *Cause) {
-	escapedQuote := cause.Signature == "shell: unexpected eof" && strings.Contains(c.text, `:\`) && strings.Contains(c.text, `\"`)
-	if escapedQuote || lostBackslashes(c.text, cause.Line) {
-		cause.become(Habit, "shell: backslashes in a Windows path were eaten")
-		cause.Detail = ""
-	}
-}
-
-// lostBackslashes reports whether a message shows a path of the command without its backslashes.
-func lostBackslashes(command, message string) bool {
-	if !strings.Contains(command, `\`) {
-		return false
-	}
-	for word := range strings.FieldsSeq(command) {
-		word = strings.TrimRight(word, ";")
-		at := strings.IndexByte(word, '\\')
-		isPath := at > 0 && at+1 < len(word) && (isLetter(word[at+1]) || word[at-1] == ':') && !strings.ContainsAny(word, `"'|`)
-		if isPath && len(word) > len(`a\bc`) && strings.Contains(message, strings.ReplaceAll(word, `\`, "")) {
-			return true
-		}
-	}
-	return false
-}
-
-// escapedBang recognises a ! that reached a program as \!, as it does through
-// some hosts' quoting. The program then quotes that part of the command back.
-func (c shellCall) escapedBang(cause *Cause) {
-	const near = 4 // bytes
-	before, after, found := strings.Cut(c.output, `\!`)
-	if !found || strings.Contains(c.text, `\!`) || len(before) < near {
-		return
-	}
-	if strings.Contains(c.text, before[len(before)-near:]+"!") || len(after) >= near && strings.Contains(c.text, "!"+after[:near]) {
-		cause.become(Habit, "shell: ! was escaped with a backslash")
-	}
-}
-
 // wrapperRejects recognises a usage message in which another program speaks for
 // the one that was called. A hook or an alias can put it there unseen.
 func (c shellCall) wrapperRejects(cause *Cause) {

@@ -55,3 +55,24 @@ func (c shellCall) bestLine() (best line, found bool) {
 	// If one command printed one line, that is its error. Otherwise the last line is only a guess.
 	return c.lines[len(c.lines)-1], len(c.lines) == 1 && len(c.script.Work()) == 1
 }
+
+// echoedNames takes out of an unknown error the names that the command gave, so
+// that "no such job: nightly" and "no such job: weekly" are one cause.
+func (c shellCall) echoedNames(cause *Cause) {
+	operands := cause.Command.Core().Operands()
+	if cause.Kind != Other || len(operands) < 2 || cause.Signature != normalise(cause.Line) {
+		return
+	}
+	words := strings.Fields(cause.Line)
+	for i, word := range words {
+		// A plain word may be a subcommand, or a word of the message by chance.
+		name := bare(word)
+		isName := strings.ContainsAny(name, "-_") || strings.ContainsAny(word[:1], "'\"`") || i == len(words)-1 && i > 0 && strings.HasSuffix(words[i-1], ":")
+		if isName && slices.Contains(operands[1:], name) {
+			words[i] = "0" // which normalise takes out
+		}
+	}
+	if signature := normalise(strings.Join(words, " ")); len(strings.Fields(signature)) >= 3 {
+		cause.revise(signature)
+	}
+}
