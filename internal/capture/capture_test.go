@@ -76,6 +76,17 @@ func TestTheCommandIsClippedLastAndJudgedWhole(t *testing.T) {
 	}
 }
 
+func TestALongCommandLeavesRoomForItsError(t *testing.T) {
+	const output = "Exit code 1\nPushing the branch\nunknown flag: --draft-only\n\nUsage:  gh pr create [flags]\nSee the manual for more."
+	for size := session.MaxLine - 1000; size < session.MaxLine; size += 10 {
+		input := new(rawjson.Object).Text("command", "gh pr create --draft-only --body "+strings.Repeat("b", size)).Value()
+		raw := session.RawCall{Dialect: claude.Dialect{}, Tool: "Bash", Input: input, Outcome: session.Failed, Output: output}
+		if s := capture.Call(raw, usualDepth); s.Out != output {
+			t.Fatalf("with a body of %d bytes the error is %q", size, s.Out)
+		}
+	}
+}
+
 type failer interface {
 	Fatalf(format string, args ...any)
 }

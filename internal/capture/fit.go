@@ -14,7 +14,8 @@ import (
 const (
 	maxStructure = 1600 // bytes of keys and punctuation in an input
 	maxDepth     = 6
-	minValue     = 40 // other values are not clipped below this to keep the command whole
+	minValue     = 40  // other values are not clipped below this to keep the command whole
+	minError     = 600 // nor is an error below this, which shows the cause
 	// lateFields is room for what may be added after fitting: the outcome of a
 	// call that was interrupted, a lesson's id, its tokens, and the name of input_truncated.
 	lateFields = len(`,"why":"interrupted","input_truncated":[true],"out":"","said":"","lesson":"","tokens":9999999`) + 64
@@ -56,7 +57,11 @@ func fit(s *session.Step, input rawjson.Value, command string) {
 		commandSize = rawjson.EncodedLen(*commandText)
 	}
 	share := fairShare(values, room-commandSize)
-	if commandText != nil && share < minValue { // the command cannot stay whole, so it is clipped like the other values
+	least := minValue
+	if s.Err != "" {
+		least = minError
+	}
+	if commandText != nil && share < least { // the command cannot stay whole, so it is clipped like the other values
 		values = append(values, commandText)
 		share = fairShare(values, room)
 	}
