@@ -2,9 +2,14 @@ package history
 
 import (
 	"cmp"
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"retro/internal/host"
 )
@@ -70,7 +75,7 @@ func (h History) archived(dir string) (all archived) {
 		}
 	}
 	if dir != "" {
-		all.giveEachFileOneReader()
+		all.skipUnread(dir, all.giveEachFileOneReader(), h.Hosts[0])
 	}
 	slices.SortStableFunc(all.sessions, func(a, b stored) int { return a.Began.Compare(b.Began) })
 	return all
@@ -78,8 +83,9 @@ func (h History) archived(dir string) (all archived) {
 
 // giveEachFileOneReader drops what a host made of another's files. A file is the
 // first host's that found in it where a session started, or else the first's to list or to skip it.
-func (all *archived) giveEachFileOneReader() {
-	readers := map[string]string{}
+// It returns each file's host.
+func (all *archived) giveEachFileOneReader() (readers map[string]string) {
+	readers = map[string]string{}
 	claim := func(by host.Host, files ...string) {
 		for _, file := range files {
 			readers[file] = cmp.Or(readers[file], by.HostID())
@@ -98,6 +104,19 @@ func (all *archived) giveEachFileOneReader() {
 	}
 	all.sessions = slices.DeleteFunc(all.sessions, func(s stored) bool { return len(s.Files) > 0 && readers[s.file()] != s.host.HostID() })
 	all.skipped = slices.DeleteFunc(all.skipped, func(s skip) bool { return readers[s.File] != s.host.HostID() })
+	return readers
+}
+
+// skipUnread names the files under dir that look like transcripts, and that no host took for its own.
+func (all *archived) skipUnread(dir string, readers map[string]string, first host.Host) {
+	errUnknown := errors.New("not a transcript of a host that retro knows, or an older copy of one")
+	// The hosts have reported any folder that cannot be read.
+	names, _ := doublestar.Glob(os.DirFS(dir), "**/*.jsonl", doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	for _, name := range names {
+		if path := filepath.Join(dir, name); readers[path] == "" {
+			all.skipped = append(all.skipped, skip{host.SkipFile(path, errUnknown), first})
+		}
+	}
 }
 
 // projectDir is where a host stores the sessions of the project at root and of no other, or "".

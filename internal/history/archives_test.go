@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"retro/internal/history"
+	"retro/internal/host"
 	"retro/internal/host/claude/plugin"
 	"retro/internal/session"
 	"retro/internal/sim"
@@ -85,6 +86,15 @@ func TestAFolderOfSeveralHostsFilesIsReadByContent(t *testing.T) {
 	if len(found.Skipped) != 1 || !strings.HasSuffix(found.Skipped[0].File, "damaged.jsonl") {
 		t.Errorf("skipped %v, want only the damaged file", found.Skipped)
 	}
+}
+
+func TestAnUnknownAgentsTranscriptIsNamed(t *testing.T) {
+	h, dir := simtest.Host(t), t.TempDir()
+	path := filepath.Join(dir, "old", "a.jsonl")
+	simtest.Write(t, path, `{"type":"session.start","timestamp":"2026-05-01T10:00:00Z"}`+"\n")
+	simtest.Write(t, filepath.Join(dir, "notes.md"), "Not a session.")
+	found := scan(t, h, history.Scope{Root: h.Project, Transcripts: dir})
+	simtest.Equal(t, found.Skipped, []host.Skip{{File: path, Count: 1, Reason: "not a transcript of a host that retro knows, or an older copy of one"}})
 }
 
 func TestTheFirstHostPassesOverARealRollout(t *testing.T) {
