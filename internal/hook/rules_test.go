@@ -269,6 +269,23 @@ func TestProtectStopsEveryToolEveryTime(t *testing.T) {
 	simtest.Equal(t, isStopped(h.Start("in-worktree").Subagent("Worker"), "rm gen/a.go"), true)
 }
 
+func TestProtectStopsWhatTakesTheFilesAlong(t *testing.T) {
+	h := simtest.Host(t)
+	approve(t, h, "gen", `"rule":{"protect":{"files":"src/gen/api.go"}}`)
+	approve(t, h, "keys", `"rule":{"protect":{"files":"~/keys/old/"}},"scope":"user"`)
+	s := h.Start("s")
+	for command, stopped := range map[string]bool{
+		"rm -rf src": true, "cd src && rm -r ./*": true, "mv src lib": true, "git rm -r src/": true, "rm -rf .": true,
+		"sed -i s/a/b/ src/gen/*.go": true, "rm -r ~/keys": true,
+		"rm -rf src/app build": false, "rm src/*.go src/gen/*.tmp": false, "cp -r src lib": false, "mv a.go src": false,
+		"mv docs src": false, "rm -r keys ~/src": false,
+	} {
+		if isStopped(s, command) != stopped {
+			t.Errorf("%s: stopped is %t", command, !stopped)
+		}
+	}
+}
+
 func TestAGlobFromTheTopIsNotAboutTheFoldersAboveTheProject(t *testing.T) {
 	h := simtest.Host(t)
 	above := strings.Split(filepath.ToSlash(h.Project), "/")[1]

@@ -106,10 +106,15 @@ func (c *Call) mayRun(pattern string) bool {
 }
 
 // Protected returns the first file that the call changes and the rule protects, or "".
+// For a call that changes a whole folder or glob, it is the rule's own glob.
 func (r Rule) Protected(call Call) string {
 	for _, e := range call.edits {
-		if r.Spec.Protect.covers(e.File) {
+		switch protect := r.Spec.Protect; {
+		case !protect.covers(e.File):
+		case matchesFile(protect.Files, e.File):
 			return e.File
+		default:
+			return protect.Files
 		}
 	}
 	return ""

@@ -49,6 +49,19 @@ func matchesFile(glob, file string) bool {
 	return false
 }
 
+// sweepsUp reports whether a file that a command names is itself a glob, and
+// takes in what a rule's glob names, as "src/**" does "src/gen/".
+func sweepsUp(file, glob string) bool {
+	if !strings.Contains(file, "*") || strings.HasPrefix(glob, "~/") != strings.HasPrefix(file, "~/") {
+		return false
+	}
+	if !isOutside(file) {
+		glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
+	}
+	matches, _ := doublestar.Match(file, strings.TrimSuffix(glob, "/")) // what is no glob matches nothing
+	return matches
+}
+
 func isOutside(file string) bool {
 	return strings.HasPrefix(file, "/") || strings.HasPrefix(file, "~/") || len(file) > 1 && file[1] == ':'
 }

@@ -21,7 +21,9 @@ type Protect struct {
 	Files string `json:"files" yaml:"files" jsonschema_description:"A glob, read as in .gitignore"`
 }
 
-func (p Protect) covers(file string) bool { return p.Files != "" && matchesFile(p.Files, file) }
+func (p Protect) covers(file string) bool {
+	return p.Files != "" && (matchesFile(p.Files, file) || sweepsUp(file, p.Files))
+}
 
 // An example of each kind, for error messages.
 const (

@@ -8,7 +8,8 @@ import (
 
 // Written returns the files that s[i] plainly writes, moves or removes, as seen
 // from the folder in which the line starts. What a program writes unasked, or
-// under a name that a variable holds, is not among them.
+// under a name that a variable holds, is not among them. A folder that goes
+// with all its files is also given as the glob "folder/**".
 func (s Script) Written(i int) []string {
 	files := slices.Concat(s[i].Writes, s[i].Core().writtenOperands())
 	if len(files) == 0 {
@@ -70,7 +71,12 @@ func within(dir, file string) string {
 
 func (c Command) writtenOperands() []string {
 	switch program := strings.ToLower(c.Program()); program {
-	case "tee", "rm", "unlink", "remove-item", "clear-content":
+	case "rm", "remove-item":
+		if slices.ContainsFunc(c.Args(), isRecursive) {
+			return withContents(c.filesBesides())
+		}
+		return c.filesBesides()
+	case "tee", "unlink", "clear-content":
 		return c.filesBesides()
 	case "truncate", "touch":
 		return c.filesBesides("-s", "-r", "-d", "-t")
@@ -106,6 +112,8 @@ func (c Command) writtenOperands() []string {
 func (c Command) writtenByGit() (files []string) {
 	switch sub := c.Subcommand(); {
 	case c.Has("--cached", "--dry-run", "-n"):
+	case sub == "rm" && slices.ContainsFunc(c.Args(), isRecursive):
+		files = withContents(c.Operands()[1:])
 	case sub == "rm":
 		files = c.Operands()[1:]
 	case sub == "mv":
@@ -172,5 +180,23 @@ func copies(operands []string) []string {
 }
 
 func moves(operands []string) []string {
-	return append(copies(operands), operands[:max(len(operands)-1, 0)]...)
+	return append(copies(operands), withContents(operands[:max(len(operands)-1, 0)])...)
+}
+
+// withContents adds a glob for all that is in those of the files that may be folders.
+func withContents(files []string) []string {
+	all := slices.Clone(files)
+	for _, file := range files {
+		if name := path.Base(file); !strings.Contains(strings.TrimLeft(name, "."), ".") {
+			all = append(all, strings.TrimSuffix(file, "/")+"/**")
+		}
+	}
+	return all
+}
+
+// isRecursive recognises -r, -rf and their like, --recursive and PowerShell's -Recurse.
+func isRecursive(arg string) bool {
+	name := strings.ToLower(strings.TrimLeft(arg, "-"))
+	isShort := strings.Trim(name, "dfiqrv") == ""
+	return IsFlag(arg) && (isShort && strings.Contains(name, "r") || strings.HasPrefix(name, "recurs"))
 }
