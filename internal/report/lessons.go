@@ -37,8 +37,8 @@ type shownLesson struct {
 
 var whyOff = map[lesson.State]string{
 	lesson.SwitchedOff: "you switched it off",
-	lesson.Changed:     "off where its file has changed, until you approve it in /retro",
-	lesson.Unapproved:  "off until you approve it in /retro",
+	lesson.Changed:     "off where its file has changed, until you approve it in a retro",
+	lesson.Unapproved:  "off until you approve it in a retro",
 	lesson.Duplicate:   "off, since another lesson acts in its place",
 }
 
