@@ -3,8 +3,9 @@ package store
 import (
 	"os"
 	"slices"
-	"sync"
 	"time"
+
+	"retro/internal/parallel"
 )
 
 // Logs returns the sessions that have a log, in no order.
@@ -27,7 +28,6 @@ type Log struct {
 
 // ListLogs is Logs with each one's time and size.
 func (s Store) ListLogs() ([]Log, error) {
-	const perWorker = 1000
 	ids, err := s.Logs()
 	if err != nil || len(ids) == 0 {
 		return nil, err
@@ -38,17 +38,11 @@ func (s Store) ListLogs() ([]Log, error) {
 	}
 	defer dir.Close()
 	logs := make([]Log, len(ids))
-	var workers sync.WaitGroup
-	for from := 0; from < len(ids); from += perWorker {
-		workers.Go(func() {
-			for i := from; i < min(from+perWorker, len(ids)); i++ {
-				if info, err := dir.Stat("events-" + string(ids[i]) + ".jsonl"); err == nil {
-					logs[i] = Log{ids[i], info.ModTime(), info.Size()}
-				}
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(ids), func(i int) {
+		if info, err := dir.Stat("events-" + string(ids[i]) + ".jsonl"); err == nil {
+			logs[i] = Log{ids[i], info.ModTime(), info.Size()}
+		}
+	})
 	return slices.DeleteFunc(logs, func(log Log) bool { return log.ID == "" }), nil
 }
 
