@@ -10,6 +10,7 @@ import (
 	"retro/internal/ask"
 	"retro/internal/digest"
 	"retro/internal/english"
+	"retro/internal/failure"
 	"retro/internal/friction"
 	"retro/internal/history"
 	"retro/internal/session"
@@ -117,6 +118,8 @@ func (p *Page) cure(r friction.Recurring) {
 		p.suggested(r)
 	case r.WorkedNext != "":
 		p.Field(Green, indent+"worked  ", r.WorkedNext)
+	case strings.HasPrefix(r.Signature, failure.NoSuchPath) && !strings.Contains(r.Example, strings.TrimPrefix(r.Signature, failure.NoSuchPath)):
+		p.Field(Red, indent+"error   ", r.Error) // a search's example does not say where it looked
 	default:
 		p.Field(Plain, indent+"ran     ", r.Example)
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/google/go-cmp/cmp"
 
+	"retro/internal/friction"
+	"retro/internal/history"
 	"retro/internal/screen"
 )
 
@@ -111,4 +113,19 @@ func FuzzLinesFit(f *testing.F) {
 			t.Errorf("%q was wrapped as %q", text, wrapped)
 		}
 	})
+}
+
+func TestAShortEntryShowsWhichPathIsMissing(t *testing.T) {
+	search := friction.Recurring{
+		Signature: "no such path: commands", Example: "Grep enable", Error: "Path does not exist: cmd/commands",
+		Sessions: 3, Evidence: []friction.Evidence{{Session: "a"}},
+	}
+	other := friction.Recurring{Signature: "port already in use", Sessions: 9, Evidence: search.Evidence}
+	var findings history.Findings
+	findings.Recurring = []friction.Recurring{other, other, search}
+	var out strings.Builder
+	(&screen.Page{Out: &out}).Findings(findings)
+	if !strings.Contains(out.String(), "cmd/commands") {
+		t.Errorf("the path is not in\n%s", &out)
+	}
 }
