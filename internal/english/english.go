@@ -44,3 +44,11 @@ func Or(items []string) string {
 	}
 	return strings.Join(items[:last], ", ") + " or " + items[last]
 }
+
+// Some lists up to so many items, and counts the rest: "a, b and 3 others".
+func Some(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return strings.Join(items[:most], ", ") + " and " + Count(len(items)-most, "other")
+}

@@ -27,6 +27,7 @@ func (r *Ranking) groups() []*group {
 	r.tieByFolder(groups)
 	tieByCure(groups)
 	r.tieByHook(groups)
+	r.tieRareLintRules(groups)
 	return slices.Collect(maps.Values(groups))
 }
 

@@ -3,7 +3,6 @@ package friction
 import (
 	"cmp"
 	"math"
-	"strings"
 	"time"
 
 	"retro/internal/failure"
@@ -75,16 +74,4 @@ func (r *Ranking) freshness(g *group) float64 {
 	rate := min(float64(g.sessions())/float64(during+1), 1)
 	quiet := min(float64(latest.Sub(last))/float64(halfAfter), rate*float64(max(since, 0))/halfMissing)
 	return max(1/(1+quiet*quiet), leastWeight)
-}
-
-// spreadLintRules weighs the second lint rule a half, the third a third, and so
-// on. One paragraph of instructions ends them all, so they must not fill the list.
-func spreadLintRules(worstFirst []Recurring) {
-	rules := 0.0
-	for i := range worstFirst {
-		if strings.HasPrefix(worstFirst[i].Name(), failure.LintRule) {
-			rules++
-			worstFirst[i].Weight /= rules
-		}
-	}
 }

@@ -209,6 +209,28 @@ func TestLintRulesDoNotFillTheList(t *testing.T) {
 	}
 }
 
+func TestTheRarerLintRulesShareAnEntry(t *testing.T) {
+	var sessions []steps
+	for i, rule := range []string{"errcheck", "goconst", "gocritic", "nilerr", "wrapcheck", "noctx", "revive", "unparam", "ireturn"} {
+		sessions = append(sessions, times(10-i, fails("make lint", "a.go:3:9: this is wrong ("+rule+")"))...)
+	}
+	var got []string
+	for _, r := range rank(sessions) {
+		got = append(got, fmt.Sprintf("%s; %d sessions, %d signatures, noise %t", r.Name(), r.Sessions, len(r.Signatures), r.Noise))
+	}
+	slices.Sort(got)
+	want := []string{
+		"lint rule: errcheck; 10 sessions, 1 signatures, noise false",
+		"lint rule: goconst; 9 sessions, 1 signatures, noise false",
+		"lint rule: gocritic; 8 sessions, 1 signatures, noise false",
+		"lint rule: ireturn; 2 sessions, 1 signatures, noise true",
+		"more lint rules: nilerr, wrapcheck, noctx and 2 others; 25 sessions, 5 signatures, noise false",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAProgramThatCannotStartIsNoNoise(t *testing.T) {
 	got := rank(times(3, fails("pytest -q", "Caused by:\n    No such file or directory (os error 2)")))
 	if len(got) != 1 || got[0].Noise {

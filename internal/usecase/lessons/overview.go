@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"retro/internal/english"
@@ -13,7 +12,6 @@ import (
 	"retro/internal/lesson"
 	"retro/internal/session"
 	"retro/internal/store"
-	"retro/internal/view"
 	"retro/internal/workspace"
 )
 
@@ -149,14 +147,12 @@ func changedNotice(set *lesson.Set) string {
 			ids = append(ids, l.ID)
 		}
 	}
-	names := strings.Join(view.First(ids, most), ", ")
-	switch {
-	case len(ids) == 0:
+	names := english.Some(ids, most)
+	switch len(ids) {
+	case 0:
 		return ""
-	case len(ids) == 1:
+	case 1:
 		return "retro: the lesson " + names + " has changed since you approved it, and what changed is off. /retro shows it again."
-	case len(ids) > most:
-		names += " and " + english.Count(len(ids)-most, "other")
 	}
 	return "retro: the lessons " + names + " have changed since you approved them, and what changed is off. /retro shows them again."
 }
