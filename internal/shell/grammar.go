@@ -20,6 +20,7 @@ type parser struct {
 	depth    int      // how many statements enclose the one being read
 	subshell string   // see Command.subshell
 	unsure   bool     // a shell might refuse what was read, or read it another way
+	gate     *gate
 }
 
 // program reads to the end of the line. It skips a closing bracket or keyword
@@ -96,16 +97,23 @@ func (p *parser) atStatement() bool {
 
 // andOr reads pipelines joined by "&&" and "||".
 func (p *parser) andOr() (decisive []int) {
-	decisive = p.pipeline()
+	last := p.pipeline()
+	decisive = last
 	for {
 		switch {
 		case p.at("&&"):
 			p.take("&&")
-			decisive = append(decisive, p.pipeline()...)
+			last = p.pipeline()
+			decisive = append(decisive, last...)
 		case p.at("||"):
 			p.take("||")
-			decisive = p.pipeline()
+			last = p.pipeline()
+			p.gate.orElse(decisive, last, p.script)
+			decisive = last
 		default:
+			if p.depth == 1 && !p.at("&") {
+				p.gate.endStatement(last)
+			}
 			return decisive
 		}
 	}
@@ -122,7 +130,7 @@ func (p *parser) pipeline() (decisive []int) {
 	for p.at("|") && !p.at("||") {
 		p.take("|&", "|")
 		p.skipLines()
-		decisive = p.command(true)
+		decisive = p.gate.pipe(decisive, p.command(true))
 	}
 	return decisive
 }
@@ -163,6 +171,7 @@ func (p *parser) command(piped bool) []int {
 		c.setWords(words)
 	}
 	p.script[at] = c
+	p.gate.setOptions(c)
 	if decisive == nil {
 		return []int{at}
 	}
@@ -203,11 +212,10 @@ func (p *parser) compound() (decisive []int, ok bool) {
 			p.unsure = true
 			p.list()
 		}
-		p.clauses(keyword)
+		p.clauses(keyword, nil)
 	case "if", "while", "until":
 		p.take(keyword)
-		p.list()
-		p.clauses(keyword)
+		p.clauses(keyword, p.list())
 	case "case":
 		p.take(keyword)
 		p.cases()
@@ -222,13 +230,18 @@ func (p *parser) compound() (decisive []int, ok bool) {
 	return decisive, true
 }
 
-// clauses reads the rest of an if statement or a loop, from the end of the part that last opened.
-func (p *parser) clauses(last string) {
+// clauses reads the rest of an if statement or a loop, from the end of the part that
+// last opened. before is the decisive commands of that part.
+func (p *parser) clauses(last string, before []int) {
 	for p.atKeyword("then", "elif", "else", "do") {
 		p.doubt(!p.atKeyword(follows(last)...))
 		last = p.peek()
 		p.take(last)
-		p.list()
+		part := p.list()
+		if last == "then" && p.rest == "" {
+			p.gate.enterThen(append(before, part...))
+		}
+		before = part
 	}
 	p.doubt(!p.atKeyword(follows(last)...))
 	p.close("fi", "done")

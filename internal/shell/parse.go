@@ -53,16 +53,6 @@ func FromPowerShell(line string) string {
 	return strings.NewReplacer("`\r\n", " \\\n", "`", `\`, `\`, "/").Replace(line)
 }
 
-// Gates reports whether the line runs its command s[then] only if the earlier s[first] has passed.
-func (s Script) Gates(line string, first, then int) bool {
-	place, ok := s[then].Place(0)
-	if !ok {
-		return false
-	}
-	upTo := Parse(line[:place.Start] + "true")
-	return first < len(upTo) && !upTo[first].Hidden
-}
-
 func parse(line string, nesting int) (script Script, sure bool) {
 	p := parser{rest: line, size: len(line)}
 	for _, i := range p.program() {
