@@ -19,8 +19,7 @@ func (h *handler) react(step *session.Step, acts []session.Act) (string, error) 
 		return "", nil
 	}
 	cause, failed := failure.Of(*step)
-	more, context, err := h.afterCall(*step, failed)
-	acts = append(acts, more...)
+	acts, context, err := h.afterCall(*step, failed, acts)
 	if failed {
 		advice, unread, adviseErr := h.advise(step, cause)
 		acts, context, err = append(acts, unread...), joinContext(context, advice), errors.Join(err, adviseErr)

@@ -39,8 +39,8 @@ func (h *handler) hold(r *ruling, rules []rule.Rule, call rule.Call) error {
 	return nil
 }
 
-// settleDebts takes in the edits and the runs of the event's call.
-func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
+// settleDebts takes in the edits and the runs of the event's call, to which rules have done what done says.
+func (h *handler) settleDebts(passed bool, done []session.Act) (acts []session.Act, err error) {
 	book, err := h.rulebook()
 	if !book.project.HasRequire() && !book.user.HasRequire() {
 		return nil, err
@@ -48,6 +48,15 @@ func (h *handler) settleDebts(passed bool) (acts []session.Act, err error) {
 	call := rule.NewCall(h.event.Call.Action(), h.locateFromStart)
 	if !call.HasEdits() && !h.session.HasDebts() {
 		return nil, err
+	}
+	if slices.ContainsFunc(done, func(act session.Act) bool { return act.Did == session.Rewrote }) {
+		written := h.event.Call.Action().Command
+		for _, by := range book.find(func(r *rule.Rule) bool {
+			return slices.Contains(done, session.Act{Lesson: r.Lesson, Did: session.Rewrote})
+		}) {
+			written = by.Spec.Rewrite.Undo(written)
+		}
+		call = call.RewrittenFrom(written)
 	}
 	rules := book.find(func(r *rule.Rule) bool { return isRequire(r) && call.Concerns(r) })
 	if len(rules) == 0 {

@@ -28,6 +28,7 @@ type ruling struct {
 	rewrite  host.Reply
 	notice   string        // of the rewrite, for the person
 	command  string        // that is to run
+	applied  []rule.Rule   // that made it
 	expected []session.Act // if it does
 }
 
@@ -101,15 +102,17 @@ func (h *handler) applyRules(action session.Action) (r ruling, err error) {
 	call := rule.NewCall(action, h.view().Names)
 	rules := book.find(call.Concerns)
 	r.command = action.Command
+	asked := call
 	if h.rewrite(&r, book, rules, call) {
+		written := action.Command
 		action.Command = r.command
-		call = rule.NewCall(action, h.view().Names)
+		call = rule.NewCall(action, h.view().Names).RewrittenFrom(written)
 		rules = book.find(call.Concerns)
 	}
 	if h.protect(&r, rules, call); len(r.reasons) > 0 {
 		return r, err // it would be stopped again, so nothing that stops only once is spent on it
 	}
-	err = errors.Join(err, h.guard(&r, rules, call), h.hold(&r, rules, call))
+	err = errors.Join(err, h.guard(&r, rules, call, asked), h.hold(&r, rules, call))
 	return r, err
 }
 
@@ -140,7 +143,7 @@ func (h *handler) rewrite(r *ruling, book rulebook, rules []rule.Rule, call rule
 	}
 	r.rewrite = host.Reply{Input: input, Context: "[retro] " + strings.Join(forAgent, " ")}
 	r.notice = "retro changed " + strings.Join(forPerson, ", and ") + "."
-	r.command, r.expected = command, actsOf(applied, session.Rewrote)
+	r.command, r.applied, r.expected = command, applied, actsOf(applied, session.Rewrote)
 	return true
 }
 
@@ -157,15 +160,20 @@ func (h *handler) protect(r *ruling, rules []rule.Rule, call rule.Call) {
 }
 
 // guard stops a call that an approved guard names, once a session. Every guard
-// that matches speaks and is spent, so that the retry goes through.
-func (h *handler) guard(r *ruling, rules []rule.Rule, call rule.Call) (err error) {
+// that matches speaks and is spent, so that the retry goes through. asked is the call
+// before any rewrite, which gets past a guard only by curing the very thing that it names.
+func (h *handler) guard(r *ruling, rules []rule.Rule, call, asked rule.Call) (err error) {
+	stops := func(by rule.Rule) bool {
+		cures := func(other rule.Rule) bool { return other.Spec.Rewrite.Ends(by.Guard) }
+		return by.Guards(call) || len(r.applied) > 0 && by.Guards(asked) && !slices.ContainsFunc(r.applied, cures)
+	}
 	before := len(r.reasons)
 	for _, by := range rules {
-		if by.Guard == "" || !by.Guards(call) { // first without its advice, which costs a read
+		if by.Guard == "" || !stops(by) { // first without its advice, which costs a read
 			continue
 		}
 		by, ok := h.withAdvice(by)
-		if !ok || !by.Guards(call) {
+		if !ok || !stops(by) {
 			continue
 		}
 		// A stop that cannot be remembered would come every time, so it does not come at all.
@@ -196,18 +204,20 @@ func (h *handler) logStopped(acts []session.Act) error {
 	return h.session.Append(step)
 }
 
-// afterCall returns what rules did to a call that is over, and what to tell the agent of that.
-func (h *handler) afterCall(step session.Step, failed bool) (acts []session.Act, context string, err error) {
+// afterCall adds to acts what rules did to a call that is over, and returns what to tell the agent of that.
+func (h *handler) afterCall(step session.Step, failed bool, acts []session.Act) (_ []session.Act, context string, err error) {
 	if !rule.Matters(step.Action) {
-		return nil, "", nil
+		return acts, "", nil
 	}
 	if step.Op == session.Shell && h.event.Kind != host.TaskEnded {
-		acts, context, err = h.takeExpected(step.Outcome.Ran())
+		var expected []session.Act
+		expected, context, err = h.takeExpected(step.Outcome.Ran())
+		acts = append(acts, expected...)
 	}
 	if !step.Outcome.Ran() {
 		return acts, context, err
 	}
-	answers, settleErr := h.settleDebts(step.Outcome == session.Succeeded && !failed)
+	answers, settleErr := h.settleDebts(step.Outcome == session.Succeeded && !failed, acts)
 	return append(acts, answers...), context, errors.Join(err, settleErr)
 }
 

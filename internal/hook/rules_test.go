@@ -88,14 +88,16 @@ func TestRulesJudgeWhatWouldReallyRun(t *testing.T) {
 	h := simtest.Host(t)
 	approve(t, h, "to-pnpm", `"rule":{"rewrite":{"from":"npm","to":"pnpm"}}`)
 	approve(t, h, "frozen", `"rule":{"rewrite":{"from":"pnpm ci","to":"pnpm install --frozen-lockfile"}}`)
-	approve(t, h, "no-npm", `"guard":"npm ci"`)
+	approve(t, h, "no-npm", `"guard":"npm"`)
+	approve(t, h, "no-unpublish", `"guard":"npm unpublish"`)
 	approve(t, h, "no-publish", `"guard":"pnpm publish"`)
 	s := h.Start("s")
 	simtest.Equal(t, string(run(s, "npm ci").Input), `{"command":"pnpm install --frozen-lockfile"}`)
 	simtest.Contains(t, run(s, "npm publish").Reason, "Mind no-publish.")
+	simtest.Contains(t, run(s, "npm unpublish x").Reason, "Mind no-unpublish.")
 
 	approve(t, h, "to-npm", `"rule":{"rewrite":{"from":"pnpm","to":"npm"}}`)
-	simtest.Equal(t, run(s, "npm test"), sim.Reply{})
+	simtest.Equal(t, run(s, "pnpm test"), sim.Reply{})
 }
 
 func TestTwoGuardsBothSpeakAndAreSpent(t *testing.T) {
@@ -156,6 +158,27 @@ func TestRequireHoldsACommandOnceForAStretchOfEdits(t *testing.T) {
 	simtest.Equal(t, isStopped(s, withEdit), false)
 }
 
+func TestRequireKnowsItsRunThroughARewrite(t *testing.T) {
+	h := simtest.Host(t)
+	approve(t, h, "to-pnpm", `"rule":{"rewrite":{"from":"npm","to":"pnpm"}}`)
+	approve(t, h, "test", `"rule":{"require":{"run":"npm test","before":"git commit"}}`)
+	s := h.Start("s")
+	s.Edit("a.js", "1", "2")
+	run(s, "npm test")
+	simtest.Equal(t, isStopped(s, "git commit"), false)
+	s.Edit("a.js", "2", "3")
+	simtest.Equal(t, isStopped(s, "npm test && git commit"), false)
+}
+
+func TestRequireIsNotAboutOtherRepositories(t *testing.T) {
+	h, other := simtest.Host(t), t.TempDir()
+	approve(t, h, "lint", lintFirst)
+	s := h.Start("s")
+	s.Edit("a.go", "1", "2")
+	simtest.Equal(t, isStopped(s, "(cd '"+other+"' && git commit); git -C '"+other+"' commit; make -C '"+other+"' lint"), false)
+	simtest.Equal(t, isStopped(s, "cd api && git commit"), true)
+}
+
 func TestAnEditCountsFromTheFolderInWhichItsLineStarted(t *testing.T) {
 	h := simtest.Host(t)
 	approve(t, h, "lint", `"rule":{"require":{"run":"make lint","before":"git commit","files":"api/*.go"}}`)
@@ -182,7 +205,14 @@ func TestOnlyARunThatPassedSatisfiesRequire(t *testing.T) {
 		"passed in the background": {lint: inBackground(0)},
 		"failed in the background": {lint: inBackground(2), held: true},
 		"still running":            {lint: func(s *sim.Session) { s.Shell("make lint").Detach("task1") }, held: true},
-		"failed":                   {lint: func(s *sim.Session) { s.Shell("make lint").Fail("Exit code 2") }, held: true},
+		"began before an edit": {
+			lint: func(s *sim.Session) {
+				s.Shell("make lint").Detach("task1")
+				s.Edit("a.go", "2", "3")
+				s.Notify("task1", 0, "")
+			}, held: true,
+		},
+		"failed": {lint: func(s *sim.Session) { s.Shell("make lint").Fail("Exit code 2") }, held: true},
 		"failed behind a pipe": {
 			lint: func(s *sim.Session) {
 				s.Shell("make lint | tail").Succeed("make: *** No rule to make target 'lint'.  Stop.")
@@ -273,12 +303,30 @@ func TestProtectStopsWhatTakesTheFilesAlong(t *testing.T) {
 	h := simtest.Host(t)
 	approve(t, h, "gen", `"rule":{"protect":{"files":"src/gen/api.go"}}`)
 	approve(t, h, "keys", `"rule":{"protect":{"files":"~/keys/old/"}},"scope":"user"`)
+	simtest.Write(t, filepath.Join(h.Project, "src", "gen", "api.go"), "")
 	s := h.Start("s")
 	for command, stopped := range map[string]bool{
 		"rm -rf src": true, "cd src && rm -r ./*": true, "mv src lib": true, "git rm -r src/": true, "rm -rf .": true,
 		"sed -i s/a/b/ src/gen/*.go": true, "rm -r ~/keys": true,
 		"rm -rf src/app build": false, "rm src/*.go src/gen/*.tmp": false, "cp -r src lib": false, "mv a.go src": false,
 		"mv docs src": false, "rm -r keys ~/src": false,
+	} {
+		if isStopped(s, command) != stopped {
+			t.Errorf("%s: stopped is %t", command, !stopped)
+		}
+	}
+}
+
+func TestProtectGoesByTheFilesThatAWildcardMatches(t *testing.T) {
+	h := simtest.Host(t)
+	approve(t, h, "gen", `"rule":{"protect":{"files":"{*.pb.go,gen/,.env,yarn.lock}"}}`)
+	for _, file := range []string{"api/a.pb.go", "gen/b.go", "web/a.go", "web/.env", "yarn.lock", "template/a.go"} {
+		simtest.Write(t, filepath.Join(h.Project, file), "")
+	}
+	s := h.Start("s")
+	for command, stopped := range map[string]bool{
+		"sed -i s/a/b/ api/*.go": true, "sed -i s/a/b/ */b.go": true, "rm *": true, "rm web/.*": true, "cp /tmp/*.pb.go web": true,
+		"cd web && sed -i s/a/b/ *.go *": false, "cp -r template/* .": false, "touch scripts/gen": false,
 	} {
 		if isStopped(s, command) != stopped {
 			t.Errorf("%s: stopped is %t", command, !stopped)

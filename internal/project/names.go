@@ -1,6 +1,8 @@
 package project
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +19,7 @@ type View struct {
 // its path from the top of the checkout or of another of the project's worktrees,
 // also with links followed; and its path from "~/". Only a file outside has its
 // absolute path, or else the glob /app would mean all of a project that lies in /app.
+// A path with a wildcard also has the names of the files that a shell would put in its place.
 func (v View) Names(path string) (names []string) {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok && v.Home != "" {
 		path = filepath.Join(v.Home, rest)
@@ -24,6 +27,38 @@ func (v View) Names(path string) (names []string) {
 		path = filepath.Join(v.Dir, path)
 	}
 	path = filepath.Clean(path)
+	names = v.namesOf(path)
+	for _, file := range expand(path) {
+		names = append(names, v.namesOf(file)...)
+	}
+	return names
+}
+
+// expand returns the first files that a shell's wildcards match. A last "/**" stays as it is.
+func expand(path string) []string {
+	const most = 200 // each costs the hook a look at the disk
+	path, isWhole := strings.CutSuffix(filepath.ToSlash(path), "/**")
+	wildcard := strings.IndexAny(path, "*?")
+	if wildcard < 0 {
+		return nil
+	}
+	start := strings.LastIndexByte(path[:wildcard], '/') + 1
+	folder, glob := path[:start], path[start:]
+	matches, _ := fs.Glob(os.DirFS(folder), glob) // what is no glob matches nothing
+	// A wildcard does not match the dot that starts a name.
+	dots := strings.Count("/"+glob, "/.")
+	matches = slices.DeleteFunc(matches, func(match string) bool { return strings.Count("/"+match, "/.") > dots })
+	matches = matches[:min(len(matches), most)]
+	for i, match := range matches {
+		if isWhole {
+			match += "/**"
+		}
+		matches[i] = filepath.Join(folder, match)
+	}
+	return matches
+}
+
+func (v View) namesOf(path string) (names []string) {
 	add := func(prefix, top, file string) {
 		if rel, err := filepath.Rel(top, file); err == nil && top != "" && rel != "." && filepath.IsLocal(rel) {
 			names = append(names, prefix+filepath.ToSlash(rel))

@@ -14,8 +14,10 @@ type Call struct {
 	powerShell bool
 	line       string // command, in Bash's terms
 	script     shell.Script
-	families   []string // of the script's programs, wrappers too
+	asked      shell.Script // script as the agent wrote it, if it was rewritten
+	families   []string     // of the programs of both, wrappers too
 	edits      []Edit
+	locate     Locator // nil in a replay
 }
 
 // An Edit is a file that a call changes.
@@ -25,12 +27,14 @@ type Edit struct {
 }
 
 // A Locator gives the names by which globs know a file: its path from the top of
-// the project, if it is inside, and else from "/"; and any from "~/".
+// the project, if it is inside, and else from "/"; and any from "~/". For a
+// shell's glob it adds the names of the files that it takes in.
 type Locator func(path string) []string
 
 // NewCall reads an action. A relative path that it gives to locate starts from the shell's folder.
 func NewCall(action session.Action, locate Locator) Call {
 	call := readCommand(action.Command, action.PowerShell)
+	call.locate = locate
 	add := func(files []string, command int) {
 		for _, file := range files {
 			for _, name := range locate(file) {
@@ -45,6 +49,29 @@ func NewCall(action session.Action, locate Locator) Call {
 		add(call.script.Written(i), i)
 	}
 	return call
+}
+
+// RewrittenFrom returns the call with the command that the agent wrote, which a
+// Require may name as well as the one that runs.
+func (c Call) RewrittenFrom(command string) Call {
+	if asked := readCommand(command, c.powerShell); len(asked.script) == len(c.script) {
+		c.asked, c.families = asked.script, slices.Concat(c.families, asked.families)
+	}
+	return c
+}
+
+// runs reports whether the call's command i is such a one, as it runs or as it was written,
+// and is in earnest about this project: not a dry run, and not in another folder.
+func (c Call) runs(i int, is func(shell.Command) bool) bool {
+	command := c.script[i]
+	if !is(command) && (c.asked == nil || !is(c.asked[i])) || command.IsProbe() || command.IsDryRun() {
+		return false
+	}
+	folder := c.script.Folder(i)
+	if c.locate == nil || folder == "" {
+		return true
+	}
+	return slices.ContainsFunc(c.locate(folder+"/file"), func(name string) bool { return !isOutside(name) })
 }
 
 // Matters reports whether any rule could have to do with an action.
@@ -65,6 +92,9 @@ func readCommand(command string, powerShell bool) Call {
 	for _, c := range call.script {
 		for wrapped := true; wrapped; c, wrapped = c.Unwrap() {
 			call.families = append(call.families, c.Family())
+		}
+		if launched, ok := c.Launched(); ok {
+			call.families = append(call.families, launched.Family())
 		}
 	}
 	return call
@@ -112,7 +142,7 @@ func (r Rule) Protected(call Call) string {
 		switch protect := r.Spec.Protect; {
 		case !protect.covers(e.File):
 		case matchesFile(protect.Files, e.File):
-			return e.File
+			return strings.TrimSuffix(e.File, "**")
 		default:
 			return protect.Files
 		}

@@ -29,6 +29,21 @@ func ParsePattern(text string) (Pattern, error) {
 	return Pattern{shell.Command{Words: words}}, nil
 }
 
+// checkPattern also refuses wildcards that are meant to match any words, since a "*" matches only itself.
+func checkPattern(text string) error {
+	p, err := ParsePattern(text)
+	if err != nil {
+		return err
+	}
+	namesFiles := p.command.Meaning().SubcommandWords() == 0 || p.command.Has("add", "rm", "checkout", "restore")
+	for _, word := range p.command.Words {
+		if strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || strings.Contains(word, "*") && !namesFiles {
+			return errors.New(strconv.Quote(text) + " has a wildcard: leave it out, since any other words may come between and after those that are given")
+		}
+	}
+	return nil
+}
+
 // pattern is ParsePattern for a text that was checked on approval. A bad one matches nothing.
 func pattern(text string) Pattern {
 	p, _ := ParsePattern(text)

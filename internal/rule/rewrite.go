@@ -20,7 +20,7 @@ type Rewrite struct {
 }
 
 func (w Rewrite) check() error {
-	if _, err := ParsePattern(w.From); err != nil {
+	if err := checkPattern(w.From); err != nil {
 		return errors.New("from: " + err.Error())
 	}
 	to := strings.Fields(w.To)
@@ -80,6 +80,12 @@ func (w Rewrite) Apply(line string) string {
 	}
 	return changed
 }
+
+// Undo returns a line that the rewrite may have been made from.
+func (w Rewrite) Undo(line string) string { return Rewrite{From: w.To, To: w.From}.Apply(line) }
+
+// Ends reports whether the rewrite is about the very command that a guard names, and so cures it.
+func (w Rewrite) Ends(guard string) bool { return pattern(guard).Matches(pattern(w.From).command) }
 
 // mayApply is a quick test that spares most lines a parse.
 func (w Rewrite) mayApply(line string) bool {
@@ -142,6 +148,9 @@ func (w Rewrite) locate(line string, c shell.Command, from, to []string) []shell
 func (w Rewrite) isRight(c shell.Command, to []string) bool {
 	if name, _, sets := strings.Cut(to[0], "="); sets {
 		return slices.ContainsFunc(c.Env, func(set string) bool { return strings.HasPrefix(set, name+"=") })
+	}
+	if i := slices.Index(c.Words, "-i"); c.Family() == "sed" && slices.Contains(to, "''") && i > 0 && i+1 < len(c.Words) && strings.HasPrefix(c.Words[i+1], ".") {
+		return true // it has a suffix for its backup, as in `sed -i .bak`
 	}
 	target := shell.Parse(w.To)
 	if len(target) != 1 {

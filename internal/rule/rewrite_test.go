@@ -54,7 +54,7 @@ func TestARewriteChangesOnlyItsWords(t *testing.T) {
 		},
 		"python -u => python":          {"python -u x.py": "python x.py", "python x.py -u": same},
 		"uv run pytest -x => make one": {"uv run pytest a -x": "make one a"},
-		"sed -i => sed -i ''":          {"sed -i s/a/b/ f": "sed -i '' s/a/b/ f", `sed -i '' p f; sed -i "" p f; sed -i.bak p f`: same},
+		"sed -i => sed -i ''":          {"sed -i s/a/b/ f": "sed -i '' s/a/b/ f", `sed -i '' p f; sed -i "" p f; sed -i.bak p f; sed -i .bak p f; sed -i '.o' p f`: same},
 		"pytest => pytest -n 2":        {"pytest a": "pytest -n 2 a", "pytest a -n 2": same, "pytest>out": same},
 		"pytest => CI=1 pytest":        {"A=b pytest": "A=b CI=1 pytest", "CI=0 pytest; env CI=1 pytest; timeout 5 pytest": same},
 		"pytest => timeout 60 pytest":  {"pytest": "timeout 60 pytest", "timeout 5 pytest": same},

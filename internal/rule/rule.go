@@ -69,6 +69,9 @@ func (r Rule) Check(root string) error {
 		if _, err := ParsePattern(r.Guard); err != nil {
 			return errors.New(strconv.Quote(r.Guard) + " is not a guard: give a program and plain words that follow it, such as git commit --no-verify")
 		}
+		if err := checkPattern(r.Guard); err != nil {
+			return errors.New("the guard " + err.Error() + ". For example: git push --force")
+		}
 	}
 	if !r.Spec.IsZero() {
 		if err := r.Spec.Check(); err != nil {

@@ -63,6 +63,9 @@ func (s Spec) Plain() Spec {
 	for _, text := range [...]*string{&s.Rewrite.From, &s.Rewrite.To, &s.Require.Run, &s.Require.Before, &s.Require.Files, &s.Protect.Files} {
 		*text = Plain(*text)
 	}
+	if strings.EqualFold(s.Require.Before, Finish) {
+		s.Require.Before = Finish
+	}
 	return s
 }
 
@@ -112,7 +115,11 @@ func (s Spec) String() string {
 		effects = append(effects, "puts "+strings.Join(s.Shell.Path, ", ")+" first on PATH")
 	}
 	for _, name := range s.Shell.Names() {
-		effects = append(effects, "sets "+name+"="+s.Shell.Env[name])
+		value := s.Shell.Env[name]
+		if strings.Contains(value, "$") || strings.HasPrefix(value, "~") {
+			value += " (just as written: nothing in it is expanded)"
+		}
+		effects = append(effects, "sets "+name+"="+value)
 	}
 	if s.Shell.PlainGlobs {
 		effects = append(effects, "makes zsh pass on a glob that matches nothing")

@@ -28,6 +28,11 @@ func TestABadRuleIsRefusedWithTheReasonAndARightExample(t *testing.T) {
 		`{"protect":{"files":"!gen"}}`:                           "would match nothing",
 		`{"protect":{"files":"../gen"}}`:                         "would match nothing",
 		`{"protect":{"files":"a,b"}}`:                            "is a list",
+		`{"protect":{"files":"gen/ dist/"}}`:                     "is a list",
+		`{"protect":{"files":"*.go *.mod"}}`:                     "is a list",
+		`{"protect":{"files":"{a,b,c}{a,b,c}{a,b,c}{a,b,c}"}}`:   "too many alternatives",
+		`{"require":{"run":"a","before":"git push *"}}`:          "has a wildcard",
+		`{"require":{"run":"a","before":"deploy:*"}}`:            "has a wildcard",
 		`{"rewrite":{"to":"a"}}`:                                 "from: ",
 		`{"rewrite":{"from":"a | b","to":"c"}}`:                  "is not one command",
 		`{"rewrite":{"from":"a"}}`:                               "does not start with a program",
@@ -69,18 +74,30 @@ func TestABadRuleIsRefusedWithTheReasonAndARightExample(t *testing.T) {
 	}
 }
 
+func TestAWildcardInAGuardIsOnlyForFiles(t *testing.T) {
+	for guard, isValid := range map[string]bool{
+		"rm -rf *": true, "git add *": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
+	} {
+		if err := (rule.Rule{Guard: guard}).Check("/shop"); (err == nil) != isValid {
+			t.Errorf("%s: %v", guard, err)
+		}
+	}
+}
+
 func TestAGlobReadsAsInGitignore(t *testing.T) {
 	for glob, c := range map[string]struct{ in, out lines }{
-		"gen/**":        {in: lines{"gen/a", "gen/a/b.go", "gen"}, out: lines{"src/gen/a", "generic/a", "/gen/a"}},
-		"gen/":          {in: lines{"gen/a", "src/gen/a"}, out: lines{"generic/a", "/tmp/gen/a", "~/gen/a"}},
-		"/gen":          {in: lines{"gen/a"}, out: lines{"src/gen/a"}},
-		"./gen":         {in: lines{"gen/a"}, out: lines{"src/gen/a"}},
-		"*.pb.go":       {in: lines{"a.pb.go", "x/ü y/a.pb.go"}, out: lines{"a.go", "a.pb.go.txt"}},
-		"src/*.go":      {in: lines{"src/a.go"}, out: lines{"src/x/a.go"}},
-		"**/gen/*.go":   {in: lines{"gen/a.go", "x/y/gen/a.go"}, out: lines{"/x/gen/a.go"}},
-		"{a,b}.lock":    {in: lines{"a.lock", "x/b.lock"}, out: lines{"c.lock"}},
-		"~/.zshrc":      {in: lines{"~/.zshrc"}, out: lines{".zshrc"}},
-		"/etc/nginx/**": {in: lines{"/etc/nginx/a"}, out: lines{"/etc/hosts"}},
+		"gen/**":             {in: lines{"gen/a", "gen/a/b.go", "gen"}, out: lines{"src/gen/a", "generic/a", "/gen/a"}},
+		"gen/":               {in: lines{"gen/a", "src/gen/a"}, out: lines{"generic/a", "/tmp/gen/a", "~/gen/a"}},
+		"{gen/,dist/}":       {in: lines{"gen/a", "web/dist/a"}, out: lines{"scripts/gen"}},
+		"{src/{a,b},*.lock}": {in: lines{"src/b/c", "x/y/z.lock"}, out: lines{"x/src/a"}},
+		"/gen":               {in: lines{"gen/a"}, out: lines{"src/gen/a"}},
+		"./gen":              {in: lines{"gen/a"}, out: lines{"src/gen/a"}},
+		"*.pb.go":            {in: lines{"a.pb.go", "x/ü y/a.pb.go"}, out: lines{"a.go", "a.pb.go.txt"}},
+		"src/*.go":           {in: lines{"src/a.go"}, out: lines{"src/x/a.go"}},
+		"**/gen/*.go":        {in: lines{"gen/a.go", "x/y/gen/a.go"}, out: lines{"/x/gen/a.go"}},
+		"{a,b}.lock":         {in: lines{"a.lock", "x/b.lock"}, out: lines{"c.lock"}},
+		"~/.zshrc":           {in: lines{"~/.zshrc"}, out: lines{".zshrc"}},
+		"/etc/nginx/**":      {in: lines{"/etc/nginx/a"}, out: lines{"/etc/hosts"}},
 	} {
 		t.Run(glob, func(t *testing.T) {
 			r := rule.Rule{Spec: rule.Spec{Protect: rule.Protect{Files: glob}}}

@@ -110,7 +110,7 @@ func (t *Trial) fires(past Past, debts *Debts) (example Example, fires bool) {
 		return Example{Call: "(the end of a turn that changed " + t.lastEdit + ")"}, len(holding) > 0
 	case !call.Concerns(&r):
 	case r.Spec.Require.Run != "":
-		if slices.ContainsFunc(call.script, pattern(r.Spec.Require.Before).Matches) {
+		if slices.ContainsFunc(call.script, r.Spec.Require.isHeld) {
 			t.Chances++
 		}
 		fires = len(debts.Hold(rules, call)) > 0

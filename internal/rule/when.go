@@ -18,7 +18,7 @@ func (w When) Plain() When { return When{Command: Plain(w.Command), Files: Plain
 // Check says what is wrong with it, and gives an example that is right.
 func (w When) Check() (err error) {
 	if w.Command != "" {
-		_, err = ParsePattern(w.Command)
+		err = checkPattern(w.Command)
 	}
 	if w.Files != "" && err == nil {
 		err = checkGlob(w.Files)
@@ -38,7 +38,8 @@ func (w When) Holds(call Call, paths []string, locate Locator) bool {
 		paths = slices.Concat(paths, c.Core().Operands(), c.Reads, c.Writes)
 	}
 	return w.Files == "" || slices.ContainsFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(locate(path), func(file string) bool { return matchesFile(w.Files, file) })
+		// An operand may be a folder.
+		return slices.ContainsFunc(locate(path), func(file string) bool { return matchesFile(w.Files, file) || matchesFile(w.Files, file+"/") })
 	})
 }
 

@@ -101,6 +101,24 @@ func (c Command) Unwrap() (Command, bool) {
 	return c, true
 }
 
+// Launched returns what c may run by name, though it is no wrapper: the script of
+// `bash check.sh`, or the program of `pnpm tsc`, which could also be a command of pnpm's own.
+func (c Command) Launched() (Command, bool) {
+	c = c.Core()
+	switch program := c.Program(); program {
+	case "sh", "bash", "zsh", "pnpm", "yarn", "bun":
+		c.Words = skipFlags(program, c.Args())
+		return c, len(c.Words) > 0
+	}
+	return c, false
+}
+
+// IsDryRun reports whether c only says what it would do.
+func (c Command) IsDryRun() bool {
+	c = c.Core()
+	return c.Has("--dry-run") || c.Family() == "make" && c.Has("-n", "--just-print")
+}
+
 // OnlyPassesOn reports whether c is a wrapper that finds its program just as the shell would.
 func (c Command) OnlyPassesOn() bool {
 	switch c.Program() {

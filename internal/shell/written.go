@@ -25,6 +25,20 @@ func (s Script) Written(i int) []string {
 // isUnknown reports whether a path starts with something that only the shell can work out.
 func isUnknown(file string) bool { return strings.IndexAny(file, "$`<>") == 0 }
 
+// Folder returns where s[i] does its work, as seen from the folder in which the line starts, or "" if that is not known.
+func (s Script) Folder(i int) string {
+	dir := s.folderOf(i)
+	if c := s[i].Core(); c.Program() == "git" || c.Program() == "make" {
+		if to := c.valueOf("-C"); to != nil {
+			dir = within(dir, to[0])
+		}
+	}
+	if isUnknown(dir) {
+		return ""
+	}
+	return dir
+}
+
 // folderOf returns where the changes of folder before s[i] have led.
 func (s Script) folderOf(i int) string {
 	dir, pushed := ".", []string(nil)
@@ -173,7 +187,8 @@ func copies(operands []string) []string {
 	files := []string{operands[last]}
 	if to := operands[last]; path.Ext(to) == "" || strings.HasSuffix(to, ".") || last > 1 {
 		for _, source := range operands[:last] {
-			files = append(files, path.Join(operands[last], path.Base(source)))
+			// A wildcard stands for the source's files, and not for those at the destination.
+			files = append(files, path.Join(operands[last], strings.ReplaceAll(path.Base(source), "*", "…")))
 		}
 	}
 	return files
@@ -183,13 +198,11 @@ func moves(operands []string) []string {
 	return append(copies(operands), withContents(operands[:max(len(operands)-1, 0)])...)
 }
 
-// withContents adds a glob for all that is in those of the files that may be folders.
+// withContents adds a glob for all that is in each file, should it be a folder.
 func withContents(files []string) []string {
 	all := slices.Clone(files)
 	for _, file := range files {
-		if name := path.Base(file); !strings.Contains(strings.TrimLeft(name, "."), ".") {
-			all = append(all, strings.TrimSuffix(file, "/")+"/**")
-		}
+		all = append(all, strings.TrimSuffix(file, "/")+"/**")
 	}
 	return all
 }

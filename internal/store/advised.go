@@ -155,10 +155,19 @@ func (s Session) UpdateDebts(wait time.Duration, change func(*rule.Debts)) error
 	}
 }
 
+// flagsOf returns a debt's flags in the order of its line, where they stand between the lesson and the agent.
+func flagsOf(d *rule.Debt) [5]*bool {
+	return [...]*bool{&d.Due, &d.Held, &d.Warned, &d.Running, &d.Outrun}
+}
+
 func formatDebts(debts rule.Debts) string {
 	var text strings.Builder
 	for _, d := range debts {
-		text.WriteString(d.Lesson + " " + strconv.FormatBool(d.Due) + " " + strconv.FormatBool(d.Held) + " " + strconv.FormatBool(d.Warned) + " " + d.Agent + "\n")
+		text.WriteString(d.Lesson)
+		for _, flag := range flagsOf(&d) {
+			text.WriteString(" " + strconv.FormatBool(*flag))
+		}
+		text.WriteString(" " + d.Agent + "\n")
 	}
 	return text.String()
 }
@@ -166,11 +175,14 @@ func formatDebts(debts rule.Debts) string {
 func parseDebts(text string) rule.Debts {
 	debts := make(rule.Debts, 0, strings.Count(text, "\n")+1)
 	for line := range strings.Lines(text) {
-		lesson, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		due, rest, _ := strings.Cut(rest, " ")
-		held, rest, _ := strings.Cut(rest, " ")
-		warned, agent, _ := strings.Cut(rest, " ")
-		debts = append(debts, rule.Debt{Lesson: lesson, Agent: agent, Due: due == "true", Held: held == "true", Warned: warned == "true"})
+		var d rule.Debt
+		d.Lesson, line, _ = strings.Cut(strings.TrimSpace(line), " ")
+		for _, flag := range flagsOf(&d) {
+			*flag = strings.HasPrefix(line, "true")
+			_, line, _ = strings.Cut(line, " ")
+		}
+		d.Agent = line
+		debts = append(debts, d)
 	}
 	return debts
 }
