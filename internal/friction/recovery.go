@@ -81,8 +81,10 @@ func getsPast(failed, s *step) bool {
 }
 
 // isEffort reports whether a step is a call of the agent that failed, and one that could help.
+// A call in the background is logged at its end, and may have begun before the failure.
 func isEffort(failed, s *step) bool {
-	return s.Kind == session.Call && s.Outcome != session.Unknown && s.actor() == failed.actor() && s.Op != session.Track
+	return s.Kind == session.Call && s.Outcome != session.Unknown && s.actor() == failed.actor() && s.Op != session.Track &&
+		!s.Time.Before(failed.Time)
 }
 
 // reachesTheCode reports whether a call got past a wrong command, only to find
@@ -147,6 +149,8 @@ func provesItself(failed, worked *step) bool {
 	cause := failed.cause
 	switch {
 	case strings.Contains(cause.Signature, " a directory"), isProbe(failed):
+		return false
+	case len(worked.work) > 0 && !slices.ContainsFunc(worked.work, func(c shell.Command) bool { return !c.Detached }):
 		return false
 	case strings.HasPrefix(cause.Signature, failure.NoSuchPath):
 		return movedPath(failed, worked) != "" || !worked.OnlyReads() && !cause.Command.OnlyLooks()

@@ -41,6 +41,11 @@ func TestWorkedNext(t *testing.T) {
 			workedNext: "python3 a.py", to: 2, lost: 1,
 		},
 		{
+			name: "a command that is only sent off",
+			work: steps{fails("python a.py", "sh: python: command not found"), ran("nohup python3 a.py >log 2>&1 &", "")},
+			to:   2, lost: 1,
+		},
+		{
 			name:       "the same check by other means",
 			work:       steps{noScript, ran("npm run build", ""), ran("npx tsc --noEmit", "")},
 			workedNext: "npx tsc --noEmit", to: 3, lost: 2,

@@ -42,6 +42,7 @@ func (h *handler) taskEnded() (string, error) {
 	}
 	start, call := running[i].Step, &h.event.Call
 	call.Tool, call.ID, call.Input, call.Agent, call.AgentID = start.Tool, start.ID, start.Input, start.Agent, start.AgentID
+	call.Time = start.Time // as in a transcript, which tells it from the calls that began later
 	if start.Out != "" {
 		call.Output = start.Out
 	}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"retro/internal/friction"
 	"retro/internal/host/claude"
@@ -178,4 +179,16 @@ func TestAnUnattendedSessionIsWorkOnlyWithCalls(t *testing.T) {
 
 	s.Shell("ls").Succeed("")
 	simtest.Equal(t, session.Count(session.Work(simtest.Steps(t, h, "s"), 0)).Prompts, 1)
+}
+
+func TestACallThatBeganBeforeAFailureIsNotItsFix(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start("s")
+	s.Shell("make build").Detach("task1")
+	h.Now = h.Now.Add(time.Minute)
+	s.Shell("make check").Fail("Exit code 2\nmake: *** No rule to make target 'check'.  Stop.")
+	s.Notify("task1", 0, "")
+	incidents := friction.Incidents(simtest.Steps(t, h, "s"))
+	simtest.Equal(t, len(incidents), 1)
+	simtest.Equal(t, incidents[0].WorkedNext, "")
 }

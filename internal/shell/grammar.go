@@ -111,7 +111,11 @@ func (p *parser) andOr() (decisive []int) {
 			p.gate.orElse(decisive, last, p.script)
 			decisive = last
 		default:
-			if p.depth == 1 && !p.at("&") {
+			if p.at("&") {
+				for _, i := range decisive {
+					p.script[i].Detached = true
+				}
+			} else if p.depth == 1 {
 				p.gate.endStatement(last)
 			}
 			return decisive

@@ -24,6 +24,8 @@ type Command struct {
 	Writes []string // files that its output is redirected to
 	Piped  bool     // it reads the output of the command before it
 	Hidden bool     // the line can succeed though it fails, as before a pipe, ";" or "||"
+	// Detached is set if "&" sends it to the background, so that the line does not tell how it ended.
+	Detached bool
 
 	places []wordPlace // of Words as it was parsed; nil if they have no exact place
 	// subshell names the brackets that it runs in, outermost first. A change of
