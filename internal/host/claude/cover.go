@@ -41,8 +41,9 @@ func newShellCall(e host.Event, home string) *shellCall {
 		c.line = strings.NewReplacer("`\r\n", " ", "`\n", " ", "`", "", `\`, "/").Replace(c.line)
 	}
 	c.script = shell.Parse(c.line)
-	c.opaque = containsAny(c.line, "() {", "(){", "function ") // the script lacks a function's commands
 	c.texts = []string{flatten(c.line)}
+	// The script lacks a function's commands.
+	c.opaque = containsAny(c.line, "() {", "(){") || containsAny(";"+c.texts[0], "; function ", " then function ", " else function ", " do function ")
 	for _, command := range c.script {
 		literal := slices.DeleteFunc(slices.Clone(command.Words), hasExpansion) // the others may come to nothing
 		c.texts = append(c.texts, flatten(strings.Join(command.Words, " ")), flatten(strings.Join(literal, " ")))

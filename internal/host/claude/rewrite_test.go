@@ -130,14 +130,14 @@ func TestRewriteLeavesWhatARuleMayCover(t *testing.T) {
 			covered: lines{
 				"python x.py && git push", "python x.py;git push", "python x.py\ngit push", "python x.py |& git push",
 				"python $(git push)", "python `git push`", "(git push)", "if true; then git push; fi", "sh -c 'git push'",
-				"f() { git $A push; }; f", "python <<E\n$(git push)\nE", "python ${x:-$(git push)}",
+				"f() { git $A push; }; f", "function f { git $A push; }; f", "python <<E\n$(git push)\nE", "python ${x:-$(git push)}",
 				"A=1 git push", "timeout 5 nice git push", "watch git push", "xargs -n1 git push", "/usr/bin/git push",
 				`"git" pu\sh`, "git \\\n push", "git >log push", "G=git; $G push", "A=push; git ${A}",
 				"for a in push; do git $a; done", "$(which git) push", "git $FLAGS push", "python " + strings.Repeat("x", maxLine),
 			},
 			free: lines{
 				plain, "git stash push", "git pushy", "git status && python x.py", `python x.py "$HOME" $(date)`,
-				"PYTHONPATH=$PYTHONPATH:src python x.py",
+				"PYTHONPATH=$PYTHONPATH:src python x.py", `python x.py && git commit -m "Add function f"`,
 			},
 		},
 
