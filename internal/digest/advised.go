@@ -19,7 +19,7 @@ type Advised struct {
 	// These count the calls that a rule changed: one that it rewrote, or all after it set up the shell.
 	Calls  int `json:"calls,omitempty"`
 	Passed int `json:"passed,omitempty"`
-	Failed int `json:"failed,omitempty"` // less red tests and checks, which ran as they should
+	Failed int `json:"failed,omitempty"` // less red tests, checks and crashes of the code, which ran as they should
 }
 
 func advised(work []session.Step) (all []Advised) {
@@ -54,7 +54,7 @@ func (a *Advised) count(cause failure.Cause, failed bool) {
 	switch {
 	case !failed:
 		a.Passed++
-	case cause.Kind != failure.Test && cause.Kind != failure.Routine:
+	case cause.Kind != failure.Test && cause.Kind != failure.Routine && !cause.IsCrash():
 		a.Failed++
 	}
 }

@@ -96,6 +96,9 @@ func isLevel(word string) bool {
 	return slices.Contains([]string{"trace", "debug", "info", "warn", "warning", "error"}, word)
 }
 
+// IsCrash reports whether a program ran, and ended in an exception of its own.
+func (c Cause) IsCrash() bool { return c.Kind == Other && isException(line{text: c.Line}) }
+
 // isException recognises "ValueError: …" and "java.io.IOException: …".
 func isException(l line) bool {
 	text := l.text

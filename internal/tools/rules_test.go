@@ -200,6 +200,9 @@ func TestARulesOutcome(t *testing.T) {
 		"a rewrite into a red test": {toMakeTest, func(s *sim.Session) {
 			s.Shell("make check").Fail("Exit code 1\n--- FAIL: TestTotal (0.00s)\nFAIL")
 		}, figures{lesson.Caught, 6, 0}},
+		"a rewrite into the code's own crash": {toMakeTest, func(s *sim.Session) {
+			s.Shell("make check").Fail("Exit code 1\nTraceback (most recent call last):\n  File \"a.py\", line 1, in <module>\nKeyError: 'total'")
+		}, figures{lesson.Caught, 6, 0}},
 		"a guard that is heeded": {`,"guard":"git push"`, func(s *sim.Session) { s.Shell("git push") }, figures{lesson.Caught, 6, 6}},
 		"a guard that is overridden": {`,"guard":"git push"`, func(s *sim.Session) {
 			s.Shell("git push")
