@@ -21,6 +21,16 @@ func (f *scopeFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.transcripts, "transcripts", "", "read the transcripts under `DIR`, all as this project's")
 }
 
+// leftOut gives the commands for what a scope leaves out the same --project as this one had.
+func (f scopeFlags) leftOut(scope history.Scope, all []history.LeftOut) []history.LeftOut {
+	if f.project != "" {
+		for i := range all {
+			all[i] = all[i].From(scope.Root)
+		}
+	}
+	return all
+}
+
 func (a App) open(f scopeFlags) (workspace.Workspace, history.Scope, error) {
 	if f.all && (f.project != "" || f.transcripts != "") {
 		return workspace.Workspace{}, history.Scope{}, usageError("--all cannot be combined with --project or --transcripts")
@@ -49,6 +59,7 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 		if err != nil {
 			return err
 		}
+		found.LeftOut = where.leftOut(scope, found.LeftOut)
 		a.page(a.Stderr).Skipped(found.Coverage)
 		if *asJSON {
 			return a.printJSON(found)
@@ -84,6 +95,7 @@ func (a App) importHistory(flags *pflag.FlagSet) func(context.Context) error {
 		if err != nil {
 			return err
 		}
+		done.LeftOut = where.leftOut(scope, done.LeftOut)
 		a.page(a.Stderr).Skipped(done.Coverage)
 		if *asJSON {
 			return a.printJSON(done)

@@ -1,9 +1,11 @@
 package cli_test
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"testing"
 
+	"retro/internal/history"
 	"retro/internal/sim/simtest"
 )
 
@@ -18,4 +20,16 @@ func TestCommandsFindTheDataFolderThatClaudeCodesSettingsName(t *testing.T) {
 	stdout, stderr, status := run(t, h, "", "doctor")
 	simtest.Contains(t, stdout+stderr, "1. Retro is not installed", "run: retro-mcp install", "doctor found 1 problem")
 	simtest.Equal(t, status, 1)
+}
+
+func TestTheIncludeCommandOfAScanIsForTheProjectScanned(t *testing.T) {
+	h := simtest.Host(t)
+	project := h.Project
+	h.Project = filepath.Join(t.TempDir(), filepath.Base(project))
+	h.Start("in-a-container").Shell("ls").Succeed("a")
+	stdout, _, _ := run(t, h, "", "scan", "--project", project, "--json")
+	var found history.Findings
+	simtest.Must(t, json.Unmarshal([]byte(stdout), &found))
+	simtest.Equal(t, len(found.LeftOut), 1)
+	simtest.Contains(t, found.LeftOut[0].Include, " --project ", project)
 }

@@ -22,6 +22,12 @@ type LeftOut struct {
 	Include  string `json:"include" jsonschema_description:"What the person can run in this project to count those sessions too; approvals are never shared"`
 }
 
+// From returns it with a command that can be run outside the project at root.
+func (l LeftOut) From(root string) LeftOut {
+	l.Include += " --project " + quote(root)
+	return l
+}
+
 // A census is the sessions of each project by its root, each with when its transcript last changed, if it has one.
 type census map[string]map[string]time.Time
 

@@ -97,6 +97,7 @@ func (h History) sources(scope Scope, coverage *Coverage, all census) ([]source,
 		}
 		all.add(s.project, t.ID, t.Modified)
 		switch {
+		case s.project == "": // it names no folder, so no scope has it
 		case !scope.covers(s.project):
 			coverage.Elsewhere++
 		case err != nil:
