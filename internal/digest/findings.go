@@ -63,14 +63,14 @@ type Lead struct {
 	Waste   *waste.Waste
 }
 
-// Lead chooses between the worst failure that is not mended and the worst waste.
+// Lead chooses between the worst failure that is not handled and the worst waste.
 // A failure's steps are lost for certain, while a fix saves only a part of
 // waste's, so those count for a third. An ask may be the person's own way of
 // working, and leads only if there is nothing else.
 func (f Findings) Lead() Lead {
 	const share = 3
 	fixable := f.Fixable()
-	if i := slices.IndexFunc(fixable, func(r friction.Recurring) bool { return r.Source == nil || !r.Source.Mended }); i >= 0 {
+	if i := slices.IndexFunc(fixable, func(r friction.Recurring) bool { return !r.IsHandled() }); i >= 0 {
 		// A known line is the cheapest fix there is.
 		if r := &fixable[i]; len(f.Waste) == 0 || r.Source != nil || r.StepsLost*share >= f.Waste[0].Count {
 			return Lead{Failure: r}
@@ -87,7 +87,7 @@ func (f Findings) Lead() Lead {
 
 // Leads puts findings of all kinds into one order: the Lead, then the Lead of the rest, and so on.
 func (f Findings) Leads() (leads []Lead) {
-	f.Recurring = slices.DeleteFunc(slices.Clone(f.Fixable()), func(r friction.Recurring) bool { return r.Source != nil && r.Source.Mended })
+	f.Recurring = slices.DeleteFunc(slices.Clone(f.Fixable()), friction.Recurring.IsHandled)
 	for {
 		lead := f.Lead()
 		switch {

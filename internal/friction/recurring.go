@@ -44,6 +44,7 @@ type Recurring struct {
 	Suggested      *rule.Spec `json:"suggested,omitempty" jsonschema_description:"A rule that would have ended it, ready to pass as rule"`
 	SuggestedScope string     `json:"suggested_scope,omitempty" jsonschema_description:"user, if the fault is in the person's shell or machine"`
 
+	EndedBy string   `json:"-"` // the lesson that is on for it; only a scan looks
 	Former  []string `json:"-"` // the signatures that earlier releases gave to its incidents
 	Words   []string `json:"-"` // of the example: see [Incident.Words]
 	Subject string   `json:"-"` // of the example
@@ -52,6 +53,9 @@ type Recurring struct {
 
 // Name is the cause in a few words.
 func (r Recurring) Name() string { return cmp.Or(r.Title, r.Signature) }
+
+// IsHandled reports whether its source has been mended, or a lesson is on for it.
+func (r Recurring) IsHandled() bool { return r.EndedBy != "" || r.Source != nil && r.Source.Mended }
 
 // WithFormer returns the failure's signatures, and then its former ones.
 func (r Recurring) WithFormer() []string { return slices.Concat(r.Signatures, r.Former) }

@@ -59,6 +59,9 @@ func (w *Widespread) add(r friction.Recurring) {
 	if w.Suggested != nil && (r.Suggested == nil && w.SuggestedScope == "" || r.Suggested != nil && !r.Suggested.Equal(*w.Suggested)) {
 		w.Suggested, w.SuggestedScope = nil, "" // it suits one project, and not all
 	}
+	if r.EndedBy == "" {
+		w.EndedBy = "" // it is not on everywhere
+	}
 	if w.Source != nil && (r.Source == nil || r.Source.Text != w.Source.Text) {
 		w.Source = nil // it explains one project, and not the cause
 	}
@@ -66,8 +69,8 @@ func (w *Widespread) add(r friction.Recurring) {
 
 // Lead is the finding to deal with first: one that several projects share, if any.
 func (f Findings) Lead() digest.Lead {
-	if len(f.Everywhere) > 0 {
-		return digest.Lead{Failure: &f.Everywhere[0].Recurring}
+	if i := slices.IndexFunc(f.Everywhere, func(w Widespread) bool { return !w.IsHandled() }); i >= 0 {
+		return digest.Lead{Failure: &f.Everywhere[i].Recurring}
 	}
 	return f.Findings.Lead()
 }

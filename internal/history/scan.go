@@ -12,6 +12,7 @@ import (
 	"retro/internal/friction"
 	"retro/internal/host"
 	"retro/internal/parallel"
+	"retro/internal/rule"
 	"retro/internal/session"
 	"retro/internal/store"
 	"retro/internal/waste"
@@ -151,6 +152,17 @@ func (t *tally) invocations(h History) (all []string) {
 	return all
 }
 
+// lessonFor returns the id of the lesson that this machine has on for a failure, or "".
+func (h History) lessonFor(root string, r friction.Recurring) string {
+	for _, scope := range [...]store.Project{h.Store.Project(root), h.Store.User()} {
+		found, _ := scope.RuleFor(r.WithFormer(), func(rule.When) bool { return true }) // a rule that cannot be read is not on
+		if found.Advice != "" {
+			return found.Lesson
+		}
+	}
+	return ""
+}
+
 // rank merges the findings of every project.
 func (t *tally) rank(h History, scope Scope) {
 	t.Recurring, t.Asks, t.Waste = []friction.Recurring{}, []ask.Ask{}, []waste.Waste{}
@@ -163,6 +175,9 @@ func (t *tally) rank(h History, scope Scope) {
 		}
 		for _, r := range found.Recurring {
 			r.Project, r.Transcript = project, t.visits[r.Evidence[0].Session].Transcript
+			if !r.Noise {
+				r.EndedBy = h.lessonFor(root, r)
+			}
 			t.Recurring = append(t.Recurring, r)
 		}
 		for _, a := range found.Asks {

@@ -90,7 +90,7 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 		sessions += fmt.Sprintf(" (hidden in %d)", r.Masked)
 	}
 	p.Field(Plain, numbered(rank), r.Name())
-	p.Field(Dim, indent, facts(r.Project, sessions, english.Count(r.StepsLost, "step"), cost(r.Minutes, r.Tokens), lastOn(r.LastSeen)))
+	p.Hang(Dim, indent, facts(r.Project, sessions, english.Count(r.StepsLost, "step"), cost(r.Minutes, r.Tokens), lastOn(r.LastSeen)))
 	if rank > maxInFull {
 		p.cure(r)
 		return
@@ -100,7 +100,7 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 	p.Field(Plain, indent+"pattern ", r.Note)
 	p.Field(Green, indent+"worked  ", r.WorkedNext)
 	p.source(r.Source)
-	p.suggested(r)
+	p.rule(r)
 	latest := r.Evidence[0]
 	steps := fmt.Sprintf("step %d", latest.Steps[0])
 	if latest.Steps[1] != latest.Steps[0] {
@@ -112,10 +112,10 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 // cure prints the one line that says most about how to end a failure.
 func (p *Page) cure(r friction.Recurring) {
 	switch {
-	case r.Source != nil:
+	case r.Source != nil && r.EndedBy == "":
 		p.source(r.Source)
-	case r.Suggested != nil:
-		p.suggested(r)
+	case r.Suggested != nil, r.EndedBy != "":
+		p.rule(r)
 	case r.WorkedNext != "":
 		p.Field(Green, indent+"worked  ", r.WorkedNext)
 	case strings.HasPrefix(r.Signature, failure.NoSuchPath) && !strings.Contains(r.Example, strings.TrimPrefix(r.Signature, failure.NoSuchPath)):
@@ -125,8 +125,11 @@ func (p *Page) cure(r friction.Recurring) {
 	}
 }
 
-func (p *Page) suggested(r friction.Recurring) {
-	if r.Suggested != nil {
+// rule prints the lesson that is on for a failure, or else the rule that would end it.
+func (p *Page) rule(r friction.Recurring) {
+	if r.EndedBy != "" {
+		p.Field(Green, indent+"lesson  ", r.EndedBy+" is on")
+	} else if r.Suggested != nil {
 		p.Field(Green, indent+"rule    ", r.Suggested.String())
 	}
 }
@@ -148,7 +151,7 @@ func (p *Page) ask(rank int, a ask.Ask) {
 
 func (p *Page) waste(rank int, w waste.Waste) {
 	p.Field(Plain, numbered(rank), w.Summary)
-	p.Field(Dim, indent, facts(w.Project, english.Count(w.Sessions, "session"), english.Count(w.Count, "call"), cost(w.Minutes, w.Tokens), lastOn(w.LastSeen)))
+	p.Hang(Dim, indent, facts(w.Project, english.Count(w.Sessions, "session"), english.Count(w.Count, "call"), cost(w.Minutes, w.Tokens), lastOn(w.LastSeen)))
 }
 
 // facts joins those that are known, after the project's name if there is one.
