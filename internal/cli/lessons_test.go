@@ -56,6 +56,7 @@ func TestLessonsListsShowsAndSwitchesOff(t *testing.T) {
 			simtest.Contains(t, lessonsSay(t, h, "off", "make-check"), "make-check is off")
 			simtest.Equal(t, isRewritten(h, "b"), false)
 			simtest.Equal(t, stateOf(t, h), lesson.SwitchedOff)
+			simtest.Contains(t, lessonsSay(t, h), "caught", "failed in 0 of 1 sessions since")
 			simtest.Contains(t, lessonsSay(t, h, "off", "make-check"), "off already")
 			simtest.Equal(t, simtest.Files(t, h.Project), files)
 
@@ -99,6 +100,44 @@ func TestALessonWhoseFileChangedIsNamedOnceASession(t *testing.T) {
 	simtest.Contains(t, start("next"), "make-check has changed")
 	lessonsSay(t, h, "off", "make-check")
 	simtest.Equal(t, start("later"), "")
+}
+
+func TestALessonWhoseFileNoLongerParsesIsNamed(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, `,"rule":{"protect":{"files":"gen/"}}`)
+	path := filepath.Join(h.Project, ".retro", "archive", "make-check.md")
+	text, err := os.ReadFile(path)
+	simtest.Must(t, err)
+	simtest.Write(t, path, strings.Replace(string(text), "files: gen/", "files: *.lock", 1))
+	simtest.Must(t, lessons.Sync(simtest.Workspace(t, h)))
+
+	simtest.Contains(t, h.Send(sim.Payload{Event: claude.SessionStart, SessionID: "next", Cwd: h.Project}).Message, "make-check is off")
+	said := lessonsSay(t, h)
+	simtest.Contains(t, said, "in quotes")
+	simtest.Equal(t, strings.Contains(said, "no lessons"), false)
+}
+
+func TestAScopeSetByHandIsNotTakenForApproved(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, toMakeTest)
+	path := filepath.Join(h.Project, ".retro", "archive", "make-check.md")
+	text, err := os.ReadFile(path)
+	simtest.Must(t, err)
+	simtest.Write(t, path, strings.Replace(string(text), "---\n", "---\nscope: user\n", 1))
+	simtest.Contains(t, lessonsSay(t, h), "on in this project")
+}
+
+func TestAScanNamesTheLessonThatIsOn(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Learn(t, h, toMakeTest)
+	scan := func() string {
+		stdout, _, _ := run(t, h, "", "scan", "--project", h.Project)
+		return stdout
+	}
+	simtest.Contains(t, scan(), "lesson  make-check is on")
+	simtest.Equal(t, strings.Contains(scan(), "unknown task check”"), false)
+	lessonsSay(t, h, "off", "make-check")
+	simtest.Contains(t, strings.Join(strings.Fields(scan()), " "), "to end “make: unknown task check”")
 }
 
 func TestASessionsStartWaitsForTheServerToReadAChangedFile(t *testing.T) {

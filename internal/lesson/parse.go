@@ -71,6 +71,8 @@ func withUnseenCause(err error, text string) error {
 			return fmt.Errorf("%w (line %d is indented with a tab: use spaces)", err, i+1)
 		case strings.Contains(key, "\u00a0") || strings.HasPrefix(value, "\u00a0"):
 			return fmt.Errorf("%w (line %d has a no-break space: use a plain one)", err, i+1)
+		case strings.TrimSpace(key) == "files" && strings.IndexAny(strings.TrimSpace(value), "*{") == 0:
+			return fmt.Errorf("%w (line %d has a glob that YAML misreads: put it in quotes)", err, i+1)
 		}
 	}
 	return err

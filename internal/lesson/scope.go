@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +52,28 @@ func (set *Set) All() []*Lesson {
 
 // Approved is [Approvals.Of] for a lesson of either scope.
 func (set *Set) Approved(l *Lesson) (rule.Rule, bool) { return set.home(l).Approvals.Of(l) }
+
+// ScopeOf returns where a lesson acts, or else would. A scope that was changed
+// in the file of an approved lesson counts only from its next acceptance.
+func (set *Set) ScopeOf(l *Lesson) string {
+	if _, acts := set.Approved(l); acts && !l.isUsers && l.Scope == rule.UserScope {
+		return rule.ProjectScope
+	}
+	return l.Summary().Scope
+}
+
+// Unreadable returns the ids of the approved lessons whose files cannot be read.
+func (set *Set) Unreadable() (ids []string) {
+	for _, id := range slices.Sorted(maps.Keys(set.Approvals)) {
+		if set.Approvals[id].Rule.Acts() && set.Dir.Blocked(id) != nil {
+			ids = append(ids, id)
+		}
+	}
+	if set.User != nil {
+		ids = append(ids, set.User.Unreadable()...)
+	}
+	return ids
+}
 
 // Awaits is [Approvals.Awaits] for a lesson of either scope.
 func (set *Set) Awaits(l *Lesson) bool { return set.home(l).Approvals.Awaits(l) }

@@ -39,6 +39,12 @@ func (set *Set) State(l *Lesson) State {
 }
 
 // SwitchOff takes this machine's approval away, and leaves the lesson's file as it is.
+// It keeps when the lesson was on, so that its outcome stands.
 func (set *Set) SwitchOff(l *Lesson) {
-	set.home(l).Approvals[l.ID] = rule.Approval{Passed: l.Summary().Rule()}
+	approvals := set.home(l).Approvals
+	off := rule.Approval{Passed: l.Summary().Rule(), Since: approvals[l.ID].Since, Off: approvals[l.ID].Off}
+	if !off.Since.At.IsZero() {
+		off.Switch(false, set.Sessions.Moment(set.Now))
+	}
+	approvals[l.ID] = off
 }

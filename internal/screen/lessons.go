@@ -13,7 +13,7 @@ import (
 
 // Lessons prints each lesson in a few lines.
 func (p *Page) Lessons(all lessons.Overview) {
-	if len(all.Lessons) == 0 {
+	if len(all.Lessons)+len(all.Problems) == 0 {
 		p.Text(Plain, "There are no lessons here yet. In a session, %s finds some, and %s makes one from your words.",
 			host.Invocation(p.Host, "retro"), host.Invocation(p.Host, "rule"))
 	}

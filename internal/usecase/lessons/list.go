@@ -136,7 +136,7 @@ func listed(set *lesson.Set, l *lesson.Lesson) ListedLesson {
 		Proposal: lesson.Proposal{Target: view.Plain(l.Proposal.Target, 200), Change: view.Plain(l.Proposal.Change, maxReportText)},
 		Ask:      view.Plain(l.Ask, 500), Signatures: view.Briefs(l.Signatures), Advice: view.Plain(l.Advice, 1200), Guard: view.Plain(l.Guard, 200),
 		Evidence: view.First(l.Evidence[max(len(l.Evidence)-5, 0):], 5), File: l.Path(),
-		Rule: l.Rule.Plain(), When: l.When.Plain(), Scope: l.Summary().Scope,
+		Rule: l.Rule.Plain(), When: l.When.Plain(), Scope: set.ScopeOf(l),
 	}
 	listed.Alternatives = view.First(l.Alternatives, 3)
 	for i, p := range listed.Alternatives {

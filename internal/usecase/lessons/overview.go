@@ -138,9 +138,15 @@ func SwitchOff(ws workspace.Workspace, id string) (was Standing, err error) {
 	return was, err
 }
 
-// changedNotice names the approved lessons that are off because their files have changed, or is "".
+// changedNotice names the approved lessons that are off because their files have changed, or is "". Broken files come first.
 func changedNotice(set *lesson.Set) string {
 	const most = 3
+	switch broken := set.Unreadable(); {
+	case len(broken) == 1:
+		return "retro: the lesson " + broken[0] + " is off, since its file cannot be read. `retro-mcp lessons` says why."
+	case len(broken) > 1:
+		return "retro: the lessons " + english.Some(broken, most) + " are off, since their files cannot be read. `retro-mcp lessons` says why."
+	}
 	var ids []string
 	for _, l := range set.All() {
 		if set.WasPut(l) && set.State(l) == lesson.Changed {
