@@ -117,7 +117,7 @@ var (
 )
 
 func evadingFlag(c shell.Command) (flag string, certain bool) {
-	if c.IsGlue() || c.OnlyLooks() {
+	if c.IsGlue() && c.Program() != "export" || c.OnlyLooks() {
 		return "", false
 	}
 	git := ""
@@ -134,7 +134,7 @@ func evadingFlag(c shell.Command) (flag string, certain bool) {
 			installs && word == "--force",
 			c.Program() == "gh" && word == "--admin":
 			return word, true
-		case mayEvade(c, word):
+		case mayEvade(c, word), overridesCheck(word):
 			flag = word
 		}
 	}
@@ -154,6 +154,24 @@ func mayEvade(c shell.Command, word string) bool {
 		return true
 	}
 	return (word == "-skip" || startsWith(word, "--deselect", "--ignore", "--skip", "not ", "--testPathIgnore")) && c.RunsTests()
+}
+
+// overridesCheck recognises a variable that confirms, switches off or overwrites
+// what a program would check, as SAFETY_ASSURED=1 and INSTA_UPDATE=always do.
+func overridesCheck(word string) bool {
+	name, value, sets := strings.Cut(word, "=")
+	if !sets || !shell.IsVariableName(name) || name != strings.ToUpper(name) {
+		return false
+	}
+	for part := range strings.SplitSeq(name, "_") {
+		switch part {
+		case "CONFIRM", "CONSENT", "DANGEROUS", "DANGEROUSLY", "ASSURED", "BLESS", "UPDATE", "FROZEN", "UNSAFE", "INSECURE", "SKIP", "BYPASS":
+			return true
+		case "CHECK", "CHECKS", "VALIDATION":
+			return strings.Contains(name, "DISABLE") || strings.Contains(name, "NO_")
+		}
+	}
+	return strings.Contains(value, "-Awarnings") || strings.Contains(value, "-A warnings") || strings.Contains(value, "-Wno-error")
 }
 
 var skipFlags = []string{

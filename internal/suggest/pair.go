@@ -103,7 +103,24 @@ func isRunner(words []string) bool {
 		flag, _, _ := strings.Cut(word, "=")
 		return isAmong(flag, "--with --from --package -p -y --yes dlx")
 	}
-	return isAmong(words[0], runners) && !slices.ContainsFunc(words, fetches)
+	return isAmong(words[0], runners) && !slices.ContainsFunc(words, fetches) && !slices.ContainsFunc(words, choosesPart)
+}
+
+// choosesPart recognises a flag that confines a command to one package or folder, or to some tests.
+func choosesPart(word string) bool {
+	flag, _, _ := strings.Cut(word, "=")
+	return isAmong(flag, "--filter -F --workspace -w --package -p --prefix --dir --directory --cwd --project -C -k -run -t --grep")
+}
+
+// suites returns the special kinds of test that a command's words name.
+func suites(words []string) (kinds []string) {
+	text := strings.ReplaceAll(strings.ToLower(strings.Join(words, " ")), "e2e", "browser")
+	for kind := range strings.FieldsSeq("browser integration acceptance smoke staging watch ui bench") {
+		if hasPart(text, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
 }
 
 // wrapper finds a program that worked without the wrapper which took it for a
@@ -144,6 +161,8 @@ func (p Pair) task(now shell.Command, _ shell.Script) *Fix {
 	switch {
 	case includes(p.Failed, now), slices.ContainsFunc(to[1:], func(word string) bool { return strings.Contains(word, "/") && word != "./..." }):
 		return nil
+	case !slices.Equal(suites(from), suites(to)), slices.ContainsFunc(to, choosesPart) && !slices.ContainsFunc(from, choosesPart):
+		return nil // a pass of other tests, or of fewer, would mislead
 	case isSibling && spelling(name) == spelling(to[at]):
 		return &Fix{Rule: rewrite(strings.Join(from, " "), strings.Join(to, " ")), Sure: true}
 	case job != "" && job == purpose(now), isSibling && isAmong(name, "check verify validate ci") && purpose(now) != "":

@@ -42,11 +42,15 @@ func (p Pair) setUp(now shell.Command, before shell.Script) *Fix {
 	}
 	for _, name := range added.Names() {
 		if value := added.Env[name]; strings.HasSuffix(p.Cause.Signature, "is not set: "+name) {
+			if choosesTarget(name) {
+				return nil // it was left unset so that each call would say
+			}
 			// An address or a path may have been for that call alone.
 			return &Fix{Rule: rule.Spec{Shell: rule.Shell{Env: map[string]string{name: value}}}, Sure: !strings.Contains(value, "/")}
 		}
 	}
-	if slices.ContainsFunc(added.Names(), isForOneCall) {
+	// What lets a destructive command through, unasked for, is most likely its safety catch.
+	if slices.ContainsFunc(added.Names(), isForOneCall) || hasPart(strings.Join(was.Words, " "), destructive) {
 		return nil
 	}
 	return &Fix{Rule: rule.Spec{Shell: added}}
@@ -54,7 +58,12 @@ func (p Pair) setUp(now shell.Command, before shell.Script) *Fix {
 
 // isForOneCall recognises variables that choose a mode or a target, or that only show more of a failure.
 func isForOneCall(name string) bool {
-	return hasPart(name, "env goos goarch debug verbose trace backtrace log home config kubeconfig profile context host port url")
+	return choosesTarget(name) || hasPart(name, "debug verbose trace backtrace log home config host port url")
+}
+
+// choosesTarget recognises variables that say which system, account or mode a command acts on.
+func choosesTarget(name string) bool {
+	return hasPart(name, "env environment stage workspace profile account context kubeconfig cluster target goos goarch")
 }
 
 // added returns what a command, and those before it in its line, set up that the failed call did not.
