@@ -69,6 +69,11 @@ func (p prescription) ledTo(cause failure.Cause) bool {
 	return false
 }
 
+// isWrappedIn reports whether another prescription runs p's program through a wrapper.
+func (p prescription) isWrappedIn(other prescription) bool {
+	return other.words[0] != p.words[0] && shell.Command{Words: other.words}.Core().Program() == p.words[0]
+}
+
 // prescriptions returns the commands in an instruction's code, each up to its
 // first placeholder, except those that it warns against.
 func prescriptions(in Instruction) (commands []prescription) {
@@ -84,17 +89,24 @@ func prescriptions(in Instruction) (commands []prescription) {
 		}
 	}
 	fenced := false
+	forbidding := false // a heading or a comment says that what follows is wrong
 	for line := range strings.Lines(in.Text) {
 		number++
-		switch {
-		case strings.HasPrefix(strings.TrimSpace(line), "```"):
-			fenced = !fenced
+		switch text := strings.TrimSpace(line); {
+		case strings.HasPrefix(text, "```"):
+			fenced, forbidding = !fenced, forbidding && !fenced
+		case strings.HasPrefix(text, "#") && (fenced || !strings.Contains(text, "`")):
+			forbidding = isWarning(text)
 		case fenced || strings.HasPrefix(line, "    ") && !strings.Contains(line, "`"):
-			add(line)
+			if _, comment, _ := strings.Cut(line, " # "); !forbidding && !isWarning(comment) {
+				add(line)
+			}
 		default:
-			spans := strings.Split(line, "`")
+			spans, warned := strings.Split(line, "`"), forbidding
 			for i := 1; i < len(spans)-1; i += 2 {
-				if !warnsAgainst(spans[i-1], spans[i+1]) {
+				// An item of a list shares the warning before the list.
+				warned = warned && onlyLists(spans[i-1]) || warnsAgainst(spans[i-1], spans[i+1])
+				if !warned {
 					add(spans[i])
 				}
 			}
@@ -103,8 +115,23 @@ func prescriptions(in Instruction) (commands []prescription) {
 	return commands
 }
 
+// onlyLists reports whether the text before some code is no more than a bullet, a comma or an "or".
+func onlyLists(text string) bool {
+	word := strings.Trim(text, " \t-*+,/|")
+	return word == "" || word == "or" || word == "and" || word == "nor"
+}
+
+// isWarning reports whether a heading or a comment marks its commands as wrong.
+func isWarning(text string) bool {
+	text = strings.ToLower(strings.TrimLeft(text, "# "))
+	return startsWith(text, "❌", "🚫", "wrong", "bad", "never", "don't", "do not", "avoid", "forbidden", "banned", "deprecated", "incorrect") &&
+		!hasPhrase(text, "forget", "skip", "without")
+}
+
 func warnsAgainst(before, after string) bool {
 	before = strings.ToLower(before[strings.LastIndexAny(before, ".;")+1:])
-	return hasPhrase(before, "never", "not", "don't", "avoid", "instead of", "rather than", "no") ||
-		startsWith(strings.TrimSpace(after), "does not", "doesn't", "is not", "isn't", "fails", "is broken")
+	forbids := hasPhrase(before, "never", "not", "don't", "avoid", "instead of", "rather than", "no", "❌", "🚫", "wrong")
+	// "Don't forget to run" and "never commit without" are orders.
+	return forbids && !hasPhrase(before, "forget", "without", "skip") || startsWith(strings.TrimSpace(after),
+		"does not", "doesn't", "is not", "isn't", "fails", "is broken", "was removed", "has been removed", "is gone", "no longer", "is deprecated")
 }

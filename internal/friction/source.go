@@ -51,8 +51,11 @@ func prescribingLine(in Instruction, cause failure.Cause) (line int) {
 	if cause.Kind != failure.Habit && cause.Subject == "" {
 		return 0 // the command is right, and the machine or the code is not
 	}
-	longest := 0
-	for _, p := range prescriptions(in) {
+	longest, all := 0, prescriptions(in)
+	for _, p := range all {
+		if len(p.words) == 1 && slices.ContainsFunc(all, p.isWrappedIn) {
+			continue // it only names a program, and another line says how to run it
+		}
 		hasFault := slices.ContainsFunc(p.words, func(word string) bool { return isAbout(word, cause.Subject) })
 		isWhole := slices.Equal(p.words, cause.Command.Words)
 		if (hasFault || isWhole) && len(p.words) > longest && p.ledTo(cause) {
@@ -95,8 +98,8 @@ func namingLine(in Instruction, cause failure.Cause) int {
 		return 0
 	}
 	return firstLine(in, func(line string) bool {
-		if !strings.Contains(line, fileName(subject)) || hasPhrase(strings.ToLower(line), "if", "create", "optional", "no", "not", "never") {
-			return false // it may say that the thing need not be there
+		if !strings.Contains(line, fileName(subject)) || allowsAbsence(strings.ToLower(line)) {
+			return false
 		}
 		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r`'\"()[]*,;@", r) })
 		return slices.ContainsFunc(words, func(word string) bool {
@@ -109,6 +112,12 @@ func namingLine(in Instruction, cause failure.Cause) int {
 			return word == subject || strings.Contains(word, "/") && strings.HasSuffix(subject, "/"+word)
 		})
 	})
+}
+
+// allowsAbsence reports whether a line may say that what it names need not be there.
+func allowsAbsence(line string) bool {
+	return hasPhrase(line, "create", "optional", "no", "not", "never") ||
+		hasPhrase(line, "if") && (!hasPhrase(line, "if you", "if you're") || hasPhrase(line, "exists", "exist", "have", "find", "see"))
 }
 
 func firstLine(in Instruction, matches func(line string) bool) int {

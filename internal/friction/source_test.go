@@ -1,0 +1,43 @@
+package friction_test
+
+import (
+	"strings"
+	"testing"
+
+	"retro/internal/failure"
+	"retro/internal/friction"
+	"retro/internal/session"
+)
+
+func TestAnOrderIsASourceAndAWarningIsNot(t *testing.T) {
+	noNPM := fails("npm install", "sh: npm: command not found")
+	noPytest := fails("pytest -x", "sh: pytest: command not found")
+	for _, tt := range []struct {
+		text     string // with ' for a backtick
+		failed   session.Step
+		isSource bool
+	}{
+		{"Run 'npm install' first.", noNPM, true},
+		{"Do not forget to run 'npm install'.", noNPM, true},
+		{"Never commit without running 'npm install'.", noNPM, true},
+		{"Never use 'yarn'; use 'npm install'.", noNPM, true},
+		{"## Never\n- 'yarn'\n## Set-up\n- 'npm install'", noNPM, true},
+		{"'''\n# Wrong\nyarn\n# Right\nnpm install\n'''", noNPM, true},
+		{"Read docs/api.md first, if you change the API.", missing("/p/docs/api.md"), true},
+		{"Test with 'pytest'.", noPytest, true},
+
+		{"Never use 'yarn' or 'npm install' here.", noNPM, false},
+		{"- ❌ 'npm install'", noNPM, false},
+		{"## Forbidden commands\n\n- 'npm install'", noNPM, false},
+		{"'''\n# WRONG\nnpm install\n'''", noNPM, false},
+		{"'npm install' no longer works.", noNPM, false},
+		{"Read docs/api.md if it exists.", missing("/p/docs/api.md"), false},
+		{"The framework is 'pytest'.\nRun it as 'uv run pytest'.", noPytest, false},
+	} {
+		cause, _ := failure.Of(tt.failed)
+		_, at := friction.SourceIn([]friction.Instruction{{Text: strings.ReplaceAll(tt.text, "'", "`")}}, cause)
+		if isSource := at >= 0; isSource != tt.isSource {
+			t.Errorf("%q: source is %t", tt.text, isSource)
+		}
+	}
+}
