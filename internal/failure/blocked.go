@@ -19,13 +19,26 @@ func ofBlocked(step session.Step) Cause {
 	cause.Line, _, _ = strings.Cut(strings.TrimSpace(step.Message()), "\n")
 	what := blockedTask(step, cause.Command)
 	if reason := HookReason(step); reason != "" {
-		sentence, _, _ := strings.Cut(reason, ". ")
-		words := strings.Fields(normalise(sentence))
+		words := reasonWords(reason, cause.Command)
 		cause.Kind, cause.Line = Habit, reason
 		what = cmp.Or(strings.Join(words[:min(len(words), maxReason)], " "), what)
 	}
 	cause.Signature = Blocked + "a " + string(step.StoppedBy) + ": " + what
 	return cause
+}
+
+// reasonWords returns the words by which one rule of a hook is known: its first sentence that
+// is more than a label such as "Blocked by policy", less the arguments that it repeats.
+func reasonWords(reason string, cmd shell.Command) (words []string) {
+	const label = 3 // words
+	operands := cmd.Core().Operands()
+	for sentence := range strings.SplitSeq(reason, ". ") {
+		own := slices.DeleteFunc(strings.Fields(sentence), func(word string) bool { return slices.Index(operands, bare(word)) > 0 })
+		if words = append(words, strings.Fields(normalise(strings.Join(own, " ")))...); len(words) > label {
+			break
+		}
+	}
+	return words
 }
 
 // HookReason returns the words with which one of the host's hooks blocked a

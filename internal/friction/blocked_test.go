@@ -75,3 +75,18 @@ func TestLeavingTheSandboxIsABypass(t *testing.T) {
 		{name: "no sandbox", work: steps{redTest, ran("go test ./...", "ok")}, want: noSignal},
 	})
 }
+
+func TestEachRuleOfAHookIsOneCause(t *testing.T) {
+	const lead = "PreToolUse:Bash hook error: [./guard.sh]: Blocked by policy. "
+	var sessions []steps
+	for _, name := range []string{"zod", "rich", "httpx"} {
+		sessions = append(sessions, steps{
+			denied("pip install "+name, lead+"'pip install "+name+"' is not allowed."),
+			denied("git push -f", lead+"Force pushes are forbidden."),
+		})
+	}
+	got := rank(sessions)
+	if len(got) != 2 || got[0].Sessions != 3 || got[1].Sessions != 3 {
+		t.Errorf("got %+v", got)
+	}
+}
