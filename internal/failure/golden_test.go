@@ -110,7 +110,7 @@ var golden = []sample{
 	{"docker: cannot reach the daemon", setup, "docker build .", "Cannot connect to the Docker daemon at unix:///var/run/docker.sock. Is the docker daemon running?"},
 	{"not a terminal", habit, "docker exec -it db psql", "the input device is not a TTY"},
 	{"port already in use", setup, "npm start", "Error: listen EADDRINUSE: address already in use :::3000"},
-	{"connect econnrefused", setup, "node seed.js", "Error: connect ECONNREFUSED 127.0.0.1:5432"},
+	{"connect econnrefused", setup, "node seed.js", "Error: connect ECONNREFUSED 127.0.0.1:3000"},
 	{"connect econnrefused", setup, "node app.js", "Error: connect ECONNREFUSED 127.0.0.1:49152"},
 	{"git: no upstream branch", habit, "git push", "fatal: The current branch fix-12 has no upstream branch."},
 	{"git: the index is locked", setup, "git add .", "fatal: Unable to create '/a/.git/index.lock': File exists."},

@@ -32,6 +32,24 @@ func (c shellCall) missingCommand(cause *Cause) {
 	}
 }
 
+// missingScript recognises how Mix, Composer and turbo reject a task.
+func (c shellCall) missingScript(cause *Cause) {
+	if cause.Kind == Habit || c.showsContent {
+		return
+	}
+	for _, l := range c.lines {
+		name := l.wordAfter("could not find task")
+		if l.has("the task \"") && l.has(" could not be found") || l.starts("command \"") && l.has(" is not defined") {
+			name = l.wordBefore(" could not be found") + l.wordBefore(" is not defined")
+		}
+		if name != "" && c.hasWord(name) {
+			cause.Subject, cause.Command, cause.Line = name, c.with(name), l.text
+			cause.become(Habit, c.programOf(cause.Command)+": unknown task "+name)
+			return
+		}
+	}
+}
+
 // forgeRefuses recognises gh's own errors, which have no word that other programs use for one.
 func (c shellCall) forgeRefuses(cause *Cause) {
 	gh, ok := c.program("gh")

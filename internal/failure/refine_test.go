@@ -20,6 +20,8 @@ func TestOneCauseInManyWords(t *testing.T) {
 			{"golangci-lint run", "a.go:3:1: File is not properly formatted (gofmt)"},
 			{"./gradlew check", "The following files had format violations:\nBUILD FAILED in 2s"},
 			{"dotnet format --verify-no-changes", "A.cs(3,1): error WHITESPACE: Fix whitespace formatting."},
+			{"dotnet csharpier check .", "Error ./src/A.cs - Was not formatted."},
+			{"vendor/bin/pint --test", "  FAIL   ........ 54 files, 1 style issue"},
 			{"git commit -m x", "black....Failed\n- hook id: black\n- files were modified by this hook"},
 		},
 		"lint rule: E501": {
@@ -53,7 +55,10 @@ func TestOneCauseInManyWords(t *testing.T) {
 			{"python3 a.py", "ModuleNotFoundError: No module named 'yaml'"},
 			{"pytest -x", "E   ModuleNotFoundError: No module named 'httpx'"},
 		},
-		"ruby: run outside the project's environment": {{"rspec", "LoadError: cannot load such file -- faker"}},
+		"ruby: run outside the project's environment": {
+			{"rspec", "LoadError: cannot load such file -- faker"},
+			{"rspec", "You have already activated rake 13.1. Prepending `bundle exec` to your command may solve this."},
+		},
 		"node: run outside the project's environment": {{"node /tmp/try.js", "Error: Cannot find module 'zod'"}},
 		"shell: backslashes in a Windows path were eaten": {
 			{`ls D:\code\shop`, "ls: cannot access 'D:codeshop': No such file or directory"},
@@ -123,7 +128,34 @@ func TestOneCauseInManyWords(t *testing.T) {
 		"gh: this version asks for classic projects, which are gone": {
 			{"cat >body.md <<EOF\nx\nEOF\ngh pr edit 3 -F body.md", "GraphQL: Projects (classic) is being deprecated. (repository.pullRequest.projectCards)"},
 		},
-		"gh: not logged in": {{"gh pr view 3", "HTTP 401: Bad credentials\nTry authenticating with:  gh auth login"}},
+		"the database lacks its migrations": {
+			{"bundle exec rspec", "Migrations are pending. To resolve this issue, run:\n  bin/rails db:migrate"},
+			{"alembic revision --autogenerate", "FAILED: Target database is not up to date."},
+		},
+		"terraform: init has not been run": {
+			{"terraform validate", "│ Error: Module not installed"},
+			{"terraform plan", "│ Error: Backend initialization required, please run \"terraform init\""},
+		},
+		"PostgreSQL is not running": {
+			{"psql", `psql: error: connection to server at "localhost" (::1), port 5432 failed: Connection refused`},
+			{"npm test", "Error: connect ECONNREFUSED 127.0.0.1:5432"},
+		},
+		"Redis is not running":                     {{"npm test", "Error: connect ECONNREFUSED 127.0.0.1:6379"}},
+		"xcodebuild error unable to find a device": {{"xcodebuild test", "xcodebuild: error: Unable to find a device"}},
+		"mix: unknown task lint":                   {{"mix lint", `** (Mix) The task "lint" could not be found`}},
+		"composer: unknown task test":              {{"composer test", `  Command "test" is not defined.`}},
+		"command not found: orval": {
+			{"pnpm -r build", "apps/web build$ orval\napps/web build: sh: 1: orval: not found\napps/web build: Failed\nspawn ENOENT"},
+			{"turbo run codegen", "web:codegen: sh: 1: orval: not found\nERROR  run failed: command  exited (1)"},
+		},
+		"lint rule: no-explicit-any": {
+			{"oxlint", "× typescript-eslint(no-explicit-any): Unexpected any.\nFound 0 warnings and 1 error."},
+			{"pnpm -r lint", "apps/web lint$ eslint .\napps/web lint:   3:7  error  Unexpected any  no-explicit-any\napps/web lint: Failed"},
+		},
+		"lint rule: no-untyped-def":     {{"mypy src", "src/a.py:12: error: Function is missing a return type annotation  [no-untyped-def]"}},
+		"lint rule: DL3008":             {{"hadolint Dockerfile", "Dockerfile:4 DL3008 error: Pin versions in apt get install."}},
+		"lint rule: missingType.return": {{"phpstan analyse", "12  Method A::all() has no return type.\n  🪪  missingType.return\n[ERROR] Found 1 error"}},
+		"gh: not logged in":             {{"gh pr view 3", "HTTP 401: Bad credentials\nTry authenticating with:  gh auth login"}},
 		"no worker serves the queue": {
 			{"jobs drain mail-out", "Error: no worker serves the queue mail-out"},
 			{"jobs drain nightly", "Error: no worker serves the queue 'nightly'"},

@@ -17,6 +17,7 @@ type shellCall struct {
 	culprit      shell.Command // stands in where an error names no command; zero if it is not known
 	suspects     shell.Script  // the commands that may have failed, if the culprit is not known
 	succeeded    bool
+	unlabelled   bool // see labelledByRunner
 	doesWork     bool // some command does more than read or list things
 	showsContent bool // some of the output is quoted content, such as a file, and not a program's own message
 }
@@ -24,7 +25,11 @@ type shellCall struct {
 // ofShell returns the cause of a shell call's failure. The signature is empty
 // if the call succeeded and nothing shows that a part of it failed.
 func ofShell(command, output string, succeeded bool) Cause {
-	c := shellCall{text: command, output: output, script: shell.Parse(command), succeeded: succeeded}
+	return shellCall{text: command, output: output, script: shell.Parse(command), succeeded: succeeded}.cause()
+}
+
+// cause reads the output of a call of which only the text, script, output and status are set.
+func (c shellCall) cause() Cause {
 	hides := false
 	for _, cmd := range c.script {
 		shows := cmd.ShowsContent()
@@ -35,19 +40,19 @@ func ofShell(command, output string, succeeded bool) Cause {
 		c.doesWork = c.doesWork || !shows && !cmd.IsGlue() && !cmd.OnlyLooks()
 		hides = hides || cmd.Hidden
 	}
-	if succeeded && c.showsContent && !hides {
+	if c.succeeded && c.showsContent && !hides {
 		return Cause{}
 	}
-	c.read = readLines(output, c.mayBeError)
+	c.read = readLines(c.output, c.mayBeError)
 	c.lines = slices.DeleteFunc(slices.Clone(c.read), func(l line) bool {
-		return isChatter(l) || strings.Contains(command, l.text) // a line that the command holds was only echoed
+		return isChatter(l) || strings.Contains(c.text, l.text) // a line that the command holds was only echoed
 	})
-	if succeeded && len(c.lines) == 0 {
+	if c.succeeded && len(c.lines) == 0 {
 		return Cause{}
 	}
 	c.culprit = c.likeliest()
 	found := c.find()
-	if succeeded && !c.provesFailure(found) {
+	if c.succeeded && !c.provesFailure(found) {
 		return Cause{}
 	}
 	return c.refine(c.blame(found.Cause))

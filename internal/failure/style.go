@@ -41,7 +41,8 @@ func wantsFormatting(l line) bool {
 		"(gofmt)", "(gofumpt)", "(goimports)", "(gci)", "prettier/prettier", "had format violations", "fix whitespace formatting",
 		"should be clang-formatted", "--check-formatted", "files were modified by this hook", "[correctable] layout/",
 		"imports are incorrectly sorted", "imports and exports are not sorted", "import block is un-sorted",
-		"assist/source/organizeimports")
+		"assist/source/organizeimports", "- was not formatted", "files that can be fixed in", "files require formatting") ||
+		l.starts("fail ") && l.has(" style issue")
 }
 
 // lintRule returns the rule that a linter's line names, or "". A compiler's error codes are no rules.
@@ -53,7 +54,23 @@ func lintRule(text string) string {
 	if _, rest, found := strings.Cut(text, "rust-clippy/"); found && strings.Contains(rest, "#") {
 		return "clippy::" + bare(rest[strings.IndexByte(rest, '#')+1:])
 	}
-	return cmp.Or(leadingRule(text, words), trailingRule(text, words))
+	return cmp.Or(leadingRule(text, words), trailingRule(text, words), markedRule(words))
+}
+
+// markedRule returns a rule that one linter marks in a way of its own. There are two words or more.
+func markedRule(words []string) string {
+	plugin, rule, _ := strings.Cut(words[1], "(")
+	switch last := words[len(words)-1]; {
+	case words[0] == "×" && isRuleName(plugin) && strings.HasSuffix(rule, "):"): // oxlint
+		return bare(rule)
+	case words[0] == "🪪": // PHPStan
+		return words[1]
+	case strings.Contains(words[0], "Dockerfile") && isRuleCode(words[1]): // hadolint
+		return words[1]
+	case words[1] == "error:" && hasAnyPrefix(last, "[no-untyped-", "[no-any-", "[type-arg]", "[unused-ignore]", "[import-untyped]"):
+		return bare(last) // those of mypy's errors that are about strictness, and not about a wrong type
+	}
+	return ""
 }
 
 // ruleBelow returns the rule of a message in ESLint's layout that runs over

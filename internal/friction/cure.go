@@ -113,11 +113,24 @@ func preparing(c shell.Command) string {
 	case c.Has("install", "add"): // one package cures only the failure that names it
 		return "installing " + fileName(operands[len(operands)-1])
 	case slices.ContainsFunc([]string{"build", "generate", "codegen", "migrate", "clean"}, func(verb string) bool {
-		return strings.Contains(task, verb) || task == "" && slices.Contains(operands, verb)
-	}), task == "up", task == "start":
+		return strings.Contains(task, verb) || task == "" && slices.ContainsFunc(operands, func(word string) bool { return word == verb || strings.HasSuffix(word, ":"+verb) })
+	}), task == "up", task == "init", task == "start", len(operands) > 1 && slices.Contains(operands[:2], "start"):
+		return strings.TrimSpace("running " + c.Program() + " " + task)
+	case purposeOf(c) == "" && !c.IsProbe() && isProjectsOwn(c):
 		return strings.TrimSpace("running " + c.Program() + " " + task)
 	}
 	return ""
+}
+
+// isProjectsOwn reports whether c is one of the project's tasks or scripts, any of which may set something up.
+func isProjectsOwn(c shell.Command) bool {
+	switch c.Program() {
+	case "make", "just", "task", "rake", "mix":
+		return taskOf(c) != ""
+	case "npm", "pnpm", "yarn", "mise", "composer":
+		return c.Subcommand() == "run"
+	}
+	return len(c.Words) > 0 && startsWith(strings.TrimPrefix(c.Words[0], "./"), "scripts/", "script/", "bin/", "tools/")
 }
 
 // movedPath returns the path at which a call found a file that was missing, or "".

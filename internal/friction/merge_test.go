@@ -187,3 +187,11 @@ func TestASignatureThatNamesOneEntryIsListedInNoOther(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAnUnknownFailureThatOneTaskKeepsCuringIsNoNoise(t *testing.T) {
+	red := fails("make test", "no fixtures\nmake: *** [test] Error 1")
+	got := rank(times(3, red, ran("make fixtures", ""), ran("make test", "ok")))
+	if len(got) != 1 || got[0].Noise || got[0].WorkedNext != "make fixtures" {
+		t.Errorf("got %+v", got)
+	}
+}
