@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"retro/e2e/internal/codex"
 	"retro/e2e/internal/rig"
 	"retro/internal/host/hosts"
 )
@@ -121,6 +122,34 @@ func TestInstallLeavesOtherSettingsByteForByte(t *testing.T) {
 	}
 	wantContains(t, "uninstall's output", home.Run(home.Dir, program, "uninstall"), "--keep-data")
 	wantEqual(t, "settings after uninstalling", home.Read(settings), start+end)
+}
+
+func TestInstallLeavesTheSettingsOfTheCurrentFolder(t *testing.T) {
+	t.Parallel()
+	const team = `{"enabledPlugins":{"retro@retro":false},"extraKnownMarketplaces":{"retro":{"source":{"source":"directory","path":"/team"}}}}`
+	home := withoutToolchains(t)
+	codex.New(t, home)
+	shop, program := home.NewRepo("shop"), filepath.Join(rig.Plugin(t), "bin", "retro-mcp")
+	home.Env["TMPDIR"] = filepath.Join(shop, "tmp")
+	must(t, os.Mkdir(home.Env["TMPDIR"], 0o700))
+	home.Env["CLAUDE_CONFIG_DIR"], home.Env["CODEX_HOME"] = "claude-work", "codex-work"
+
+	for _, dir := range []string{shop, home.Dir} {
+		files := map[string]string{
+			".claude/settings.json": team, ".claude/settings.local.json": team, ".codex/config.toml": "[plugins.\"retro@retro\"]\r\nenabled = false\r\n",
+		}
+		for name, text := range files {
+			home.Write(filepath.Join(dir, name), text)
+		}
+		home.Run(dir, program, "install")
+		for _, name := range []string{"claude-work/settings.json", "codex-work/config.toml"} {
+			wantContains(t, name, home.Read(filepath.Join(dir, name)), "retro@retro")
+		}
+		home.Run(dir, program, "uninstall")
+		for name, text := range files {
+			wantEqual(t, filepath.Join(dir, name), home.Read(filepath.Join(dir, name)), text)
+		}
+	}
 }
 
 func TestClaudeCodeJoinsAnotherHostsDataAndMemories(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 func Find(env host.Env, name string) string {
 	if filepath.Base(name) != name {
 		path, _ := exec.LookPath(name) // "" if it is no program
-		return path
+		return Abs(path)
 	}
 	for _, dir := range filepath.SplitList(env("PATH")) {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && filepath.IsAbs(dir) {
@@ -26,6 +26,14 @@ func Find(env host.Env, name string) string {
 		}
 	}
 	return ""
+}
+
+// Abs returns a path as a program in another folder needs it. "" stays "".
+func Abs(path string) string {
+	if abs, err := filepath.Abs(path); err == nil && path != "" {
+		return abs
+	}
+	return path
 }
 
 // neededToStart are the variables that every program gets.

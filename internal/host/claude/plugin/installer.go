@@ -144,23 +144,41 @@ func (h Host) manage(ctx context.Context, args ...string) ([]byte, error) {
 	if path == "" {
 		return nil, fmt.Errorf("%s was not found: put Claude Code on the PATH, or set CLAUDE=/path/to/claude", cmp.Or(h.Env("CLAUDE"), "claude"))
 	}
+	dir, err := emptyProject()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, append([]string{"plugin"}, args...)...)
 	var complaint strings.Builder
-	cmd.Stderr, cmd.WaitDelay = &complaint, time.Second
+	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &complaint, time.Second
 	// It must work on the folder that h reads, whatever this process's own variables say.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "CLAUDE_CONFIG_DIR=") })
-	for _, key := range [...]string{"HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR"} {
+	for _, key := range [...]string{"HOME", "USERPROFILE"} {
 		if value := h.Env(key); value != "" {
 			cmd.Env = append(cmd.Env, key+"="+value)
 		}
+	}
+	if profile := h.Env("CLAUDE_CONFIG_DIR"); profile != "" {
+		cmd.Env = append(cmd.Env, "CLAUDE_CONFIG_DIR="+program.Abs(profile))
 	}
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("claude plugin %s failed (%w): %s", strings.Join(args, " "), cmp.Or(ctx.Err(), err), strings.TrimSpace(string(out)+" "+complaint.String()))
 	}
 	return out, nil
+}
+
+// emptyProject makes a folder to run Claude Code in, since its plugin commands also edit the settings
+// of the project around them. The home folder will not do: there they are the default profile's.
+func emptyProject() (string, error) {
+	dir, err := os.MkdirTemp("", "retro-")
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Mkdir(filepath.Join(dir, ".git"), 0o700) // ends the search for a repository above it
 }
 
 // client returns the path of Claude Code's program, or "".

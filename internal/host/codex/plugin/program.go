@@ -16,8 +16,12 @@ var errNoCodex = errors.New("there is no codex on the PATH")
 func (h Host) client() string { return program.Find(h.env, "codex") }
 
 func (h Host) runner() program.Runner {
-	return program.Runner{
+	r := program.Runner{
 		Env: h.env, Dir: h.env.Home(), Patience: patience,
-		Pass: []string{"CODEX_HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"},
+		Pass: []string{"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"},
 	}
+	if dir := h.env("CODEX_HOME"); dir != "" {
+		r.Set = []string{"CODEX_HOME=" + program.Abs(dir)}
+	}
+	return r
 }
