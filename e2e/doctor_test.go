@@ -123,6 +123,32 @@ func TestDoctorNamesEachFaultWithItsFix(t *testing.T) {
 	}
 }
 
+func TestDoctorKnowsBeforeASessionWhetherThePluginLoads(t *testing.T) {
+	t.Parallel()
+	in := install(t)
+	want := func(state string, kinds ...string) {
+		t.Helper()
+		dir := in.NewRepo(state) // with no session to go by
+		var got []string
+		for _, problem := range (installation{in.Home, in.plugin, dir}).doctor(t).Problems {
+			got = append(got, problem.Kind)
+		}
+		wantEqual(t, "problems when "+state, got, kinds)
+		s := in.Start(dir)
+		defer s.Close()
+		s.Prompt("Hello.")
+		wantEqual(t, "it loads when "+state, s.HasTools(), len(kinds) == 0)
+	}
+	in.Write(filepath.Join(in.Dir, ".claude", "settings.json"), "{}")
+	want("the settings are replaced", "disabled")
+	in.Write(filepath.Join(in.Dir, "a project enables it", ".claude", "settings.json"), `{"enabledPlugins":{"retro@retro":true}}`)
+	want("a project enables it")
+	in.Run(in.shop, "claude", "plugin", "enable", "retro@retro")
+	want("the fix is applied")
+	must(t, os.RemoveAll(in.plugin))
+	want("its folder is deleted", "binary_missing")
+}
+
 func TestARetroWarnsWhenCaptureIsBroken(t *testing.T) {
 	t.Parallel()
 	in := install(t)

@@ -91,6 +91,7 @@ func (w *world) install([]string) {
 	w.writeProgram(filepath.Join(plugin, "bin", "retro-mcp"), "retro-mcp dev")
 	w.writeFile(filepath.Join(w.host.Home, ".claude", "plugins", "installed_plugins.json"),
 		fmt.Sprintf(`{"plugins":{"retro@retro":[{"installPath":%q,"lastUpdated":%q}]}}`, plugin, w.host.Now.Format(time.RFC3339)))
+	w.writeFile(filepath.Join(w.host.Home, ".claude", "settings.json"), `{"enabledPlugins":{"retro@retro":true}}`)
 	w.host.Vars["CLAUDE_PLUGIN_ROOT"] = plugin
 	w.ts.Setenv("PLUGIN", plugin)
 }

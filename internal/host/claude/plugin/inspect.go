@@ -33,20 +33,22 @@ func (h Host) Inspect(ctx context.Context, root, workDir string, isServer bool) 
 	add := func(kind, what, fix string) {
 		s.Problems = append(s.Problems, host.Problem{Kind: kind, What: what, Fix: fix})
 	}
-	switch {
+	switch disabled := whyDisabled(in.id, h.AllSettingsFiles(root, workDir)); {
 	case isServer:
 		in.dirs = slices.DeleteFunc([]string{h.Env("CLAUDE_PLUGIN_ROOT")}, func(dir string) bool { return dir == "" })
 	case in.id == "":
 		add("not_installed", "The plugin is not installed in Claude Code.", "Run make install in retro's checkout, or bin/retro-mcp install in an unpacked release. If you load it with --plugin-dir, ask Claude for retro's status instead.")
-	case in.disabledBy != "":
-		add("disabled", "The plugin is disabled in "+in.disabledBy+".", "Run: claude plugin enable "+in.id)
+	case in.missing != "":
+		add("binary_missing", in.missing+" is missing, so Claude Code cannot load retro.", program.Reinstall)
+	case disabled != "":
+		add("disabled", disabled, "Run: claude plugin enable "+in.id)
 	}
 	s.Problems = append(s.Problems, h.hookProblems(in.id, h.SettingsFiles(root, workDir), claude.ManagedSettingsFiles(claude.ManagedDir()))...)
 	if len(in.dirs) > 0 {
 		s.Dir = in.dirs[0]
 		h.inspectPrograms(ctx, &s, isServer)
 	}
-	// The host's copy of a local plugin stands in if the original goes. Asking its launchers would only start a build.
+	// The host also keeps a copy of a local plugin. Asking its launchers would only start a build.
 	if len(in.dirs) > 1 && len(s.Problems) == 0 && !isSource(s.Dir) {
 		spare := host.Setup{Dir: in.dirs[1]}
 		h.inspectPrograms(ctx, &spare, false)

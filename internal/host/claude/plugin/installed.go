@@ -17,11 +17,11 @@ import (
 
 // An installation is what Claude Code's own files say about retro in one project.
 type installation struct {
-	id         string    // such as retro@retro; "" if it is not installed
-	dirs       []string  // the plugin's folders: a local marketplace runs in place, and has a copy
-	since      time.Time // when it was last installed or updated
-	disabledBy string    // the settings file that switches the plugin off
-	problems   []host.Problem
+	id       string    // such as retro@retro; "" if it is not installed
+	dirs     []string  // the plugin's folders: a local marketplace runs in place, and has a copy
+	since    time.Time // when it was last installed or updated
+	missing  string    // the file of a local marketplace that is gone, without which the copy is not loaded either
+	problems []host.Problem
 }
 
 type installedPlugins struct {
@@ -47,16 +47,33 @@ func (h Host) installation(root, workDir string) (in installation) {
 			}
 		}
 	}
-	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" && hosts.PluginVersion(source.Path) != "" {
-		in.dirs = slices.Insert(in.dirs, 0, source.Path)
-	}
-	for _, file := range h.AllSettingsFiles(root, workDir) {
-		s, _ := claude.ReadSettings(file) // Claude Code drops such a file too, and Memory names it
-		if enabled, set := s.Plugins[in.id].(bool); set {
-			in.disabledBy = fileIf(!enabled, file)
+	if source := marketplaces[strings.TrimPrefix(in.id, "retro@")].Source; source.Source == "directory" {
+		listing := filepath.Join(source.Path, ".claude-plugin", "marketplace.json")
+		if _, err := os.Stat(listing); err != nil {
+			in.missing, in.dirs = listing, nil
+		} else if hosts.PluginVersion(source.Path) != "" {
+			in.dirs = slices.Insert(in.dirs, 0, source.Path)
 		}
 	}
 	return in
+}
+
+// whyDisabled says why settings files, weakest first, leave the plugin with this id off, or is "".
+func whyDisabled(id string, files []string) string {
+	const unlisted = "The plugin is disabled in Claude Code: no settings file that applies here has it in enabledPlugins."
+	why := unlisted
+	for _, file := range files {
+		s, err := claude.ReadSettings(file)
+		value, isSet := s.Plugins[id]
+		isEnabled, _ := value.(bool) // a list of versions does not enable it
+		switch {
+		case isEnabled, err != nil && why == unlisted: // the entry may be in that file, which Memory names
+			why = ""
+		case isSet:
+			why = "The plugin is disabled in " + file + "."
+		}
+	}
+	return why
 }
 
 func (in *installation) read(file string, into any) {

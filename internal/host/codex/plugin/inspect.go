@@ -59,6 +59,9 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 			}
 		}
 		setup.Problems = trustProblems(hooks)
+		if source := s.Marketplaces[marketplace].Source; filepath.IsAbs(source) && !exists(source) {
+			add("binary_missing", source+" is missing, so Codex cannot list its plugins.", program.Reinstall)
+		}
 		h.inspectPrograms(ctx, &setup, isServer)
 	}
 	return setup

@@ -114,3 +114,10 @@ func TestInspectingWithoutCodexGoesByItsSettings(t *testing.T) {
 		simtest.Contains(t, h.Inspect(t.Context(), "", "", false).Problems[0].What, want)
 	}
 }
+
+func TestInspectingNamesAMarketplaceThatIsGone(t *testing.T) {
+	h, gone := newHost(t.TempDir()), filepath.Join(t.TempDir(), "gone")
+	simtest.Write(t, filepath.Join(h.ConfigDir, "config.toml"), "[plugins.'retro@retro']\n[marketplaces.retro]\nsource = '"+gone+"'\n")
+	simtest.Write(t, filepath.Join(h.ConfigDir, "plugins/cache/retro/retro/local/.codex-plugin/hooks.json"), `{"hooks":{"Stop":[]}}`)
+	simtest.Contains(t, h.Inspect(t.Context(), "", "", false).Problems[1].What, gone+" is missing")
+}
