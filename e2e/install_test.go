@@ -152,6 +152,36 @@ func TestInstallLeavesTheSettingsOfTheCurrentFolder(t *testing.T) {
 	}
 }
 
+func TestThePluginStaysWhileAnyProfileHasIt(t *testing.T) {
+	t.Parallel()
+	for id, variable := range map[string]string{"claude": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME", "opencode": "XDG_CONFIG_HOME"} {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			home := withoutToolchains(t).WithOpenCode()
+			codex.New(t, home)
+			work, plugin := filepath.Join(home.Dir, "work"), filepath.Join(home.Dir, pluginDir)
+			run := func(command, profile string) string {
+				if delete(home.Env, variable); profile != "" {
+					home.Env[variable] = profile
+				}
+				return home.Run(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), command, "--host", id)
+			}
+			run("install", "")
+			run("install", work)
+			wantContains(t, "uninstalling from the second", run("uninstall", work), "The plugin stays", variable, id+"\n")
+			wantEqual(t, "it stays for the default profile", exists(plugin), true)
+
+			run("install", work)
+			for range 2 {
+				wantContains(t, "uninstalling from the default", run("uninstall", ""), "The plugin stays", work)
+				wantEqual(t, "it stays for the second profile", exists(plugin), true)
+			}
+			wantContains(t, "uninstalling from the last", run("uninstall", work), "retro is uninstalled.")
+			wantEqual(t, "anything is left", exists(filepath.Dir(plugin)), false)
+		})
+	}
+}
+
 func TestClaudeCodeJoinsAnotherHostsDataAndMemories(t *testing.T) {
 	t.Parallel()
 	home := withoutToolchains(t)

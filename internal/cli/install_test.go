@@ -3,6 +3,7 @@ package cli_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,6 +94,23 @@ func TestThePluginStaysUntilTheLastHostGoes(t *testing.T) {
 		simtest.Contains(t, d.run(0, "uninstall"), "retro is uninstalled.", filepath.Join(d.Home, ".local/state/retro"))
 		simtest.Equal(t, simtest.Files(t, d.Home), map[string]string{".local/state/retro/kept": "data"})
 	}
+}
+
+func TestUninstallAsksEachNotedProfile(t *testing.T) {
+	d := newDesk(t)
+	d.run(0, "install")
+	work, notes := filepath.Join(d.Home, "work"), filepath.Join(filepath.Dir(d.plugin), "profiles.json")
+	simtest.Write(t, notes, "{")
+	simtest.Contains(t, d.run(1, "uninstall"), "correct or delete "+notes)
+
+	simtest.Write(t, notes, fmt.Sprintf(`{"claude":[%q]}`, work))
+	simtest.Write(t, filepath.Join(work, "plugins", "installed_plugins.json"), `{"plugins":{"retro@retro":[{}]}}`)
+	simtest.Contains(t, d.run(0, "uninstall"), "The plugin stays, for Claude Code.", "CLAUDE_CONFIG_DIR", work)
+	simtest.Equal(t, simtest.Files(t, d.plugin), simtest.Files(t, d.zip))
+
+	simtest.Must(t, os.RemoveAll(work))
+	simtest.Contains(t, d.run(0, "uninstall"), "retro is uninstalled.")
+	simtest.Equal(t, simtest.Files(t, d.Home), map[string]string{})
 }
 
 func TestInstallMendsWhateverIsThere(t *testing.T) {

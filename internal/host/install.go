@@ -17,3 +17,16 @@ type Installer interface {
 
 // An Installation is what was done, and what the person must still do, in a sentence each.
 type Installation struct{ Did, ToDo []string }
+
+// A Profiler is an Installer that can have several settings folders, of which variables choose one.
+type Profiler interface {
+	// Profile returns the one that the host uses under env.
+	Profile(env Env) Profile
+}
+
+// A Profile is one of a host's settings folders.
+type Profile struct {
+	Dir         string
+	Variables   []string // those that choose it; the first names it outright
+	IsInstalled bool
+}

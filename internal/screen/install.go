@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"retro/internal/english"
 	"retro/internal/usecase/install"
 )
 
@@ -30,6 +31,14 @@ func (p *Page) Uninstalled(r install.Result, dataDir string) {
 		p.Text(Bold, "The plugin stays, for %s.", strings.Join(r.UsedBy, " and "))
 	} else {
 		p.Text(Bold, "retro is uninstalled.")
+	}
+	for _, other := range r.Others {
+		how := "with " + other.Variables[0] + " set to it"
+		if other.IsDefault {
+			how = "without " + english.Or(other.Variables)
+		}
+		p.Text(Plain, "%s has retro in this folder. To remove it there, uninstall %s:", other.Host, how)
+		p.write("  " + p.safe(other.Dir))
 	}
 	p.Text(Plain, "Your memories are untouched, and the data is kept in:")
 	p.write("  " + p.safe(dataDir))

@@ -23,9 +23,10 @@ type Machine struct {
 
 // A Result is what came of installing or uninstalling.
 type Result struct {
-	Plugin string    // the plugin's folder
-	Hosts  []Outcome // one host's failure is here, and does not stop the others
-	UsedBy []string  // after uninstalling, the names of the hosts for which the plugin is kept
+	Plugin string         // the plugin's folder
+	Hosts  []Outcome      // one host's failure is here, and does not stop the others
+	UsedBy []string       // after uninstalling, the names of the hosts for which the plugin is kept
+	Others []OtherProfile // and which of their other settings folders have it
 }
 
 // Failed returns the names of the hosts that failed.
@@ -65,6 +66,9 @@ func (m Machine) Install(ctx context.Context, program string) (Result, error) {
 		return Result{}, err
 	}
 	defer unlock()
+	if err := m.noteProfiles(targets); err != nil { // first, so that a kill leaves no registration unnoted
+		return Result{}, err
+	}
 	if err := update(dir, source); err != nil {
 		return Result{}, fmt.Errorf("copying the plugin to %s: %w", dir, err)
 	}
@@ -76,7 +80,7 @@ func (m Machine) Install(ctx context.Context, program string) (Result, error) {
 	return result, nil
 }
 
-// Uninstall takes retro out of the hosts, and deletes the plugin once none has it. It deletes no data.
+// Uninstall takes retro out of the hosts, and deletes the plugin once none has it, in any profile. It deletes no data.
 func (m Machine) Uninstall(ctx context.Context) (Result, error) {
 	targets, err := m.targets(func(t target) bool { return t.IsPresent() || t.IsInstalled() })
 	if err != nil && (m.Only != nil || !m.hasPlugin()) { // the plugin can outlive every host
@@ -87,13 +91,19 @@ func (m Machine) Uninstall(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	defer unlock()
+	known, err := m.readProfiles()
+	if err != nil {
+		return Result{}, err
+	}
 	result, failed := Result{Plugin: dir}, map[string]bool{}
 	for _, t := range targets {
 		done, err := t.Uninstall(ctx)
 		result.Hosts, failed[t.id] = append(result.Hosts, Outcome{done, t.name, err}), err != nil
 	}
 	for _, t := range m.all() {
-		if failed[t.id] || t.IsInstalled() {
+		others := m.otherProfiles(t, known)
+		result.Others = append(result.Others, others...)
+		if failed[t.id] || t.IsInstalled() || len(others) > 0 {
 			result.UsedBy = append(result.UsedBy, t.name)
 		}
 	}
@@ -101,7 +111,7 @@ func (m Machine) Uninstall(ctx context.Context) (Result, error) {
 		return result, nil
 	}
 	builds := filepath.Join(m.Env.OwnCacheDir(), "builds") // of a checkout's launchers
-	if err := errors.Join(os.RemoveAll(builds), os.RemoveAll(stagingDir(dir)), os.RemoveAll(dir)); err != nil {
+	if err := errors.Join(os.RemoveAll(builds), os.RemoveAll(stagingDir(dir)), os.RemoveAll(dir), os.RemoveAll(m.profilesFile())); err != nil {
 		return result, fmt.Errorf("delete %s by hand, once no session runs it: %w", dir, err)
 	}
 	return result, nil

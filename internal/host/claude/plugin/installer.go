@@ -33,6 +33,12 @@ func (h Host) IsInstalled() bool {
 	return err != nil || len(installed.Plugins[pluginID]) > 0
 }
 
+// Profile implements [host.Profiler].
+func (Host) Profile(env host.Env) host.Profile {
+	h := New(env)
+	return host.Profile{Dir: h.ConfigDir(), Variables: []string{"CLAUDE_CONFIG_DIR"}, IsInstalled: h.IsInstalled()}
+}
+
 // Install implements [host.Installer].
 func (h Host) Install(ctx context.Context, dir string) (done host.Installation, err error) {
 	defer h.keepSettings(&done)()

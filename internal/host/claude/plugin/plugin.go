@@ -25,6 +25,7 @@ var (
 	_ host.Memory       = Host{}
 	_ host.Inspector    = Host{}
 	_ host.Installer    = Host{}
+	_ host.Profiler     = Host{}
 )
 
 // New returns the host for a process whose environment is env.

@@ -38,7 +38,7 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 	}
 	s, err := h.settings()
 	plugin, listed := s.Plugins[pluginID]
-	dir := filepath.Join(h.ConfigDir, "plugins", "cache", marketplace, "retro", "local") // the last stands for a version, which the manifest has none of
+	dir := h.copyDir()
 	info, dirErr := os.Stat(dir)
 	switch {
 	case err != nil:

@@ -12,11 +12,22 @@ import (
 // IsPresent implements [host.Installer].
 func (h Host) IsPresent() bool { return h.client() != "" }
 
-// IsInstalled implements [host.Installer].
+// IsInstalled implements [host.Installer]. If the settings cannot be read, it goes by Codex's copy of the plugin.
 func (h Host) IsInstalled() bool {
-	s, _ := h.settings() // doctor names a file that cannot be read
+	s, err := h.settings()
 	_, listed := s.Plugins[pluginID]
-	return listed
+	return listed || err != nil && exists(h.copyDir())
+}
+
+// copyDir is Codex's copy of the plugin. Its name stands for a version, which the manifest has none of.
+func (h Host) copyDir() string {
+	return filepath.Join(h.ConfigDir, "plugins", "cache", marketplace, "retro", "local")
+}
+
+// Profile implements [host.Profiler].
+func (h Host) Profile(env host.Env) host.Profile {
+	h = New(env, h.SharedFolders)
+	return host.Profile{Dir: h.ConfigDir, Variables: []string{"CODEX_HOME"}, IsInstalled: h.IsInstalled()}
 }
 
 // Install implements [host.Installer]. Codex copies the plugin, and edits its own

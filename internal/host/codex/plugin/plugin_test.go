@@ -121,3 +121,11 @@ func TestInspectingNamesAMarketplaceThatIsGone(t *testing.T) {
 	simtest.Write(t, filepath.Join(h.ConfigDir, "plugins/cache/retro/retro/local/.codex-plugin/hooks.json"), `{"hooks":{"Stop":[]}}`)
 	simtest.Contains(t, h.Inspect(t.Context(), "", "", false).Problems[1].What, gone+" is missing")
 }
+
+func TestUnreadableSettingsDoNotHideAnInstallation(t *testing.T) {
+	h := newHost(t.TempDir())
+	simtest.Write(t, filepath.Join(h.ConfigDir, "config.toml"), "[plugins")
+	simtest.Equal(t, h.IsInstalled(), false)
+	simtest.Write(t, filepath.Join(h.ConfigDir, "plugins/cache/retro/retro/local/README.md"), "")
+	simtest.Equal(t, h.IsInstalled(), true)
+}

@@ -69,6 +69,12 @@ func (h Host) IsInstalled() bool {
 	return err == nil
 }
 
+// Profile implements [host.Profiler].
+func (h Host) Profile(env host.Env) host.Profile {
+	h = New(env, h.SharedFolders)
+	return host.Profile{Dir: h.Env.ConfigDir(), Variables: []string{"OPENCODE_CONFIG_DIR", "XDG_CONFIG_HOME"}, IsInstalled: h.IsInstalled()}
+}
+
 // Install implements [host.Installer].
 func (h Host) Install(ctx context.Context, dir string) (done host.Installation, err error) {
 	if h.loader() == "" {
