@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -122,6 +123,31 @@ func TestInstallLeavesOtherSettingsByteForByte(t *testing.T) {
 	}
 	wantContains(t, "uninstall's output", home.Run(home.Dir, program, "uninstall"), "--keep-data")
 	wantEqual(t, "settings after uninstalling", home.Read(settings), start+end)
+}
+
+func TestInstallKeepsTheFormOfCodexsSettings(t *testing.T) {
+	t.Parallel()
+	for name, own := range map[string]string{
+		"from Windows":     "\ufeff# Mine.\r\ndeveloper_instructions = '''\r\nBe brief.\r\n'''\r\n\r\n[tui] # too\r\nanimations = false\r\n",
+		"no last line end": "[tui]\nanimations = false",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			home := rig.NewHome(t)
+			settings, linked := filepath.Join(codex.New(t, home).ConfigDir, "config.toml"), filepath.Join(home.Dir, "dotfiles", "codex.toml")
+			home.Write(linked, own)
+			must(t, errors.Join(os.Chmod(linked, 0o640), os.Remove(settings), os.Symlink(linked, settings)))
+			for _, command := range []string{"install", "install", "uninstall"} {
+				home.Run(home.Dir, filepath.Join(rig.Plugin(t), "bin", "retro-mcp"), command, "--host", "codex")
+				wantContains(t, "settings after "+command, home.Read(linked), own)
+				wantEqual(t, "they name retro", strings.Contains(home.Read(linked), "retro@retro"), command == "install")
+				info, err := os.Stat(settings)
+				must(t, err)
+				wantEqual(t, "their mode", info.Mode().Perm(), 0o640)
+			}
+			wantEqual(t, "settings at the end", home.Read(settings), own)
+		})
+	}
 }
 
 func TestInstallLeavesTheSettingsOfTheCurrentFolder(t *testing.T) {

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -81,7 +82,12 @@ func (h Host) Uninstall(ctx context.Context) (done host.Installation, err error)
 	return done, nil
 }
 
-func (h Host) managePlugins(ctx context.Context, steps [][]string) error {
+func (h Host) managePlugins(ctx context.Context, steps [][]string) (err error) {
+	if len(steps) == 0 {
+		return nil
+	}
+	restore := h.keepSettings()
+	defer func() { err = cmp.Or(err, restore()) }()
 	for _, args := range steps {
 		if h.client() == "" {
 			return errNoCodex

@@ -1,13 +1,17 @@
 package plugin
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"retro/internal/atomicfile"
 	"retro/internal/session"
 	"retro/internal/textfile"
 )
@@ -18,7 +22,7 @@ const (
 	pluginID    = session.Plugin + "@" + marketplace
 )
 
-// settings are the parts of the person's config.toml that bear on retro. Only Codex writes that file.
+// settings are the parts of the person's config.toml that bear on retro. Only Codex changes them.
 type settings struct {
 	Fallbacks    []string `toml:"project_doc_fallback_filenames"`
 	MaxBytes     *int     `toml:"project_doc_max_bytes"`
@@ -55,6 +59,38 @@ func (h Host) settings() (s settings, err error) {
 		return s, fmt.Errorf("%s: %w", h.settingsFile(), err)
 	}
 	return s, nil
+}
+
+// keepSettings notes what Codex drops when it saves the person's settings: their line
+// ends, byte order mark and mode. What it returns puts those back.
+func (h Host) keepSettings() (restore func() error) {
+	file, _ := filepath.EvalSymlinks(h.settingsFile())
+	info, statErr := os.Stat(file)
+	before, err := textfile.Read(file)
+	if statErr != nil || err != nil {
+		return func() error { return nil } // there is nothing to keep
+	}
+	return func() error {
+		after, err := textfile.Read(file)
+		if err != nil {
+			return err
+		}
+		if bytes.Equal(after, before) {
+			return os.Chmod(file, info.Mode().Perm())
+		}
+		oldText, encoding := textfile.Decode(before)
+		newText, _ := textfile.Decode(after)
+		return atomicfile.Write(file, encoding.Encode(withLineEndsOf(oldText, newText)), info.Mode().Perm())
+	}
+}
+
+// withLineEndsOf gives after the line ends of before, and none on its last line if before has none.
+func withLineEndsOf(before, after string) string {
+	if before != "" && !strings.HasSuffix(before, "\n") {
+		after = strings.TrimRight(after, "\r\n")
+	}
+	end := textfile.LineEnd(before)
+	return strings.NewReplacer("\r\n", end, "\n", end).Replace(after)
 }
 
 func isOff(setting *bool) bool { return setting != nil && !*setting }
