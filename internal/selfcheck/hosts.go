@@ -19,7 +19,8 @@ type HostStatus struct {
 
 // Join makes one self-check of those of several hosts, of which there must be
 // one. What a Status has room for only once is the first's, except for the
-// most telling capture. A problem that only one host has is given its name.
+// most telling capture. A problem that only one host has is given its name,
+// and one that several have is listed once, with the first's fix.
 func Join(all []Status) Status {
 	joined := all[0]
 	joined.Hosts, joined.Problems = nil, nil
@@ -39,7 +40,7 @@ func Join(all []Status) Status {
 			if name := s.Hosts[0].Name; len(all) > 1 && len(names) == 1 && !strings.Contains(p.What, name) {
 				p.What = name + ": " + p.What
 			}
-			if !slices.Contains(joined.Problems, p) {
+			if !slices.ContainsFunc(joined.Problems, isSame) {
 				joined.Problems = append(joined.Problems, p)
 			}
 		}

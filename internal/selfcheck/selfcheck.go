@@ -187,8 +187,12 @@ func (st *Status) checkFiles(s Subject) {
 			st.add("bad_settings", "A setting is ignored. "+problem+".", "Correct or remove it. Until then the default holds, and no log is swept.")
 		}
 	}
+	fix := "Correct that file."
+	if s.IsFirstHost { // the others share its memory folder, and so report its files
+		fix = "Correct that file of " + s.Host.Name() + "'s."
+	}
 	for _, problem := range s.HostFaults {
-		st.add("bad_settings", problem+".", "Correct that file of "+s.Host.Name()+"'s.")
+		st.add("bad_settings", problem+".", fix)
 	}
 	layers := prompts.For(project.Checkout(s.WorkDir), s.Settings)
 	bad := slices.Clone(s.BadFiles)

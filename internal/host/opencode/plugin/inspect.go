@@ -17,6 +17,7 @@ import (
 var fixes = host.Fixes{
 	HooksNotFiring: "Fix any other problem named here. " + restart + ". If that is not enough, see opencode plugin list, and plugin.log in the data folder.",
 	DataSplit:      "Set RETRO_DATA_DIR where OpenCode's background service starts, so that every host uses one folder.",
+	MemoryOff:      "Remove that setting.",
 }
 
 // Inspect implements [host.Inspector].
