@@ -88,7 +88,7 @@ func TestTheZipServesEveryHostAfterTheFirstRelease(t *testing.T) {
 	unpacked, data := unpack(t, home, download), readTree(t, home.DataDir())
 	said := home.Run(home.Dir, filepath.Join(unpacked, "bin", "retro-mcp"), "install")
 	must(t, os.RemoveAll(unpacked))
-	wantContains(t, "install's output", said, "Claude Code", "OpenCode", "Codex", "trust retro's hooks", "own uninstall deletes the data", home.DataDir())
+	wantContains(t, "install's output", said, "Claude Code", "OpenCode", "Codex", "trust retro's hooks", "own uninstall deletes", home.DataDir())
 	wantEqual(t, "data after installing", readTree(t, home.DataDir()), data)
 	wantEqual(t, "problems before Codex trusts the hooks", e.problems(), []string{"hooks_untrusted"})
 	e.codex.Trust()

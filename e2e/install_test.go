@@ -105,7 +105,7 @@ func TestInstallTakesOverFromTheFormerFolder(t *testing.T) {
 	wantEqual(t, "the former folder's link", target, filepath.Join(home.Dir, pluginDir))
 	wantEqual(t, "waiting after the upgrade", waiting(t, home, shop), []string{first})
 
-	wantContains(t, "uninstall's output", home.Run(home.Dir, filepath.Join(former, "bin", "retro-mcp"), "uninstall"), "If your PATH names "+former)
+	wantContains(t, "uninstall's output", home.Run(home.Dir, filepath.Join(former, "bin", "retro-mcp"), "uninstall"), "If your PATH names", former)
 	if _, err := os.Lstat(former); err == nil || exists(target) {
 		t.Error("the plugin or its link is still there")
 	}

@@ -155,7 +155,7 @@ func TestInstallSaysWhyItCannot(t *testing.T) {
 	simtest.Equal(t, simtest.Files(t, d.Home), map[string]string{})
 
 	d.Vars["CLAUDE"] = filepath.Join(d.Home, "nowhere")
-	simtest.Contains(t, d.run(1, "install"), d.Vars["CLAUDE"]+" was not found")
+	simtest.Contains(t, d.run(1, "install"), d.Vars["CLAUDE"], "CLAUDE=/path/to/claude")
 
 	other := flock.New(d.plugin + ".lock")
 	simtest.Must(t, other.Lock())

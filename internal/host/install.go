@@ -16,6 +16,7 @@ type Installer interface {
 }
 
 // An Installation is what was done, and what the person must still do, in a sentence each.
+// A command is in single quotes, or ends a ToDo after a colon, with no full stop.
 type Installation struct{ Did, ToDo []string }
 
 // A Profiler is an Installer that can have several settings folders, of which variables choose one.

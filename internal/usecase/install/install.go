@@ -23,6 +23,7 @@ type Machine struct {
 
 // A Result is what came of installing or uninstalling.
 type Result struct {
+	Home   string         // the person's home folder
 	Plugin string         // the plugin's folder
 	Hosts  []Outcome      // one host's failure is here, and does not stop the others
 	UsedBy []string       // after uninstalling, the names of the hosts for which the plugin is kept
@@ -72,7 +73,7 @@ func (m Machine) Install(ctx context.Context, program string) (Result, error) {
 	if err := update(dir, source); err != nil {
 		return Result{}, fmt.Errorf("copying the plugin to %s: %w", dir, err)
 	}
-	result := Result{Plugin: dir}
+	result := Result{Home: m.Env.Home(), Plugin: dir}
 	for _, t := range targets {
 		done, err := t.Install(ctx, dir)
 		result.Hosts = append(result.Hosts, Outcome{done, t.name, err})
@@ -95,7 +96,7 @@ func (m Machine) Uninstall(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result, failed := Result{Plugin: dir}, map[string]bool{}
+	result, failed := Result{Home: m.Env.Home(), Plugin: dir}, map[string]bool{}
 	for _, t := range targets {
 		done, err := t.Uninstall(ctx)
 		result.Hosts, failed[t.id] = append(result.Hosts, Outcome{done, t.name, err}), err != nil

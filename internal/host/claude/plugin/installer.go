@@ -97,7 +97,7 @@ func (h Host) Uninstall(ctx context.Context) (done host.Installation, err error)
 	// Removing the marketplace deletes the data of a plugin that is still installed.
 	if inProjects {
 		done.ToDo = append(done.ToDo, "In each project that 'claude plugin list' names, run: claude plugin uninstall --keep-data --scope <project or local> "+
-			pluginID+". Then uninstall again.")
+			pluginID, "Then uninstall again.")
 		return done, errors.New("retro is still installed for a project")
 	}
 	marketplaces, err := h.list(ctx, "marketplace", "list")
