@@ -39,6 +39,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		`{"recall": "maybe"}`:              "must be true or false",
 		`{"max_ouptut": 7}`:                `"max_ouptut" is not a setting`,
 		`{"max_output": 7`:                 "cut off",
+		"":                                 "is empty",
+		"// " + clean + "\n":               "is empty",
 		`{max_output: 7}`:                  "not a JSON object",
 		clean + "}":                        "after the closing brace",
 		clean + strings.Repeat(" ", 1<<20): "larger than 1 MiB",

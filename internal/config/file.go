@@ -21,6 +21,9 @@ func (s *Settings) readFile(path string, layer Layer, fields []field) (found boo
 	raw, err := textfile.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
+		if target, err := os.Readlink(path); err == nil {
+			s.report(path, fmt.Errorf("it is a link to %s, which is missing", target))
+		}
 		return false
 	case errors.Is(err, textfile.ErrNotRegular), errors.Is(err, syscall.ENOTDIR): // so it says nothing
 		s.Problems = append(s.Problems, err.Error())
@@ -66,7 +69,8 @@ func startMayDisable(path string) bool {
 func (s *Settings) parse(raw []byte, path string, layer Layer, fields []field) {
 	text, _ := textfile.Decode(raw)
 	text = strings.TrimSpace(string(jsonc.ToJSON([]byte(text))))
-	if text == "" {
+	if text == "" { // as a full disk or a stray ">" leaves it, so it does not ask for the defaults
+		s.report(path, errors.New("it is empty: write {} if it should set nothing"))
 		return
 	}
 	rest, err := rawjson.Fields(text, func(string, rawjson.Value) {})

@@ -96,6 +96,16 @@ func TestProtectionHoldsWhileItIsOutOfSight(t *testing.T) {
 			simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), `{"keep_ses`)
 			simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "check.md"), "---\nid: [")
 		},
+		"in a settings file that was emptied": func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			simtest.Write(t, filepath.Join(h.Project, "retro.config.json"), "\n")
+		},
+		"behind a link that leads nowhere": func(t *testing.T, h *sim.Host) {
+			t.Helper()
+			path := filepath.Join(h.Project, "retro.config.json")
+			simtest.Must(t, os.RemoveAll(path))
+			simtest.Must(t, os.Symlink("unmounted", path))
+		},
 		"in a folder that cannot be read": func(t *testing.T, h *sim.Host) {
 			t.Helper()
 			for _, name := range []string{".retro", "retro.config.json"} {
