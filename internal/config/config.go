@@ -17,6 +17,9 @@ import (
 // FileName is the name of a settings file.
 const FileName = "retro.config.json"
 
+// DefaultRetentionDays is retention_days where nothing sets it.
+const DefaultRetentionDays = 30
+
 // Settings are the values in force for one project. docs/settings.md explains each.
 type Settings struct {
 	Enabled          bool
@@ -44,9 +47,9 @@ type Settings struct {
 	Problems []string
 	// Doubt is the problem for which Enabled is false, if it is not by a setting.
 	Doubt string
-	// File is the project's settings file, if it has one.
-	File string
-	set  []Setting // in the order read, so the last of a key is in force
+	// File and UserFile are the project's settings file and the person's, if they exist.
+	File, UserFile string
+	set            []Setting // in the order read, so the last of a key is in force
 }
 
 func (s *Settings) fields() []field {
@@ -77,6 +80,22 @@ func (s *Settings) fields() []field {
 type Source struct {
 	Env     host.Env
 	Folders host.Folders
+
+	variables     func(key string) string // if nil, those of Env
+	keepSessions  bool                    // in place of the default
+	retentionDays int                     // likewise, if it is longer
+}
+
+// WithVariables returns the source with other variables than the process's, given by their settings' keys.
+func (src Source) WithVariables(values map[string]string) Source {
+	src.variables = func(key string) string { return values[key] }
+	return src
+}
+
+// Assuming returns the source with other defaults for retention, as far as they keep more.
+func (src Source) Assuming(keepSessions bool, retentionDays int) Source {
+	src.keepSessions, src.retentionDays = keepSessions, retentionDays
+	return src
 }
 
 // DataDir returns the data folder.
@@ -111,18 +130,23 @@ func (src Source) With(raw []byte) Settings {
 
 func (src Source) layered(applyProject func(*Settings, []field)) Settings {
 	s := Settings{
-		Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000, RetentionDays: 30,
+		Enabled: true, BatchMinSessions: 3, BatchMinDays: 7, BatchMaxSessions: 12, MaxOutput: 2000,
+		RetentionDays: max(DefaultRetentionDays, src.retentionDays), KeepSessions: src.keepSessions,
 		HalfLife: 10, ProposeLimit: 10, ExtractLimit: 8, MaxInput: 32_000, Dir: ".retro", Recall: true, Chronicle: true, HeartbeatMS: 60_000,
 		UserDir: src.Folders.UserDir(),
 	}
 	fields := s.fields()
-	if s.UserDir != "" {
-		s.readFile(filepath.Join(s.UserDir, FileName), User, fields)
+	if path := filepath.Join(s.UserDir, FileName); s.UserDir != "" && s.readFile(path, User, fields) {
+		s.UserFile = path
 	}
 	applyProject(&s, fields)
 	for _, f := range fields {
 		name := "RETRO_" + strings.ToUpper(f.key)
-		if value := src.Env(name); value != "" {
+		value := src.Env(name)
+		if src.variables != nil {
+			value = src.variables(f.key)
+		}
+		if value != "" {
 			s.apply(f, value, Variable, name)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 )
 
 // Protection is what kept a project's logs from the sweep when it was last seen.
+// That of [Store.User] is what the person's own settings file kept.
 type Protection struct {
 	Keep  bool `json:"keep_sessions,omitempty"`
 	Days  int  `json:"retention_days"`
@@ -13,6 +14,8 @@ type Protection struct {
 	Cited []ID `json:"cited,omitempty"`     // by open lessons
 	// Branches is set if it had unmerged branches, which may protect more.
 	Branches bool `json:"branches,omitempty"`
+	// File is the person's own settings file, in their Protection only.
+	File string `json:"file,omitempty"`
 }
 
 func (p Project) protectionPath() string { return p.lessonsPath("protection.json") }
@@ -26,7 +29,7 @@ func (p Project) Protection() (saved Protection, at time.Time, err error) {
 	return saved, modified(p.protectionPath()), nil
 }
 
-// SaveProtection replaces the project's Protection. Hold the HistoryLock.
+// SaveProtection replaces the project's Protection. Hold the HistoryLock if it may cite sessions.
 func (p Project) SaveProtection(protection Protection) error {
 	data, err := json.Marshal(protection)
 	if err != nil {

@@ -30,7 +30,15 @@ const (
 // that project's settings, and keeps a digest of each. It also notes what
 // protects each project's logs, for a time when its folder cannot be seen.
 func Sweep(ctx context.Context, ws workspace.Workspace) error {
-	err := sweepLogs(ctx, ws)
+	user, changed, err := recallUserFile(ws)
+	if err != nil {
+		return err
+	}
+	ws.Config = ws.Config.Assuming(user.Keep, user.Days)
+	if changed && ws.Store.Writable() == nil {
+		err = ws.Store.User().SaveProtection(user)
+	}
+	err = errors.Join(err, sweepLogs(ctx, ws))
 	if ctx.Err() != nil || ws.Store.Writable() != nil {
 		return err
 	}
