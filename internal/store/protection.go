@@ -37,3 +37,23 @@ func (p Project) SaveProtection(protection Protection) error {
 	}
 	return p.store.replaceDurably(p.protectionPath(), string(data)+"\n")
 }
+
+func (p Project) variablesPath() string { return p.lessonsPath("variables.json") }
+
+// Variables returns what SaveVariables kept.
+func (p Project) Variables() (values map[string]string, err error) {
+	if _, err := readJSON(p.variablesPath(), &values); err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
+// SaveVariables keeps, by key, the settings that the project's servers had from their environment.
+// They are no part of the Protection, so that they can be saved before there is a log, and without its lock.
+func (p Project) SaveVariables(values map[string]string) error {
+	data, err := json.Marshal(values)
+	if err != nil {
+		return err
+	}
+	return p.store.replaceDurably(p.variablesPath(), string(data)+"\n")
+}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"retro/internal/config"
 	"retro/internal/lesson"
 	"retro/internal/project"
 	"retro/internal/store"
@@ -34,21 +35,41 @@ func (p *policy) cites(id store.ID) bool {
 	return found
 }
 
-// policy returns a project's policy, and saves it if it had to be worked out.
-// That of the sessions with no project is the person's own settings.
+// policy returns a project's policy. That of the sessions with no project is the person's own settings.
+//
+// This process's variables are in force only where the project's own server had
+// the same. Any other, its or the project's, can only keep a log longer.
 func (sw *sweep) policy(ctx context.Context, root string) *policy {
 	if p := sw.policies[root]; p != nil {
 		return p
 	}
 	p := &policy{branches: func() (branches, error) { return branches{}, nil }}
 	sw.policies[root] = p
-	own := sw.ws.Config.Load()
-	if root == "" {
-		p.Keep, p.Days, p.unknown = own.KeepSessions, own.RetentionDays, len(own.Problems) > 0
-		return p
+	process := sw.ws.Config.Load()
+	ours := variablesOf(process)
+	var theirs variables
+	if root != "" {
+		theirs, p.err = sw.ws.Store.Project(root).Variables()
 	}
+	p.unknown = p.err != nil || len(process.Problems) > 0
+	source := sw.ws.Config.WithVariables(ours.sharedWith(theirs))
+	if root == "" {
+		own := source.Load()
+		p.Keep, p.Days = own.KeepSessions, own.RetentionDays
+	} else {
+		sw.learn(ctx, p, root, source, []string{ours[dirKey], theirs[dirKey]})
+	}
+	p.Keep, p.Days = p.Keep || ours.keep() || theirs.keep(), max(p.Days, ours.days(), theirs.days())
+	return p
+}
+
+// learn fills in p from the project's folder and from what was last seen there, and saves what is new.
+// Lessons may also be in otherDirs.
+func (sw *sweep) learn(ctx context.Context, p *policy, root string, source config.Source, otherDirs []string) {
 	p.lessons = sync.OnceValues(func() (func(string) bool, error) {
-		ws := sw.ws.At(root)
+		ws := sw.ws
+		ws.Config = source
+		ws = ws.At(root)
 		ws.Store = ws.Store.At(store.Place{Name: sw.registry.NameOf(root), Root: root, Checkout: root})
 		return lessons.Cited(ws)
 	})
@@ -59,26 +80,26 @@ func (sw *sweep) policy(ctx context.Context, root string) *policy {
 	isCurrent := isSaved && !slices.ContainsFunc(sw.logs[root], func(log store.Log) bool { return !log.Written.Before(savedAt) })
 	if err != nil && !errors.Is(err, store.ErrDamaged) { // a damaged one is as good as none, and is replaced
 		p.unknown, p.err = true, err
-		return p
+		return
 	}
 	if !sw.isInPlace(root) {
-		p.Protection, p.unknown = saved, !isCurrent || saved.Branches || len(own.Problems) > 0
+		own := source.Load()
+		p.Protection, p.unknown = saved, p.unknown || !isCurrent || saved.Branches
 		p.Keep = p.Keep || own.KeepSessions
 		if !saved.Filed {
 			p.Days = max(p.Days, own.RetentionDays)
 		}
-		return p
+		return
 	}
-	seen := sw.look(root)
-	p.Protection, p.unknown = seen.over(saved), seen.unreadable || seen.broken && !isSaved
-	p.branches = sync.OnceValues(func() (branches, error) { return readBranches(ctx, sw.ws.Config, root, seen.closed) })
+	seen := sw.look(root, source, otherDirs)
+	p.Protection, p.unknown = seen.over(saved), p.unknown || seen.unreadable || seen.broken && !isSaved
+	p.branches = sync.OnceValues(func() (branches, error) { return readBranches(ctx, source, root, seen.closed) })
 	switch {
 	case p.unknown || len(sw.logs[root]) == 0 && !isSaved && len(p.Cited) == 0:
 	case !isCurrent || p.Keep != saved.Keep || p.Days != saved.Days || p.Filed != saved.Filed || !slices.Equal(p.Cited, saved.Cited):
 		p.Branches = hasBranches(ctx, root)
 		p.err = files.SaveProtection(p.Protection)
 	}
-	return p
 }
 
 // isInPlace reports whether the folder at root is the project, and not another
@@ -108,7 +129,7 @@ type sighting struct {
 }
 
 // look reads the settings and the lessons of the project's root and of each of its worktrees.
-func (sw *sweep) look(root string) sighting {
+func (sw *sweep) look(root string, source config.Source, otherDirs []string) sighting {
 	seen := sighting{closed: map[string]bool{}}
 	citable := slices.Concat(sw.logs[root], sw.logs[""])
 	for _, other := range sw.registry.Sharing(sw.registry.NameOf(root)) {
@@ -119,7 +140,7 @@ func (sw *sweep) look(root string) sighting {
 			seen.partial = true
 			continue
 		}
-		settings := sw.ws.Config.Load(checkout, root)
+		settings := source.Load(checkout, root)
 		// A bare repository has no files, and must not add the default to what its worktrees say.
 		if settings.File != "" && !seen.Filed {
 			seen.Days = 0
@@ -130,6 +151,14 @@ func (sw *sweep) look(root string) sighting {
 		seen.Keep, seen.Filed = seen.Keep || settings.KeepSessions, seen.Filed || settings.File != ""
 		seen.unreadable = seen.unreadable || len(settings.Problems) > 0
 		seen.addLessons(checkout, settings.Dir, citable)
+		for _, dir := range otherDirs {
+			if dir != "" && dir != settings.Dir { // it may not be the project's, so it withdraws nothing
+				other := sighting{closed: map[string]bool{}}
+				other.addLessons(checkout, dir, citable)
+				seen.Cited = append(seen.Cited, other.Cited...)
+				seen.broken, seen.unreadable = seen.broken || other.broken, seen.unreadable || other.unreadable
+			}
+		}
 	}
 	return seen
 }

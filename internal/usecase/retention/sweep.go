@@ -35,8 +35,11 @@ func Sweep(ctx context.Context, ws workspace.Workspace) error {
 		return err
 	}
 	ws.Config = ws.Config.Assuming(user.Keep, user.Days)
-	if changed && ws.Store.Writable() == nil {
-		err = ws.Store.User().SaveProtection(user)
+	if ws.Store.Writable() == nil {
+		err = noteVariables(ws)
+		if changed {
+			err = errors.Join(err, ws.Store.User().SaveProtection(user))
+		}
 	}
 	err = errors.Join(err, sweepLogs(ctx, ws))
 	if ctx.Err() != nil || ws.Store.Writable() != nil {
