@@ -11,7 +11,7 @@ import (
 )
 
 func (a App) forget(flags *pflag.FlagSet) func(context.Context) error {
-	dir := flags.String("project", "", "erase the whole project around `DIR`, which may be gone")
+	dir := flags.String("project", "", "erase the whole project whose root is `DIR`, which may be gone")
 	return func(ctx context.Context) error {
 		id := flags.Arg(0)
 		if (id == "") == (*dir == "") {

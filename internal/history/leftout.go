@@ -24,7 +24,7 @@ type LeftOut struct {
 
 // From returns it with a command that can be run outside the project at root.
 func (l LeftOut) From(root string) LeftOut {
-	l.Include += " --project " + quote(root)
+	l.Include += " --project " + Quote(root)
 	return l
 }
 
@@ -88,7 +88,7 @@ func (h History) leftOut(root string, candidates census) (found []LeftOut) {
 			continue
 		}
 		if why := k.relation(other); why != "" {
-			found = append(found, LeftOut{other, len(candidates[other]), why, "retro-mcp include " + quote(other)})
+			found = append(found, LeftOut{other, len(candidates[other]), why, "retro-mcp include " + Quote(other)})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b LeftOut) int { return b.Sessions - a.Sessions })
@@ -147,8 +147,8 @@ func (k kin) times(root string) (times []time.Time) {
 	return times
 }
 
-// quote writes a path as one word for a shell.
-func quote(path string) string {
+// Quote writes a path as one word for a shell.
+func Quote(path string) string {
 	if !strings.ContainsAny(path, " \t\n!\"#$&'()*;<>?[\\]^`{|}~") {
 		return path
 	}

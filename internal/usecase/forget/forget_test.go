@@ -382,6 +382,47 @@ func TestAMistakeErasesNothing(t *testing.T) {
 	simtest.Equal(t, simtest.Files(t, h.Home), before)
 }
 
+func TestAPartOfAProjectDoesNotStandForIt(t *testing.T) {
+	h := simtest.Host(t)
+	simtest.Git(t, h, "init")
+	simtest.Git(t, h, "commit", "--allow-empty", "-m", "Start")
+	simtest.Git(t, h, "worktree", "add", "../tree")
+	root, sub, tree := h.Project, filepath.Join(h.Project, "sub"), filepath.Join(h.Home, "tree")
+	simtest.Must(t, os.Mkdir(sub, 0o700))
+	simtest.Stumble(h, private)
+	h.Project = tree
+	simtest.Must(t, h.Transcript("in-tree").Prompt("Test it.").Shell("make check", simtest.NoTarget).Save())
+	simtest.Stumble(h, "in-tree")
+	before, ws := simtest.Files(t, h.Home), simtest.Workspace(t, h)
+	t.Chdir(sub)
+	for _, dir := range []string{sub, tree, ".", filepath.Join(root, ".git")} {
+		_, err := forget.Project(t.Context(), ws, dir)
+		simtest.Contains(t, fmt.Sprint(err), "nothing was erased", "retro-mcp forget --project "+history.Quote(root))
+	}
+	simtest.Equal(t, simtest.Files(t, h.Home), before)
+
+	simtest.Must(t, os.Symlink(root, root+"-link"))
+	simtest.Equal(t, forgetProject(t, h, root+"-link").Sessions, 2)
+	simtest.Equal(t, forgetProject(t, h, "..").Root, root)
+}
+
+func TestAProjectThatARepositoryWasMadeAround(t *testing.T) {
+	h := simtest.Host(t)
+	outer, inner := h.Project, filepath.Join(h.Project, "inner")
+	simtest.Must(t, os.Mkdir(inner, 0o700))
+	if project.Root(inner) != inner {
+		t.Skip("the temporary folder lies in a repository")
+	}
+	h.Project = inner
+	simtest.Stumble(h, private)
+	h.Project = outer
+	simtest.Git(t, h, "init")
+	simtest.Stumble(h, "stays")
+	simtest.Equal(t, forgetProject(t, h, inner).Root, inner)
+	wantGone(t, h, private)
+	simtest.Equal(t, h.Store().Session("stays").HasLog(), true)
+}
+
 func TestARunThatWasKilledIsFinishedByTheNext(t *testing.T) {
 	h := simtest.Host(t)
 	leaveTraces(t, h)

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"retro/internal/history"
 	"retro/internal/host"
 	"retro/internal/project"
 	"retro/internal/queue"
@@ -15,7 +17,7 @@ import (
 	"retro/internal/workspace"
 )
 
-// Project erases the project around a folder, which may be gone, with all its
+// Project erases the project whose root is dir, which may be gone, with all its
 // sessions. Those of a project that only shares its history stay.
 func Project(ctx context.Context, ws workspace.Workspace, dir string) (Erased, error) {
 	j, err := findProject(ws, dir)
@@ -58,8 +60,8 @@ func Project(ctx context.Context, ws workspace.Workspace, dir string) (Erased, e
 	})
 }
 
-// findProject returns the job for the project that dir names. A folder that is
-// gone never stands for the repository around it, since it may be a typing mistake.
+// findProject returns the job for the project that dir names. A subfolder or a
+// worktree never stands for its repository, since less than all of that may be meant.
 func findProject(ws workspace.Workspace, dir string) (job, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
@@ -71,7 +73,14 @@ func findProject(ws workspace.Workspace, dir string) (job, error) {
 	if err != nil {
 		return job{}, err
 	}
+	isPart := !project.IsGone(abs) && !isSameFolder(abs, root)
 	switch {
+	case isPart: // which may have been a project of its own, before the repository was made
+		resolved, err := filepath.EvalSymlinks(abs)
+		if err != nil {
+			return job{}, err
+		}
+		roots = []string{resolved, found.Root}
 	case !project.IsGone(abs):
 		roots = []string{found.Root}
 	case project.IsGone(root):
@@ -97,10 +106,20 @@ func findProject(ws workspace.Workspace, dir string) (job, error) {
 		}
 		files := ws.Store.Project(root)
 		if len(j.ids) > 0 || saved.Named(files.Name()) != nil || files.HasFiles() || files.WasForgotten() || len(displaced(current, root)) > 0 {
+			if isPart && root == found.Root {
+				return job{}, fmt.Errorf("%s is only a part of the project %s, so nothing was erased. To erase all of that project, run: retro-mcp forget --project %s",
+					abs, root, history.Quote(root))
+			}
 			return j, nil
 		}
 	}
 	return job{}, fmt.Errorf("retro has nothing of a project at %s, so nothing was erased: give a path as scan --all shows it", abs)
+}
+
+func isSameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // displaced returns the projects that lost a path to another folder, and have not turned up since.
