@@ -31,9 +31,16 @@ func (a App) forget(flags *pflag.FlagSet) func(context.Context) error {
 			return err
 		}
 		page := a.page(a.Stdout)
-		if id != "" {
+		switch {
+		case len(erased.Proposals) > 0:
+			page.Text(screen.Plain, "Erased session %s, which retro will not record or import again. "+
+				"These proposals for memory stay, since they do not say which session made them. Delete any that are its:", id)
+			for _, path := range erased.Proposals {
+				page.Hang(screen.Plain, "  ", path)
+			}
+		case id != "":
 			page.Text(screen.Plain, "Retro keeps nothing of session %s, and will not record or import it again.", id)
-		} else {
+		default:
 			page.Text(screen.Plain, "Erased the project %s, with %s. New sessions there are recorded, unless its retro.config.json has \"enabled\": false.",
 				erased.Root, english.Count(erased.Sessions, "session"))
 		}
@@ -45,8 +52,11 @@ func (a App) forget(flags *pflag.FlagSet) func(context.Context) error {
 func (a App) printUntouched(page *screen.Page, erased forget.Erased) {
 	page.Blank()
 	page.Text(screen.Plain, "Not touched: your agents' transcripts and memories, and the lessons in .retro/.")
+	if erased.HasJournal {
+		page.Text(screen.Plain, "The journal of approved changes to memory keeps their text, so that they can be undone.")
+	}
 	if erased.SharedMemory != "" {
-		page.Text(screen.Plain, "The proposals and the journal for %s stay, since another project uses that memory folder.", erased.SharedMemory)
+		page.Text(screen.Plain, "Other proposals and the journal for %s stay, since another project uses that memory folder.", erased.SharedMemory)
 	}
 	for _, root := range erased.Earlier {
 		page.Text(screen.Plain, "Another folder had this path before, and its sessions stay. To erase them too, give --project %q.", root)

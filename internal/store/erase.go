@@ -15,7 +15,7 @@ import (
 	"retro/internal/session"
 )
 
-// EraseForgotten removes the files and the ledger lines of every forgotten
+// EraseForgotten removes the files, ledger lines and proposals of every forgotten
 // session, its id from the files of others, and whatever was worked out from
 // logs. Killed midway, it can be run again. Hold the HistoryLock and the LessonsLock.
 func (s Store) EraseForgotten(wait time.Duration) error {
@@ -32,6 +32,7 @@ func (s Store) EraseForgotten(wait time.Duration) error {
 			return slices.DeleteFunc(sessions, func(e Entry) bool { return forgotten.Has(e.ID) })
 		}),
 		forgotten.eraseFromProjects(),
+		forgotten.eraseProposals(),
 		forgotten.eraseDerived(),
 		s.eraseTemporary(),
 		forgotten.eraseFiles(wait),
@@ -180,6 +181,22 @@ func (f Forgotten) eraseFromPast(p Project) error {
 	return p.SavePast(slices.DeleteFunc(all, func(past Past) bool { return f.Has(past.Log) }))
 }
 
+// eraseProposals removes those that the sessions made, and the evidence that they gave from the journals.
+func (f Forgotten) eraseProposals() error {
+	s := f.store
+	return s.eachFile(s.Proposals().pendingDir(), func(path string) error {
+		text, err := readText(path)
+		if !f.keys[gjson.Get(text, "by").Str] {
+			return err
+		}
+		given := gjson.Get(text, "evidence").Str
+		if err := s.eraseFromJournals(func(evidence string) bool { return given != "" && evidence == given }); err != nil {
+			return err // and the proposal still says what to erase
+		}
+		return s.discard(path)
+	})
+}
+
 // eraseDerived removes the reports, and every cache that is not about one other session.
 func (f Forgotten) eraseDerived() error {
 	s := f.store
@@ -219,7 +236,11 @@ func (s Store) EraseMentions(words []string) (err error) {
 	}
 	return errors.Join(err,
 		s.Proposals().erase(func(proposal string) bool { return isMentioned(gjson.Get(proposal, "evidence").Str) }),
-		s.eachFile(s.path(journalsDir), func(path string) error { return s.eraseEvidence(path, isMentioned) }))
+		s.eraseFromJournals(isMentioned))
+}
+
+func (s Store) eraseFromJournals(picks func(evidence string) bool) error {
+	return s.eachFile(s.path(journalsDir), func(path string) error { return s.eraseEvidence(path, picks) })
 }
 
 func (s Store) eraseEvidence(path string, picks func(evidence string) bool) error {

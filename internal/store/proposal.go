@@ -6,6 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"retro/internal/rawjson"
+	"retro/internal/session"
 )
 
 const journalsDir = "journal"
@@ -20,6 +27,38 @@ func (p Proposals) pendingDir() string { return p.store.path("proposals") }
 func (p Proposals) appliedDir() string { return p.store.path("proposals", "applied") }
 
 func proposalIn(dir string, id ID) string { return filepath.Join(dir, string(id)+".json") }
+
+// Author returns what a proposal's `by` must be for it to be erased with the session that
+// is calling tool now, or "" if that is not exactly one. It goes by the calls that the
+// hooks have announced, since a server's own idea of its session can be stale.
+func (p Proposals) Author(tool string, now time.Time) (by string) {
+	const recent = time.Minute                // an older call was killed
+	files, _ := names(p.store.path(callsDir)) // without them the author is unknown
+	for _, name := range files {
+		step := session.ParseLine(string(rawjson.Value(readHint(p.store.path(callsDir, name))).Get("step")), p.store.dialects)
+		if step.Kind != session.Call || now.Sub(step.Time) > recent || step.Op != session.Retro || step.Name != tool {
+			continue
+		}
+		owner, _, _ := strings.Cut(name, "-")
+		if by != "" && by != owner {
+			return ""
+		}
+		by = owner
+	}
+	return by
+}
+
+// Anonymous returns the files of the proposals, applied or not, that have no `by` and whose memory folder picks chooses.
+func (p Proposals) Anonymous(picks func(memoryDir string) bool) (paths []string, err error) {
+	err = p.store.eachFile(p.pendingDir(), func(path string) error {
+		text, err := readText(path)
+		if err == nil && gjson.Get(text, "by").Str == "" && picks(gjson.Get(text, "dir").Str) {
+			paths = append(paths, path)
+		}
+		return err
+	})
+	return paths, err
+}
 
 // Save keeps a proposal.
 func (p Proposals) Save(id ID, proposal any) error {

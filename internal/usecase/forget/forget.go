@@ -25,6 +25,10 @@ type Erased struct {
 	Root     string   // the project, if it is known
 	Sessions int      // how many had not been forgotten before
 	Citing   []string // the lesson files that still name any of the sessions
+	// Proposals are the files of changes to memory that stay, since it is unknown whether the session proposed them.
+	Proposals []string
+	// HasJournal is set if the project has changes to memory, whose text stays even if the session proposed them.
+	HasJournal bool
 	// SharedMemory is a memory folder whose proposals and journal stay, since another project uses it too.
 	SharedMemory string
 	// Earlier has the other projects that had Root's path before, and stay.
@@ -52,10 +56,24 @@ func Session(ctx context.Context, ws workspace.Workspace, given string) (Erased,
 	if err := j.run(ctx, func() error { return nil }); err != nil {
 		return erased, err
 	}
-	if root == "" || project.IsGone(root) {
-		return erased, nil
+	memories := j.memories()
+	erased.HasJournal = slices.ContainsFunc(memories, func(dir string) bool { return !project.IsGone(ws.Store.JournalDir(dir)) })
+	erased.Proposals, err = ws.Store.Proposals().Anonymous(func(dir string) bool { return root == "" || slices.Contains(memories, dir) })
+	if err != nil || root == "" || project.IsGone(root) {
+		return erased, err
 	}
 	return erased, syncLessons(ws, root)
+}
+
+// memories returns the project's memory folders, also from before a move.
+func (j job) memories() (dirs []string) {
+	if j.root == "" {
+		return nil
+	}
+	for _, root := range j.places() {
+		dirs = append(dirs, j.memoriesOf(root)...)
+	}
+	return dirs
 }
 
 func unknownSession(id store.ID, all history.Catalogue) error {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"retro/internal/history"
+	"retro/internal/host/claude"
 	"retro/internal/project"
 	"retro/internal/selfcheck"
 	"retro/internal/sim"
@@ -154,7 +155,7 @@ func TestNothingOfASessionIsLeftOrComesBack(t *testing.T) {
 	h.Store().NoteFault(h.Now, "test", errors.New("another fault"))
 
 	erased := forgetSession(t, h, private)
-	simtest.Equal(t, erased, forget.Erased{Root: h.Project, Sessions: 1, Citing: []string{filepath.Join(h.Project, ".retro", "lessons", "cites-it.md")}})
+	simtest.Equal(t, erased, forget.Erased{Root: h.Project, Sessions: 1, HasJournal: true, Citing: []string{filepath.Join(h.Project, ".retro", "lessons", "cites-it.md")}})
 	wantGone(t, h, private, marker)
 	simtest.Equal(t, simtest.Files(t, filepath.Join(h.Store().Dir(), "calls")), nil)
 	simtest.Equal(t, theirs(t, h), before)
@@ -212,6 +213,41 @@ func TestNothingOfAProjectIsLeft(t *testing.T) {
 			simtest.Equal(t, len(simtest.Steps(t, h, "new")), 1)
 		})
 	}
+}
+
+func propose(t *testing.T, s *sim.Session, name, more string) string {
+	t.Helper()
+	return simtest.Use[memories.Proposed](t, s, "propose_memory",
+		`{"action":"new","name":"`+name+`","type":"user","description":"About `+name+`","body":"Daily."`+more+`}`).ProposalID
+}
+
+func TestASessionsProposalsGoWithIt(t *testing.T) {
+	h := simtest.Host(t)
+	h.Start("killed").Begin(claude.ToolPrefix+"propose_memory", json.RawMessage(`{}`))
+	h.Now = h.Now.Add(time.Hour)
+	s, other := h.Start(private), h.Start("other")
+	h.Vars["CLAUDE_CODE_SESSION_ID"] = "other" // stale, as after /clear
+	applied := propose(t, s, "feeding", `,"evidence":"They keep a `+marker+`."`)
+	simtest.Use[json.RawMessage](t, s, "apply_memory", `{"proposal_ids":["`+applied+`"]}`)
+	propose(t, s, marker, "")
+	stays := propose(t, other, "watering", "")
+
+	simtest.Equal(t, forgetSession(t, h, private), forget.Erased{Root: h.Project, Sessions: 1, HasJournal: true})
+	wantGone(t, h, private, marker)
+	pending, err := h.Store().Proposals().Pending()
+	simtest.Must(t, err)
+	simtest.Equal(t, pending, []store.ID{store.ID(stays)})
+	simtest.Use[json.RawMessage](t, other, "propose_memory", `{"action":"revert","name":"feeding"}`)
+}
+
+func TestAProposalOfNoKnownSessionIsNamed(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start(private)
+	h.Start("other").Begin(claude.ToolPrefix+"propose_memory", json.RawMessage(`{}`)) // at the same time
+	id := propose(t, s, "feeding", "")
+	h.Project = t.TempDir()
+	propose(t, h.Start("elsewhere"), "watering", "")
+	simtest.Equal(t, forgetSession(t, h, private).Proposals, []string{filepath.Join(h.Store().Dir(), "proposals", id+".json")})
 }
 
 func TestASweptSession(t *testing.T) {

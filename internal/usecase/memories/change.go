@@ -82,7 +82,11 @@ func Propose(ws workspace.Workspace, req memory.Request) (Proposed, error) {
 	if err != nil {
 		return Proposed{}, err
 	}
-	if err := ws.Store.Proposals().Save(store.ID(proposal.ID), proposal); err != nil {
+	kept := struct {
+		memory.Proposal
+		By string `json:"by,omitempty"`
+	}{proposal, ws.Store.Proposals().Author("propose_memory", ws.Now())}
+	if err := ws.Store.Proposals().Save(store.ID(proposal.ID), kept); err != nil {
 		return Proposed{}, fmt.Errorf("keeping the proposal: %w", err)
 	}
 	return Proposed{proposal.ID, proposal.Diff, view.First(proposal.Similar, 10), view.First(slices.Concat(proposal.Warnings, problems), 20)}, nil
