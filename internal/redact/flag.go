@@ -16,26 +16,57 @@ func flagValue(s string, at int) span {
 	flag := s[at:end]
 	switch {
 	case flag == "--user", flag == "--proxy-user":
-		return userPassword(s, at, flag)
+		return userPassword(s, end, program(s, at, flag))
 	case flag == "--cookie" && byteAt(s, end) == ' ':
 		return cookies(s, end+1)
 	case len(flag) > 2 && byteAt(s, end) == ' ' && (flag[1] == '-' || isDashedName(flag)):
 		return longFlagValue(s, flag, end+1)
-	case len(flag) < 2:
+	}
+	return shortFlagValue(s, at, flag)
+}
+
+// maxBundle is the most short flags that are looked for in one word.
+const maxBundle = 10
+
+// shortFlagValue matches the secret of a short flag in the word at s[at]. The
+// value can be attached, as in -psecret, and switches can come first, as in -sSu.
+func shortFlagValue(s string, at int, word string) span {
+	n := strings.IndexAny(word[:min(len(word), 1+maxBundle)], "uUbpaPw")
+	if n < 0 || word[1] == '-' {
 		return span{}
 	}
-	flag = flag[:2] // a short flag's value can be attached to it, as in -psecret
-	switch flag {
-	case "-u":
-		return userPassword(s, at, flag)
-	case "-p", "-a", "-P", "-w":
-		return shortFlagPassword(s, at, flag)
-	case "-b":
-		if byteAt(s, at+2) == ' ' && program(s, at, flag) == "curl" {
-			return cookies(s, at+len("-b "))
-		}
+	name, end := program(s, at, word[:n+1]), at+n+1
+	switch {
+	case name == "" || strings.Trim(word[1:n], switches(name)) != "":
+		return span{}
+	case word[n] == 'u', word[n] == 'U':
+		return userPassword(s, end, name)
+	case word[n] == 'b' && name == "curl" && byteAt(s, end) == ' ':
+		return cookies(s, end+1)
 	}
-	return span{}
+	return shortFlagPassword(s, end, name)
+}
+
+// switches returns a program's short flags that take no value. After any other
+// flag, the rest of the word is its value, as in `mysql -hprod`.
+func switches(program string) string {
+	switch program {
+	case "curl":
+		return "46fgGiIjJkLlnNOqRsSvZ"
+	case "mysql":
+		return "ABCEfHnNqrstvX"
+	case "zip":
+		return "0123456789jlmoqrtvy"
+	case "ldap":
+		return "cLnvxZ"
+	case "redis-cli":
+		return "c"
+	case "sshpass":
+		return "v"
+	case "smb":
+		return "gkq"
+	}
+	return ""
 }
 
 // isDashedName reports whether a flag with one dash is a secret's whole name, as Go's and Java's are.
@@ -61,34 +92,40 @@ func longFlagValue(s, flag string, i int) span {
 	return v.span(s)
 }
 
-// userPassword matches the password in curl -u user:password.
-func userPassword(s string, at int, flag string) span {
-	i := at + len(flag)
+// userPassword matches the password in curl -u user:password and smbclient -U
+// user%password. The flag ends at i.
+func userPassword(s string, i int, program string) span {
+	separator := ":"
+	if program == "smb" {
+		separator = "%"
+	} else if program != "curl" {
+		return span{}
+	}
 	if oneOf(byteAt(s, i), " =") {
 		i++
 	}
 	v := valueAt(s, i, "")
-	user, password, ok := strings.Cut(v.text, ":")
-	if !ok || isPlaceholder(password) || program(s, at, flag) != "curl" {
+	user, password, ok := strings.Cut(v.text, separator)
+	if !ok || isPlaceholder(password) {
 		return span{}
 	}
 	return span{v.start + len(user) + 1, v.end(s)}
 }
 
-// shortFlagPassword matches the value of a flag such as -p, for the programs where that is a password.
-func shortFlagPassword(s string, at int, flag string) span {
-	i := at + len(flag)
+// shortFlagPassword matches the value of a flag such as -p, which ends at i, for the programs where that is a password.
+func shortFlagPassword(s string, i int, program string) span {
+	flag := s[i-1 : i]
 	attached := byteAt(s, i) != ' '
 	if !attached {
 		i++
 	}
-	switch program(s, at, flag) + " " + flag {
+	switch program + " -" + flag {
 	case "mysql -p", "7z -p":
 		// In `mysql -p name`, the name is a database, and mysql asks for the password.
 		if !attached || isPortMapping(s[i:skip(s, i, isBare)]) {
 			return span{}
 		}
-	case "sshpass -p", "login -p", "mongo -p", "redis-cli -a", "sqlcmd -P", "ldap -w":
+	case "sshpass -p", "login -p", "mongo -p", "redis-cli -a", "sqlcmd -P", "zip -P", "ldap -w":
 	default:
 		return span{}
 	}
@@ -153,8 +190,12 @@ func knownProgram(word string) string {
 		return "mysql"
 	case "mongo", "mongosh", "mongodump", "mongorestore", "mongoexport", "mongoimport", "cqlsh", "cypher-shell", "xfreerdp":
 		return "mongo"
-	case "sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli", "ipmitool", "zip", "unzip":
+	case "sqlcmd", "bcp", "osql", "isql", "tsql", "mssql-cli", "ipmitool":
 		return "sqlcmd"
+	case "zip", "unzip":
+		return "zip"
+	case "smbclient", "smbget", "smbcacls", "smbtree", "rpcclient":
+		return "smb"
 	case "mosquitto_pub", "mosquitto_sub": //nolint:misspell // the program's name
 		return "sqlcmd"
 	case "ldapsearch", "ldapadd", "ldapmodify", "ldapdelete", "ldapwhoami", "ldappasswd", "add-generic-password", "add-internet-password":

@@ -114,6 +114,7 @@ var handing = []string{
 	"aws configure set aws_secret_access_key §", "git config --global github.token §", "setx API_KEY §", "htpasswd -bc file me §",
 	"dotnet user-secrets set Db §", "ConvertTo-SecureString '§' -AsPlainText", "openssl enc -k § -in a", "ssh-keygen -N §",
 	"gh secret set A -b§", "gh secret set A -b'§'", `gh secret set A -b"§"`, "ssh-keygen -N§ -f a", "az vm create -p§",
+	"ssh-keygen -qN § -f a", "echo § | sudo -kS make",
 	"A=§; echo $A | docker login --password-stdin", `gh secret set A -b "$(echo §)"`, "docker login --password-stdin < <(printf %s §)",
 	"ssh host 'echo § | docker login --password-stdin'", "echo § | ssh host sudo -S make", `bash -c "cd $A; gh secret set A -b §"`,
 }

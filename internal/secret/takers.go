@@ -124,7 +124,8 @@ func places(c command) (found []string) {
 // readsSecretInput reports whether a command takes a secret on its input. c is the core of written.
 func readsSecretInput(written, c command) bool {
 	wrappers := written.Words[:len(written.Words)-len(c.Words)]
-	return written.Program() == "sudo" && (slices.Contains(wrappers, "-S") || len(wrappers) == 0 && c.Has("-S")) ||
+	readsPassword := func(arg string) bool { return fitsTerm("-S*|-*S", arg) }
+	return written.Program() == "sudo" && (slices.ContainsFunc(wrappers, readsPassword) || len(wrappers) == 0 && c.Has("-S")) ||
 		slices.ContainsFunc(c.Args(), isInputFlag) || slices.Contains(places(c), "stdin")
 }
 
@@ -142,7 +143,7 @@ func (j *judge) noteHanded(i int, written, c command) {
 				operands++
 			}
 			switch {
-			case c.Words[n-1] == where && !shell.IsFlag(arg):
+			case endsInFlag(c, c.Words[n-1], where) && !shell.IsFlag(arg):
 				j.handWord(c, n, len(arg)-len(literal(where, arg)))
 			case isPair && name == where:
 				j.handWord(c, n, len(arg)-len(literal(where, value)))
@@ -156,6 +157,12 @@ func (j *judge) noteHanded(i int, written, c command) {
 		}
 	}
 	j.handSetting(c)
+}
+
+// endsInFlag reports whether arg is the flag, or a few short flags of which it is the last, as in -qN.
+func endsInFlag(c command, arg, flag string) bool {
+	isBundle := len(arg) <= len("-qvN") && shell.IsFlag(arg) && arg[1] != '-'
+	return arg == flag || isBundle && isAttached(c, flag, "-"+arg[len(arg)-1:])
 }
 
 // isAttached reports whether arg is a short flag with its value, as -bsecret is. In openssl, -key is a flag of its own.
