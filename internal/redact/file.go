@@ -28,6 +28,19 @@ func SecretFile(path string) bool {
 	case isEnvVariant(name), isSSHKey(name):
 		return !isTemplate(name) && !among(ext, "pub", "md", "go", "js", "mjs", "cjs", "ts", "py", "rb", "rs", "c", "h")
 	}
+	return holdsOneSecret(dir, parent, stem, ext) && !isTemplate(name)
+}
+
+// holdsOneSecret reports whether a plain file is named after a secret, or kept among secrets.
+func holdsOneSecret(dir, parent, stem, ext string) bool {
+	switch {
+	case among(ext, "txt"):
+		return SecretName(stem) || among(stem, "secrets") || among(parent, "secrets", ".secrets")
+	case stem == "": // without a folder, .token is more likely a field or a CSS class
+		return dir != "" && SecretName(ext)
+	case ext == "": // elsewhere, auth/token is more likely a folder or a URL
+		return among(parent, ".secrets") || among(parent, "secrets") && SecretName(stem)
+	}
 	return false
 }
 

@@ -51,7 +51,9 @@ func writesSecretFile(c command) bool {
 // readsSecretFile reports whether c, which is command i and prints what it reads, is given a secret file.
 func (j *judge) readsSecretFile(i int, c command) bool {
 	isSecret := func(path string) bool {
-		return j.holders[path] || j.file != "" && namesFile(path) || isSecretMount(path)
+		// What cat is given is a file, even if .token could be a field elsewhere.
+		isDotFile := c.Program() == "cat" && strings.HasPrefix(path, ".") && redact.SecretFile("./"+path)
+		return j.holders[path] || j.file != "" && namesFile(path) || isSecretMount(path) || isDotFile
 	}
 	if slices.ContainsFunc(c.Reads, isSecret) {
 		return true

@@ -24,6 +24,7 @@ type judge struct {
 	followed map[int]bool    // the commands whose output is known to hold a secret
 
 	exposure Exposure
+	headings bool // a search prints each file's name above its lines
 	handed   []string
 	writer   string // the program that writes a secret file, and a space
 }
@@ -39,7 +40,19 @@ func named(c shell.Command) command { return command{c, c.Program()} }
 func (c command) Program() string { return c.program }
 
 // core returns command i without its wrappers.
-func (j *judge) core(i int) command { return named(j.script[i].Core()) }
+func (j *judge) core(i int) command { return unwrapped(j.script[i]) }
+
+func unwrapped(written shell.Command) command {
+	for {
+		c := named(written)
+		inner, ok := c.Unwrap()
+		// dotenv is no wrapper when it prints or sets a variable itself.
+		if !ok || c.Program() == "dotenv" && c.Has("get", "list", "set", "-p") && !c.Has("--", "run") {
+			return c
+		}
+		written = inner
+	}
+}
 
 func (j *judge) run() {
 	j.hasInput = strings.Contains(j.line, "<<")
@@ -50,6 +63,7 @@ func (j *judge) run() {
 	for i := range j.script {
 		written, c := named(j.script[i]), j.core(i)
 		j.loaded = j.loaded || injectsSecrets(written)
+		j.headings = j.headings || printsHeadings(c)
 		j.noteHanded(i, written, c)
 		prints := j.prints(i, c)
 		if j.file != "" {
@@ -176,7 +190,7 @@ func (j *judge) runsPrinter(i int, c command) bool {
 	judgeInner := func(line string, script shell.Script) {
 		inner := judge{line: line, script: script, file: fileIn(line), depth: j.depth + 1, loaded: j.loaded}
 		inner.run()
-		j.handed = append(j.handed, inner.handed...)
+		j.handed, j.headings = append(j.handed, inner.handed...), j.headings || inner.headings
 		if inner.writer != "" && j.file != "" {
 			j.writer = c.Program() + " "
 		}

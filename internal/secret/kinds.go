@@ -31,6 +31,14 @@ func isSearch(program string) bool {
 	return program == "grep" || program == "egrep" || program == "rg" || program == "ag"
 }
 
+// printsHeadings reports whether c is a search that names each file on a line of its own, and not before each hit.
+func printsHeadings(c command) bool {
+	if c.Program() == "git" {
+		return c.Has("--heading")
+	}
+	return isSearch(c.Program()) && c.Has("--heading", "--group", "--pretty", "-p")
+}
+
 func isInterpreter(program string) bool {
 	switch program {
 	case "python", "python3", "node", "bun", "deno", "tsx", "ruby", "perl", "php":
@@ -73,7 +81,7 @@ func injectsSecrets(c command) bool {
 
 // consumes reports whether c, in a pipe, prints nothing of what it reads.
 func consumes(written command) bool {
-	c := named(written.Core())
+	c := unwrapped(written.Command)
 	switch c.Program() {
 	case "wc", "shasum", "sha256sum", "md5sum", "md5", "pbcopy", "xclip", "xsel", "wl-copy", "clip", "read", "ssh-add",
 		"Set-Clipboard", "Out-Null", "Measure-Object":

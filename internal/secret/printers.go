@@ -65,7 +65,9 @@ func printsWhen(program string) string { //nolint:gocyclo // a table
 		return "credentials:show|secret"
 	case "dotnet":
 		return "user-secrets list"
-	case "dotenv", "dotenvx":
+	case "php", "artisan", "sail":
+		return "key:generate|jwt:secret --show; passport:client"
+	case "dotenv", "dotenv-cli", "dotenvx":
 		return "get|list !run|--; -p !run|--"
 	case "direnv":
 		return "export|dump"
@@ -115,8 +117,10 @@ func isPrinter(c command) bool {
 		}
 	}
 	switch program {
-	case "git", "go", "cd", "ls", "mkdir", "rm", "cp", "mv", "touch", "find", "which", "man", "pytest", "test", "[":
-		return false // their arguments are names of branches, files and the like
+	case "git":
+		return len(args) > 1 && redact.SecretName(args[len(args)-1]) && c.Subcommand() == "config"
+	case "go", "cd", "ls", "mkdir", "rm", "cp", "mv", "touch", "find", "which", "man", "pytest", "test", "[":
+		return false // their arguments are names of files and the like
 	}
 	if strings.HasPrefix(program, "[") { // [Environment]::GetEnvironmentVariable("NAME")
 		_, name, _ := strings.Cut(program, "GetEnvironmentVariable")

@@ -34,7 +34,8 @@ type Verdict struct {
 	// Writes says that the line writes a secret file.
 	Writes bool
 
-	handed []string
+	handed   []string
+	headings bool
 }
 
 // Judge says what a command line does with secrets. script is its parsed form.
@@ -42,7 +43,7 @@ type Verdict struct {
 func Judge(line string, script shell.Script) Verdict {
 	j := judge{line: line, script: script, file: fileIn(line)}
 	j.run()
-	v := Verdict{Exposure: j.exposure, handed: j.handed}
+	v := Verdict{Exposure: j.exposure, handed: j.handed, headings: j.headings}
 	switch {
 	case j.writer != "":
 		v.Exposure, v.Writes = Printed, true
@@ -67,7 +68,7 @@ func (v Verdict) Redact(text string) string {
 // Output returns what may be kept of the output of a command that ran.
 func (v Verdict) Output(output string) string {
 	switch {
-	case v.Exposure == Printed, showsSecretDiff(output):
+	case v.Exposure == Printed, showsSecretDiff(output), v.headings && hasSecretHeading(output):
 		return Withhold(output, v.Command)
 	case v.Exposure == Quoted:
 		return withoutQuotes(v.Redact(output), v.Command)

@@ -46,6 +46,12 @@ var printing = map[string][]string{
 		"while read l; do echo $l; done < .env", "find . -name .env -exec cat {} +", "python3 - <<EOF\nprint(open('.env').read())\nEOF",
 		"xargs -0 -n1 < /proc/1/environ", "grep -r A --include=.env .", "openssl rsa -in a.key",
 	},
+	"files named after a secret": {"cat secrets/db_password.txt", "cat ~/.github_token", "cat .token", "head -1 token.txt"},
+	"settings": {
+		"dotenv -p DB_PASSWORD", "npx dotenv -e .env -p A", "pnpm exec dotenv -p A", "npx dotenv-cli -p A", "uv run dotenv get A",
+		"python -m dotenv list", "git config --get github.token", "git -C a config github.token", "php artisan key:generate --show",
+		"./vendor/bin/sail artisan key:generate --show", "docker compose exec app php artisan key:generate --show",
+	},
 	"wrappers": {
 		"timeout 5 op read a", "bash -c 'printenv TOKEN'", `sh -c "echo $TOKEN"`, "ssh host 'cat .env'", "ssh host printenv",
 		"docker exec app env", "docker compose exec app sh -c 'echo $DB_PASSWORD'", "kubectl exec pod -- cat .env",
@@ -90,6 +96,8 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"kubectl get secrets", "kubectl get pods -o yaml", "aws secretsmanager list-secrets", "gh secret list", "terraform output -json",
 			"grep -rn get-secret-value .", "git checkout -b get-token", "docker exec db psql", "vault kv get --help", "go env",
 			"cat > a.py <<EOF\nprint(1)\nEOF", "git config --get user.name", "docker compose up -d", "openssl req -keyform PEM",
+			"cat token.go password_test.py", "cat .gitignore", "go test ./internal/secrets/token.go", "git log --grep token",
+			"php artisan key:generate", "dotenv -- tsc -p app", "npx dotenv -e .env -- npm list", "rg --heading A",
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -99,6 +107,27 @@ func TestOtherOutputIsKept(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestASearchWithHeadings(t *testing.T) {
+	for command, output := range map[string]string{
+		"rg --hidden --heading A":  "a.go\n1:A\n\n.env\n3:A=§",
+		"git grep --heading A":     "app/.env.local\nA=§",
+		"rg -p A":                  "\x1b[0m\x1b[35m.env\x1b[0m\n3:A=§",
+		"bash -c 'rg --heading A'": ".env\nA=§",
+	} {
+		if got := judge(command).Output(strings.ReplaceAll(output, "§", value)); got != session.Withheld {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+	for command, output := range map[string]string{
+		"rg --heading A":    ".env.example\n3:A=1\n\na.py\n1:load('.env')",
+		"rg env .gitignore": ".env\n.env.local",
+	} {
+		if got := judge(command).Output(output); got != output {
+			t.Errorf("%s: got %q", command, got)
+		}
 	}
 }
 

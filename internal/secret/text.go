@@ -89,3 +89,17 @@ func showsSecretDiff(output string) bool {
 		}
 	}
 }
+
+// hasSecretHeading reports whether a line of output is only the path of a secret file, which may be in colour.
+func hasSecretHeading(output string) bool {
+	for line := range strings.Lines(output) {
+		for strings.HasPrefix(line, "\x1b[") {
+			_, line, _ = strings.Cut(line, "m")
+		}
+		line, _, _ = strings.Cut(strings.TrimSpace(line), "\x1b")
+		if IsPath(line) {
+			return true
+		}
+	}
+	return false
+}
