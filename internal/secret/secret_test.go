@@ -98,6 +98,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"cat > a.py <<EOF\nprint(1)\nEOF", "git config --get user.name", "docker compose up -d", "openssl req -keyform PEM",
 			"cat token.go password_test.py", "cat .gitignore", "go test ./internal/secrets/token.go", "git log --grep token",
 			"php artisan key:generate", "dotenv -- tsc -p app", "npx dotenv -e .env -- npm list", "rg --heading A",
+			"sqlplus / as sysdba @sql/a.sql", "sqlplus scott@//host/db", "twine upload dist/*", "uv sync -p 3.12", "cargo publish -p app",
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
@@ -143,6 +144,9 @@ var handing = []string{
 	"aws configure set aws_secret_access_key §", "git config --global github.token §", "setx API_KEY §", "htpasswd -bc file me §",
 	"dotnet user-secrets set Db §", "ConvertTo-SecureString '§' -AsPlainText", "openssl enc -k § -in a", "ssh-keygen -N §",
 	"gh secret set A -b§", "gh secret set A -b'§'", `gh secret set A -b"§"`, "ssh-keygen -N§ -f a", "az vm create -p§",
+	"twine upload -u me -p § dist/*", "python -m twine upload -p§ a", "uv publish -p §", "dotenvx set A §", "uv run dotenv set A §",
+	"railway variables --set A=§", "railway variables --set=A=§", "sqlplus scott/§@db", "sqlplus -s scott/§ @sql/a.sql",
+	"sqlplus 'sys/§@//host:1521/db as sysdba'", "sqlldr userid=scott/§@db control=a/b.ctl", "docker exec db sqlplus scott/§",
 	"ssh-keygen -qN § -f a", "echo § | sudo -kS make",
 	"A=§; echo $A | docker login --password-stdin", `gh secret set A -b "$(echo §)"`, "docker login --password-stdin < <(printf %s §)",
 	"ssh host 'echo § | docker login --password-stdin'", "echo § | ssh host sudo -S make", `bash -c "cd $A; gh secret set A -b §"`,

@@ -17,6 +17,7 @@ const maxHanded = 64
 //	stdin   in its input
 //	-flag   in that flag's value
 //	pairs   in the value of each NAME=value
+//	login   in the first operand like user/password@database
 //	3+      in each operand from the third on
 //
 // Flags that are called --password or the like are left to package redact.
@@ -42,6 +43,16 @@ func takes(program string) string { //nolint:gocyclo // a table
 		return "secret|secrets|*secrets:set => stdin pairs"
 	case "doppler":
 		return "secrets set *=* => pairs; secrets set !*=* => stdin 4+"
+	case "railway":
+		return "variables|variable => --set pairs"
+	case "dotenv", "dotenvx":
+		return "set !run|-- => 3+"
+	case "twine":
+		return "=> -p"
+	case "poetry", "uv":
+		return "publish => -p"
+	case "sqlplus", "sqlldr", "expdp", "impdp", "rman":
+		return "=> login"
 	case "vercel":
 		return "env add => stdin"
 	case "netlify":
@@ -93,9 +104,9 @@ func takes(program string) string { //nolint:gocyclo // a table
 // mayTake reports whether a line with this word may hand a secret to a command.
 func mayTake(word string) bool {
 	switch word {
-	case "git", "gh", "docker": // too common to parse every line that has them
+	case "git", "gh", "docker", "poetry", "uv": // too common to parse every line that has them
 		return false
-	case "set", "setx", "setenv", "config", "secret", "login", "credential", "sudo":
+	case "set", "setx", "setenv", "config", "secret", "login", "credential", "publish", "sudo":
 		return true
 	}
 	return isInputFlag(word) || strings.HasPrefix(word, "credential-") || takes(word[strings.LastIndexByte(word, '/')+1:]) != ""
@@ -135,6 +146,10 @@ func (j *judge) noteHanded(i int, written, c command) {
 		j.handInput(i)
 	}
 	for _, where := range places(c) {
+		if where == "login" {
+			j.handLogin(c)
+			continue
+		}
 		operands := 0
 		for n := 1; n < len(c.Words); n++ {
 			arg := c.Words[n]
@@ -159,6 +174,22 @@ func (j *judge) noteHanded(i int, written, c command) {
 	j.handSetting(c)
 }
 
+// handLogin notes the password in Oracle's user/password@database.
+func (j *judge) handLogin(c command) {
+	for _, arg := range c.Args() {
+		user, password, ok := strings.Cut(strings.TrimPrefix(arg, "userid="), "/")
+		if !ok || user == "" || strings.ContainsAny(user, "@=.") { // an address or a path
+			continue
+		}
+		if at := strings.LastIndexByte(password, '@'); at >= 0 {
+			password = password[:at]
+		}
+		password, _, _ = strings.Cut(password, " as ")
+		j.hand(password)
+		return
+	}
+}
+
 // endsInFlag reports whether arg is the flag, or a few short flags of which it is the last, as in -qN.
 func endsInFlag(c command, arg, flag string) bool {
 	isBundle := len(arg) <= len("-qvN") && shell.IsFlag(arg) && arg[1] != '-'
@@ -170,9 +201,9 @@ func isAttached(c command, flag, arg string) bool {
 	return len(flag) == len("-b") && shell.IsFlag(flag) && strings.HasPrefix(arg, flag) && c.Program() != "openssl"
 }
 
-// literal returns the secret in a flag's value, which for --from-literal is NAME=secret.
+// literal returns the secret in a flag's value, which for some flags is NAME=secret.
 func literal(flag, value string) string {
-	if _, secret, ok := strings.Cut(value, "="); ok && flag == "--from-literal" {
+	if _, secret, ok := strings.Cut(value, "="); ok && (flag == "--from-literal" || flag == "--set") {
 		return secret
 	}
 	return value
