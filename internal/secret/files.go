@@ -86,6 +86,7 @@ func mayPrintFile(c command) bool {
 	switch program := c.Program(); {
 	case program == "git" && !c.Has("show", "diff", "log", "grep", "blame", "cat-file"),
 		program == "git" && c.Has("--stat", "--name-only", "--oneline") && !c.Has("-p"),
+		program == "uv" && c.Subcommand() == "venv",
 		program == "find" && !slices.ContainsFunc(c.Args(), isReader),
 		program == "openssl" && c.Has("x509", "verify", "req", "s_client", "-out"),
 		program == "tar" && !slices.ContainsFunc(c.Args(), func(arg string) bool { return shell.IsFlag(arg) && strings.Contains(arg, "O") }),
@@ -107,7 +108,7 @@ func mayPrintFile(c command) bool {
 func takesFile(flag string) bool {
 	name, _, _ := strings.Cut(flag, "=")
 	return shell.IsFlag(name) && containsAny(name, "env", "-file", "key", "cert", "config", "cred", "identity", "secret",
-		"exclude", "ignore", "out", "vars", "ssl", "tls") && name != "--file"
+		"exclude", "ignore", "out", "vars", "settings", "ssl", "tls") && name != "--file"
 }
 
 // onlyUsesFiles reports whether a program never prints a file that it is given.
@@ -118,7 +119,7 @@ func onlyUsesFiles(program string) bool {
 		"wc", "cmp", "shasum", "sha256sum", "md5sum", "md5", "true", "source", ".", "eval", "read", "code", "open", "zip", "rsync",
 		"ssh", "scp", "sftp", "ssh-add", "ssh-keygen", "ssh-copy-id", "gh", "docker", "docker-compose", "podman", "kubectl", "helm",
 		"terraform", "tofu", "ansible", "ansible-playbook", "aws", "gcloud", "az", "vercel", "make", "npm", "pnpm", "yarn", "psql",
-		"Test-Path", "Copy-Item", "Move-Item", "Remove-Item", "Get-ChildItem":
+		"venv", "virtualenv", "Test-Path", "Copy-Item", "Move-Item", "Remove-Item", "Get-ChildItem":
 		return true
 	}
 	return false

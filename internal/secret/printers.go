@@ -126,7 +126,18 @@ func isPrinter(c command) bool {
 		_, name, _ := strings.Cut(program, "GetEnvironmentVariable")
 		return strings.HasPrefix(name, "s(") || redact.SecretVariable(identifier(strings.TrimLeft(name, `("'`)))
 	}
-	return (asksForSecret(args) || nameAsksForSecret(program)) && !c.Has("--help", "help")
+	return (asksForSecret(args) || nameAsksForSecret(program)) && !c.Has("--help", "help") && !selectsTests(c)
+}
+
+// selectsTests reports whether the arguments of c name tests, as in `npm test -- get-token`.
+func selectsTests(c command) bool {
+	switch c.Program() {
+	case "jest", "vitest", "mocha", "rspec":
+		return true
+	case "npm", "pnpm", "yarn", "bun", "deno", "cargo", "playwright":
+		return c.Subcommand() == "test" || hasAnyPrefix(strings.Join(c.Operands(), " "), "run test ", "run test:")
+	}
+	return false
 }
 
 // asksForSecret reports whether the arguments of any program say that it is to

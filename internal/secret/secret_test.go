@@ -52,6 +52,7 @@ var printing = map[string][]string{
 		"python -m dotenv list", "git config --get github.token", "git -C a config github.token", "php artisan key:generate --show",
 		"./vendor/bin/sail artisan key:generate --show", "docker compose exec app php artisan key:generate --show",
 	},
+	"not a test or a folder": {"npm run get-token", "npm run get-token test", "npm test; cat .env", "python3 -m json.tool .env"},
 	"wrappers": {
 		"timeout 5 op read a", "bash -c 'printenv TOKEN'", `sh -c "echo $TOKEN"`, "ssh host 'cat .env'", "ssh host printenv",
 		"docker exec app env", "docker compose exec app sh -c 'echo $DB_PASSWORD'", "kubectl exec pod -- cat .env",
@@ -90,6 +91,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"terraform plan -var-file=prod.tfvars", "kubectl --kubeconfig ~/.kube/config get pods", "curl --cert a.pem --key a.key x",
 			"ssh -i a.pem host uptime", "source .env && echo start && make; echo $?", "grep -q A .env", "grep .env .gitignore",
 			"ls -a | grep .env", "git add .env", "git commit -m \"$(cat <<'EOF'\nIgnore .env\nEOF\n)\"", "cp .env.example .env",
+			"python3 -m venv .env", "uv venv .env", "virtualenv .env", "python manage.py runserver --settings config.env",
 		},
 		"no secret": {
 			"printenv PATH", "env A=1 make", "set -e; make", "export A=1", "echo $HOME $PWD", "echo ${#TOKEN} ${TOKEN:+set}",
@@ -99,6 +101,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"cat token.go password_test.py", "cat .gitignore", "go test ./internal/secrets/token.go", "git log --grep token",
 			"php artisan key:generate", "dotenv -- tsc -p app", "npx dotenv -e .env -- npm list", "rg --heading A",
 			"sqlplus / as sysdba @sql/a.sql", "sqlplus scott@//host/db", "twine upload dist/*", "uv sync -p 3.12", "cargo publish -p app",
+			"npm test -- get-token", "npm run test:unit get-token", "npx vitest get-token", "cargo test get_token",
 		},
 	} {
 		t.Run(kind, func(t *testing.T) {
