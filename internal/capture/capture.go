@@ -132,7 +132,11 @@ func bare(raw session.RawCall, action session.Action) session.Step {
 func Text(raw session.RawText) session.Step {
 	s := session.Step{Time: raw.Time.UTC().Truncate(time.Second), Kind: raw.Kind, ID: name(raw.ID), Agent: name(raw.Agent)}
 	room := session.MaxLine - len(s.Line())
-	text, _ := redact.Excerpt(strings.TrimSpace(raw.Text), room)
+	text := strings.TrimSpace(raw.Text)
+	if command, ok := strings.CutPrefix(text, "!"); ok { // the person ran it
+		text = "!" + secret.Judge(command, shell.Parse(command)).Command
+	}
+	text, _ = redact.Excerpt(text, room)
 	s.Text = clipEncoded(secret.RedactCommands(text), room)
 	return s
 }

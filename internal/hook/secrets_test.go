@@ -140,9 +140,7 @@ func TestSecretsInImportedCalls(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := simtest.Host(t)
 			stored := h.Transcript("s").Prompt("go").Call(c.filled(t))
-			simtest.Must(t, stored.Save())
-			_, err := h.History().Import(t.Context(), history.Scope{Root: h.Project}, h.Now.Add(24*time.Hour))
-			simtest.Must(t, err)
+			importAll(t, h, stored)
 			c.check(t, h)
 
 			skimmed := transcript.Archive{}.Read(host.Stored{Files: []string{stored.Path()}}, host.Depth{Depth: capture.Depth{Skim: true}})
@@ -162,9 +160,31 @@ func TestWhatIsSaidOfACallHoldsNoSecret(t *testing.T) {
 		stored.Say("I will store " + plainSecret + ".")
 		stored.Call("Bash", sim.Input{Command: command}, "Permission to use Bash with command "+command+" has been denied.", true)
 	}
+	importAll(t, h, stored)
+	simtest.Equal(t, len(simtest.Steps(t, h, "s")), 3)
+	checkNoSecret(t, h)
+}
+
+func TestSecretsInThePersonsCommands(t *testing.T) {
+	for command, want := range map[string]string{
+		"echo STRIPE=§ >> .env":                 "!echo " + session.Withheld + " > .env",
+		"cat > .env <<EOF\nA=§\nEOF":            "!cat " + session.Withheld + " > .env",
+		"gh auth login --with-token <<A\n§\nA":  "!gh auth login --with-token <<A\n[REDACTED]\nA",
+		"echo .env >> .gitignore && git add -A": "!echo .env >> .gitignore && git add -A",
+	} {
+		h := simtest.Host(t)
+		message := "<bash-input>" + strings.ReplaceAll(command, "§", plainSecret) + "</bash-input>"
+		h.Start("live").Prompt(message)
+		importAll(t, h, h.Transcript("imported").Prompt(message).Shell("ls", "a"))
+		simtest.Equal(t, simtest.Steps(t, h, "live")[0].Text, want)
+		simtest.Equal(t, simtest.Steps(t, h, "imported")[0].Text, want)
+		checkNoSecret(t, h)
+	}
+}
+
+func importAll(t *testing.T, h *sim.Host, stored *sim.Transcript) {
+	t.Helper()
 	simtest.Must(t, stored.Save())
 	_, err := h.History().Import(t.Context(), history.Scope{Root: h.Project}, h.Now.Add(24*time.Hour))
 	simtest.Must(t, err)
-	simtest.Equal(t, len(simtest.Steps(t, h, "s")), 3)
-	checkNoSecret(t, h)
 }

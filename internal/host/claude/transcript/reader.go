@@ -209,8 +209,9 @@ func (r *reader) message(rec *record, m claude.Message) {
 	if kind == "" {
 		return
 	}
-	if r.Skim && rec.uuid != "" && kind != session.Prompt {
+	if r.Skim && rec.uuid != "" && kind != session.Prompt && !strings.HasPrefix(text, "!") {
 		// The start is enough to recognise /retro, and the record's id keeps messages apart.
+		// Only the whole of a command shows whether it holds a secret.
 		text = clip.Middle(text, 100)
 	}
 	r.addText(r.text(rec, kind, text))
