@@ -31,7 +31,7 @@ func skim(raw session.RawCall, action session.Action, maxOutput int) (step sessi
 	case len(raw.Input) > session.MaxLine/2:
 		return step, false
 	case action.Op != session.Shell:
-		return step, !touchesSecret(raw, action)
+		return step, !touchesSecret(raw, action) && (!isUnknownTool(action) || len(typedSecrets(raw.Input, 0)) == 0)
 	case secret.InCommand(action.Command):
 		return step, false
 	}

@@ -54,6 +54,7 @@ func withholdRepeats(raw *session.RawCall, arguments string) {
 func withholdFromTool(raw *session.RawCall, action session.Action) {
 	if isUnknownTool(action) {
 		withholdRepeats(raw, string(raw.Input))
+		withholdFields(raw)
 	}
 	if !touchesSecret(*raw, action) {
 		return

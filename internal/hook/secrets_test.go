@@ -73,6 +73,23 @@ var secretCalls = map[string]secretCall{
 	"a tool quotes its argument back": {
 		tool: "mcp__db__connect", input: map[string]any{"password": "§"}, output: "Exit code 1: § was refused", keeps: "was refused",
 	},
+	"a form is filled in": {
+		tool: "mcp__browser__fill_form", output: "getByRole('textbox').fill('§');", keeps: "mallory",
+		input: map[string]any{"fields": []map[string]string{{"name": "User", "value": "mallory"}, {"name": "Password", "value": "§"}}},
+	},
+	"typed into a field": {
+		tool: "mcp__browser__type", input: map[string]any{"element": "Password field", "text": "§"}, output: "typed §", keeps: "Password field",
+	},
+	"typed by a selector": {tool: "mcp__browser__fill", input: map[string]any{"selector": "#api-key-input", "value": "§"}},
+	"typed into another field": {
+		tool: "mcp__browser__type", input: map[string]any{"element": "Search field", "text": "password rules"}, keeps: "password rules",
+	},
+	"a note about passwords": {tool: "mcp__notes__add", input: map[string]any{"name": "Password reset", "text": "broken"}, keeps: "broken"},
+	"a limit on tokens":      {tool: "mcp__app__set", input: map[string]any{"name": "token_limit", "value": "4096"}, keeps: "4096"},
+	"a file named after a secret": {
+		tool: "Read", input: map[string]any{"file_path": "/app/secrets/db_password.txt"}, output: "§", keeps: "db_password.txt",
+	},
+	"source named after a secret":       {tool: "Read", input: map[string]any{"file_path": "/app/token.go"}, output: "package a", keeps: "package a"},
 	"a search for the start of a token": {command: "grep -r ghp_Zq8vLk2p .", output: "a: ghp_Zq8vLk2p§", keeps: "a: "},
 	"a stock password is a word too": {
 		command: "PGPASSWORD=postgres psql", output: "Exit code 2\nrole postgres does not exist", keeps: "role postgres does not",

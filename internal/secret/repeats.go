@@ -14,9 +14,13 @@ func RedactRepeats(text, arguments string) string {
 	if text == "" {
 		return ""
 	}
-	secrets := redact.Secrets(clip.Middle(arguments, maxCommand))
-	secrets = slices.DeleteFunc(secrets[:min(len(secrets), maxHanded)], func(secret string) bool {
-		return len(secret) < minRepeat || redact.StockPassword(secret) || !strings.Contains(text, secret)
+	return RedactEach(text, redact.Secrets(clip.Middle(arguments, maxCommand)))
+}
+
+// RedactEach takes the secrets out of text, but for those that could be there by chance.
+func RedactEach(text string, secrets []string) string {
+	secrets = slices.DeleteFunc(slices.Clone(secrets[:min(len(secrets), maxHanded)]), func(secret string) bool {
+		return isCommon(secret) || !strings.Contains(text, secret)
 	})
 	if len(secrets) == 0 {
 		return text
@@ -29,3 +33,5 @@ func RedactRepeats(text, arguments string) string {
 
 // minRepeat is the length below which a value is more likely to be in the output by chance.
 const minRepeat = 4
+
+func isCommon(secret string) bool { return len(secret) < minRepeat || redact.StockPassword(secret) }

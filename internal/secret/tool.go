@@ -19,6 +19,18 @@ func ToolGivesSecret(tool string) bool {
 	return nameAsksForSecret(tool)
 }
 
+// LabelsSecret reports whether a form field's label or selector names a secret,
+// as "Password field", "Your API key" and "#password-input" do.
+func LabelsSecret(label string) bool {
+	const maxLabel = 200
+	for end := 1; end <= min(len(label), maxLabel); end++ {
+		if (end == len(label) || !isIdent(label[end])) && redact.SecretName(label[:end]) {
+			return true
+		}
+	}
+	return false
+}
+
 // IsPath reports whether the whole of text is the path or the URL of a secret
 // file, or a list with one. Prose that mentions such a file is neither.
 func IsPath(text string) bool {
