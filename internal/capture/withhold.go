@@ -16,7 +16,7 @@ import (
 
 // withholdFromShell removes the secrets that a command is handed, and output that may show one.
 func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
-	verdict := secret.Judge(action.Command, script)
+	verdict := judge(raw.Dialect, action.Command, script)
 	if verdict.Command != action.Command {
 		var input rawjson.Object
 		raw.Input.Each(func(key string, v rawjson.Value) {
@@ -55,6 +55,9 @@ func withholdFromTool(raw *session.RawCall, action session.Action) {
 	if isUnknownTool(action) {
 		withholdRepeats(raw, string(raw.Input))
 		withholdFields(raw)
+	}
+	if raw.Outcome == session.Succeeded && raw.Output != "" && looksAtTask(raw.Dialect, action) {
+		raw.Output = session.Withheld
 	}
 	if !touchesSecret(*raw, action) {
 		return

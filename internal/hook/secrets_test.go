@@ -2,6 +2,7 @@ package hook_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -89,7 +90,15 @@ var secretCalls = map[string]secretCall{
 	"a file named after a secret": {
 		tool: "Read", input: map[string]any{"file_path": "/app/secrets/db_password.txt"}, output: "§", keeps: "db_password.txt",
 	},
-	"source named after a secret":       {tool: "Read", input: map[string]any{"file_path": "/app/token.go"}, output: "package a", keeps: "package a"},
+	"source named after a secret": {tool: "Read", input: map[string]any{"file_path": "/app/token.go"}, output: "package a", keeps: "package a"},
+	"a task is polled":            {tool: "TaskOutput", input: map[string]any{"task_id": "b1"}, output: "§", keeps: "b1"},
+	"a task is unknown": {
+		tool: "TaskOutput", input: map[string]any{"task_id": "b1"}, output: "Exit code 1: no task found", keeps: "no task found",
+	},
+	"a task's file is read":             {tool: "Read", input: map[string]any{"file_path": "/tmp/s/tasks/b1.output"}, output: "§", keeps: "b1.output"},
+	"a task's file is printed":          {command: "sleep 5; tail /tmp/s/tasks/b1.output", output: "§"},
+	"a task's file is awaited":          {command: "grep -q ready /tmp/s/tasks/b1.output && make", output: "built", keeps: "built"},
+	"another file of output":            {command: "cat build/parser.output", output: "state 12", keeps: "state 12"},
 	"a search for the start of a token": {command: "grep -r ghp_Zq8vLk2p .", output: "a: ghp_Zq8vLk2p§", keeps: "a: "},
 	"a stock password is a word too": {
 		command: "PGPASSWORD=postgres psql", output: "Exit code 2\nrole postgres does not exist", keeps: "role postgres does not",
@@ -196,6 +205,37 @@ func TestSecretsInThePersonsCommands(t *testing.T) {
 		simtest.Equal(t, simtest.Steps(t, h, "live")[0].Text, want)
 		simtest.Equal(t, simtest.Steps(t, h, "imported")[0].Text, want)
 		checkNoSecret(t, h)
+	}
+}
+
+func TestSecretsInTheBackground(t *testing.T) {
+	for name, c := range map[string]struct{ command, output, want string }{
+		"printed":          {"printenv DB_PASSWORD; false", "§", session.Withheld},
+		"a login expires":  {"op read a", "§\nerror: session expired", "error: session expired\n" + session.Withheld},
+		"quoted back":      {"mysql -uroot -p§ db", "ERROR invalid login §", "ERROR invalid login [REDACTED]"},
+		"handed":           {"gh secret set A --body §", "sending §", session.Withheld},
+		"loaded":           {"source .env; make", "bash: §: command not found\nbuilt", "bash: [REDACTED]: command not found\nbuilt"},
+		"a stock password": {"PGPASSWORD=postgres make", "wobbly", "wobbly"},
+		"no secret":        {"make", "wobbly", "wobbly"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			h := simtest.Host(t)
+			fill := strings.NewReplacer("§", plainSecret).Replace
+			file := filepath.Join(t.TempDir(), "b1.output")
+			simtest.Write(t, file, fill(c.output))
+
+			s := h.Start("live")
+			s.Shell(fill(c.command)).Detach("b1")
+			checkNoSecret(t, h)
+			s.Notify("b1", 1, file)
+			importAll(t, h, h.Transcript("imported").Shell(fill(c.command), "Command running in background with ID: b1.").
+				Prompt("<task-notification><task-id>b1</task-id><output-file>"+file+"</output-file>"+
+					"<status>failed</status><summary>exit code 1</summary></task-notification>"))
+
+			simtest.Equal(t, simtest.Steps(t, h, "live")[0].Out, "Exit code 1\n"+c.want)
+			simtest.Equal(t, simtest.Steps(t, h, "imported")[0].Out, "Exit code 1\n"+c.want)
+			checkNoSecret(t, h)
+		})
 	}
 }
 

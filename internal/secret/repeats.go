@@ -17,6 +17,11 @@ func RedactRepeats(text, arguments string) string {
 	return RedactEach(text, redact.Secrets(clip.Middle(arguments, maxCommand)))
 }
 
+// MayRepeat reports whether a call's arguments hold a secret that [RedactRepeats] would look for.
+func MayRepeat(arguments string) bool {
+	return slices.ContainsFunc(redact.Secrets(clip.Middle(arguments, maxCommand)), func(secret string) bool { return !isCommon(secret) })
+}
+
 // RedactEach takes the secrets out of text, but for those that could be there by chance.
 func RedactEach(text string, secrets []string) string {
 	secrets = slices.DeleteFunc(slices.Clone(secrets[:min(len(secrets), maxHanded)]), func(secret string) bool {

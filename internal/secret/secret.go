@@ -39,9 +39,13 @@ type Verdict struct {
 }
 
 // Judge says what a command line does with secrets. script is its parsed form.
-// Its time grows in proportion to the line.
-func Judge(line string, script shell.Script) Verdict {
+// holders are files that may hold a secret, whatever their names. Its time
+// grows in proportion to the line.
+func Judge(line string, script shell.Script, holders ...string) Verdict {
 	j := judge{line: line, script: script, file: fileIn(line)}
+	for _, path := range holders {
+		j.hold(path)
+	}
 	j.run()
 	v := Verdict{Exposure: j.exposure, handed: j.handed, headings: j.headings}
 	switch {

@@ -16,6 +16,12 @@ type Dialect interface {
 	Stopper(message string) Stopper
 }
 
+// A TaskSaver is a Dialect whose agent can look at the output of a call in the
+// background: with a Background call, or in the file where the host saves it.
+type TaskSaver interface {
+	IsTaskOutput(path string) bool
+}
+
 // A Complaint is an error of a host's own tool, in neutral terms.
 type Complaint struct {
 	Kind ComplaintKind

@@ -30,6 +30,15 @@ func (r Result) Task() string {
 	return ""
 }
 
+// IsTaskOutput implements [session.TaskSaver].
+func (Dialect) IsTaskOutput(path string) bool {
+	if !strings.HasSuffix(path, ".output") {
+		return false
+	}
+	dir := path[:max(0, strings.LastIndexAny(path, `/\`))]
+	return dir[strings.LastIndexAny(dir, `/\`)+1:] == "tasks"
+}
+
 // A TaskEnd is how work in the background ended.
 type TaskEnd struct {
 	Task    string

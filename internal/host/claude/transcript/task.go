@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"retro/internal/capture"
 	"retro/internal/host/claude"
 )
 
@@ -29,7 +30,7 @@ func (r *reader) endTask(end claude.TaskEnd) {
 }
 
 func (s *shared) endedEntry(t task, n notice) *entry {
-	t.call.Outcome, t.call.Output = n.end.Outcome, strings.Clone(n.end.Output())
+	t.call.Outcome, t.call.Output = n.end.Outcome, capture.LateOutput(capture.Detached(t.call.RawCall), strings.Clone(n.end.Output()))
 	return new(s.entryOf(t.call, n.at))
 }
 
@@ -48,6 +49,7 @@ func (s *shared) remainingTasks() (ended, running []*entry) {
 			ended = append(ended, s.endedEntry(t, n))
 			continue
 		}
+		t.call.Output = capture.Detached(t.call.RawCall).Out
 		e := s.entryOf(t.call, t.call.Time)
 		e.unanswered = true
 		running = append(running, &e)

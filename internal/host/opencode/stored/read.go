@@ -82,7 +82,9 @@ func (r *reader) read(transcript string, tail int64) error {
 		r.take(m, next)
 	}
 	for _, task := range slices.Sorted(maps.Keys(r.tasks)) {
-		r.addCall(r.tasks[task], r.tasks[task].Time)
+		call := r.tasks[task]
+		call.Output = capture.Detached(call).Out
+		r.addCall(call, call.Time)
 	}
 	return err
 }
@@ -117,7 +119,7 @@ func (r *reader) take(m message, next rawjson.Value) {
 	case "synthetic":
 		task, outcome, output := opencode.TaskEnd(m.data)
 		if call, ok := r.tasks[task]; ok {
-			call.Outcome, call.Output = outcome, output
+			call.Outcome, call.Output = outcome, capture.LateOutput(capture.Detached(call), output)
 			r.addCall(call, at)
 			delete(r.tasks, task)
 		}
