@@ -40,6 +40,9 @@ func (Hooks) Close(e host.Event, open []host.OpenCall) (closed []session.RawCall
 				continue // its own hook may be running, or may come when the agent polls it
 			}
 			call.Outcome, call.Output = ended.Outcome, ended.Output
+			if o.Op == session.Shell && ended.Action().Command != "" {
+				call.Input = ended.Input // the announced one has lost its secrets, which the output may quote
+			}
 		case isError:
 			call.Outcome, call.Output = outcome, message
 		case e.Name == interrupt && o.Turn == e.Turn:

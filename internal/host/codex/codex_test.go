@@ -197,6 +197,16 @@ func TestClose(t *testing.T) {
 	}
 }
 
+func TestAClosedCommandDoesNotQuoteItsSecret(t *testing.T) {
+	const record = `{"payload":{"type":"item_completed","item":{"type":"CommandExecution","id":"c1",` +
+		`"command":["bash","-lc","mysql -pmauve db"],"exit_code":1,"aggregated_output":"bad login mauve"}}}` + "\n"
+	e := decode(t, `{"hook_event_name":"Stop","turn_id":"t1"}`, meta+record)[0]
+	step := session.Step{ID: "c1", Tool: "Bash", Input: `{"command":"mysql -p[REDACTED] db"}`}
+	step.Interpret(hooks)
+	closed := hooks.Close(e, []host.OpenCall{{Step: step, Turn: "t1"}})
+	simtest.Equal(t, capture.Call(closed[0], capture.Depth{MaxOutput: 100}).Out, "Exit code 1\nbad login [REDACTED]")
+}
+
 func TestEachEventGetsOnlyItsOwnKeys(t *testing.T) {
 	for _, c := range []struct {
 		event string
