@@ -105,7 +105,7 @@ func callsOf(work []session.Step) []call {
 			c.line = redact.Text(s.Command)
 			c.script = shell.Parse(c.line)
 			for j := range c.script {
-				c.script[j] = c.script[j].Core()
+				c.script[j] = launched(c.script[j])
 			}
 		}
 		calls = append(calls, c)

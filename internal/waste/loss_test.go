@@ -103,6 +103,57 @@ func TestLongOutput(t *testing.T) {
 	}.run(t)
 }
 
+func TestLongOutputIsNamedByItsTask(t *testing.T) {
+	for line, want := range map[string]string{
+		"mvn clean verify":                                               "mvn verify",
+		"mvn clean package -DskipTests":                                  "mvn package",
+		"mvn clean test":                                                 "mvn test",
+		"./mvnw -B -pl core clean install":                               "mvnw install",
+		"mvn -pl core clean compile":                                     "mvn compile",
+		"./gradlew clean build -x test":                                  "gradlew build",
+		"./gradlew :app:clean :app:assembleDebug":                        "gradlew :app:assembleDebug",
+		"make -s CC=clang test":                                          "make test",
+		"pnpm turbo run build":                                           "turbo run build",
+		"yarn turbo run lint":                                            "turbo run lint",
+		"pnpm nx run-many -t test":                                       "nx run-many test",
+		"pnpm nx affected -p web -t lint":                                "nx affected lint",
+		"pnpm playwright test":                                           "playwright test",
+		"docker compose run --rm web pytest":                             "pytest",
+		"docker compose -f ci.yml exec -T -e CI=1 web bundle exec rspec": "rspec",
+		"docker run --rm -v .:/app node:22 sh -c 'cd /app && npm test'":  "npm test",
+		"kubectl exec -n dev api -- go test ./...":                       "go test",
+		"docker build -t app .":                                          "docker build",
+
+		"mvn clean":                             "",
+		"mvn clean dependency:tree":             "",
+		"pnpm turbo run dev":                    "",
+		"pnpm nx graph":                         "",
+		"docker compose run --rm web cat a.log": "",
+	} {
+		got := ""
+		if losses := waste.Of(record(false, loud(line))); len(losses) > 0 {
+			got = losses[0].Name
+		}
+		if got != want {
+			t.Errorf("%s is named %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestContainers(t *testing.T) {
+	suite := sh("docker compose exec web bin/rails test")
+	cases{
+		"editing and testing": {acts: []act{edit, suite, edit, suite, sh("docker exec -w /app web bundle exec rubocop")}},
+		"two services":        {acts: []act{sh("docker compose exec api pytest | head"), sh("docker compose exec worker pytest | tail")}},
+		"a rerun":             {[]act{suite, sh("docker compose exec web bin/rails test | tail")}, []string{"rerun: filter ×1"}},
+		"looking around": {
+			[]act{sh("docker compose exec web ls test"), sh("docker exec web sh -c 'env | sort'"), sh("docker compose logs web")},
+			[]string{"chore: docker commands are put together by hand ×3"},
+		},
+		"a database with a check's name": {[]act{sh("docker exec db psql checkout")}, []string{"chore: the database is queried ad hoc ×1"}},
+	}.run(t)
+}
+
 func TestRerun(t *testing.T) {
 	tail, grep := sh("bun run test 2>&1 | tail -5"), sh("bun test | grep fail")
 	once := []string{"rerun: filter ×1"}
@@ -238,7 +289,7 @@ func TestASessionKeepsItsMostFrequentLosses(t *testing.T) {
 }
 
 func FuzzOf(f *testing.F) {
-	for _, line := range []string{"", "for x in", "sleep", "gh api", "yarn workspace a", `node -e "require('"`, "bash -c 'npm test' | > a", "> a"} {
+	for _, line := range []string{"", "for x in", "sleep", "gh api", "yarn workspace a", `node -e "require('"`, "bash -c 'npm test' | > a", "> a", "docker exec -e", "docker run a sh -c ''", "mvn clean"} {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

@@ -75,7 +75,7 @@ func noise(c shell.Command) int {
 		}
 	case verifies(c), installs(c):
 		return 1
-	case taskOf(c).scripted && containsAny(taskOf(c).id, "gen", "setup", "deploy", "migrate", "bundle", "package"):
+	case taskOf(c).scripted && containsAny(taskOf(c).id, "gen", "setup", "deploy", "migrate", "bundle", "package", "assemble", "install"):
 		return 1
 	}
 	return 0

@@ -35,8 +35,11 @@ func taskOf(c shell.Command) task {
 		naming = operands[:1]
 		t.id = shell.Command{Words: naming}.Program()
 	case isTaskRunner(program), hasSubcommands(program):
-		naming, t.scripted = operands[:1], isTaskRunner(program)
-		if len(operands) > 1 && oneOf(operands[0], "run", "compose", "mod", "pip") {
+		if t.scripted = isTaskRunner(program); t.scripted {
+			operands = goals(c, operands)
+		}
+		naming = operands[:1]
+		if len(operands) > 1 && oneOf(operands[0], "run", "run-many", "affected", "compose", "mod", "pip") {
 			naming = operands[:2]
 		}
 		t.id += " " + naming[len(naming)-1]
@@ -46,6 +49,29 @@ func taskOf(c shell.Command) task {
 	}
 	t.args = slices.DeleteFunc(slices.Clone(c.Args()), func(arg string) bool { return arg == "--" || slices.Contains(naming, arg) })
 	return t
+}
+
+// goals returns the operands that say what a task runner is run for, which in
+// `mvn -pl core clean verify` is "verify". If none does, it returns them all.
+func goals(c shell.Command, operands []string) []string {
+	var takeValue []string
+	switch c.Program() {
+	case "mvn", "mvnw":
+		takeValue = []string{"-pl", "-P", "-f", "-s", "-T"}
+	case "gradle", "gradlew", "turbo", "nx":
+		takeValue = []string{"-p", "-x", "--filter"}
+	}
+	var found []string
+	for _, operand := range operands {
+		isValue := slices.Contains(takeValue, c.Words[slices.Index(c.Args(), operand)]) || strings.Contains(operand, "=")
+		if !isValue && operand != "clean" && !strings.HasSuffix(operand, ":clean") {
+			found = append(found, operand)
+		}
+	}
+	if len(found) == 0 {
+		return operands
+	}
+	return found
 }
 
 // family is the id that the variants of a task share, as test:unit and test:e2e do.
@@ -68,6 +94,11 @@ func verifies(c shell.Command) bool {
 		return false
 	}
 	t := taskOf(c)
+	// IsCheck reads only the first operands, and the goal may come later.
+	goal := t.name[strings.LastIndexByte(t.name, ' ')+1:]
+	if t.scripted && (shell.Command{Words: []string{"make", goal}}).IsCheck() {
+		return true
+	}
 	return t.id == "make" || t.scripted && strings.HasSuffix(t.name, " ci") ||
 		containsAny(t.id, "validate", "verify", "quality", "coverage", "e2e", "precommit", "preflight")
 }
@@ -100,7 +131,7 @@ func isPackageManager(program string) bool {
 }
 
 func isTaskRunner(program string) bool {
-	return oneOf(program, "make", "gmake", "just", "task", "mise", "rake", "turbo", "nx", "gradle", "gradlew", "mvn", "mvnw", "sbt", "poe")
+	return oneOf(program, "make", "gmake", "just", "task", "mise", "rake", "turbo", "nx", "lerna", "gradle", "gradlew", "mvn", "mvnw", "sbt", "poe")
 }
 
 func isInterpreter(program string) bool {
