@@ -43,6 +43,16 @@ func TestWordingsOfOneAskAreOneEntry(t *testing.T) {
 			"请提交一下", "コミットしてください", "커밋해줘", "haz commit", "bitte committen"},
 		"do not commit": {"don't commit yet", "Do not commit anything", "please dont commit", "пока не коммить", "先不要提交",
 			"まだコミットしないで", "no hagas commit todavía", "noch nicht committen", "아직 커밋하지 마세요"},
+		"commit only with leave": {"don't commit yet", "ask me before you commit", "commit only when I say so", "always ask before committing",
+			"check with me before you commit", "only commit when I tell you to", "wait before you commit", "stop committing without asking",
+			"let me review the diff before you commit", "commit only after I approve", "commit, but ask me first"},
+		"a choice": {"use uv, not pip", "Please use uv instead of pip", "don't use pip, we use uv here", "stop using pip!! uv add", "use uv insted of pip",
+			"always use uv", "no, use uv", "no use uv", "never use pip in this repo", "prefer uv over poetry", "instead of using pip use uv", "uv, not pip",
+			"use `uv add` rather than `pip install` for new packages", "don't forget to use uv"},
+		"a choice in two sentences":   {"Don't use npm. Use pnpm.", "always use pnpm", "stop using npm"},
+		"a choice of several words":   {"use named exports, not default exports", "always use named exports"},
+		"a choice with no other side": {"please use British spelling", "British spelling please"},
+		"linters by name":             {"lint fails", "phpstan is red", "fix the ktlint errors", "swiftlint fails", "credo complains again", "tflint is failing"},
 		"review comments": {"deal with the review comments", "There are new comments on the PR", "address the reviewer's feedback",
 			"https://example.com/a/b/pull/7#discussion_r12", "another comment:\n```\nThis lock is never released.\n```",
 			"1. High: the lock in pool.go is never released", "посмотри замечания в ревью", "处理一下评审意见", "レビューの指摘に対応して"},
@@ -92,6 +102,12 @@ func TestWhatIsNoAsk(t *testing.T) {
 			"Add a loader that respects symbolic links between sibling folders of any CLAUDE.md"},
 		"comments that are not to be read": {"deal with the review comments", "Do not look at any other review comments."},
 		"opposites":                        {"show the cookie banner on checkout pages", "don't show the cookie banner on checkout pages"},
+		"opposite choices":                 {"use uv, not pip", "use pip, not uv"},
+		"opposite choices with instead":    {"use tabs instead of spaces", "use spaces instead of tabs"},
+		"a choice and its refusal":         {"use uv, not pip", "don't use uv"},
+		"two tools of one kind":            {"use vitest, not jest", "use jest, not vitest", "use python3, not python", "use python, not python3"},
+		"one tool for different tasks":     {"use redis, not memcached", "use redis for the job queue", "why use redis?"},
+		"choices that start alike":         {"use named exports, not default ones", "use named volumes instead of bind mounts"},
 		"a chore as the topic":             {"commit", "the commit hook is slow", "why did you commit?", "I will commit myself"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -108,6 +124,8 @@ func TestOnePromptHoldsSeveralAsks(t *testing.T) {
 		"update the readme and the changelog":    {"update the docs", "update the changelog"},
 		"commit, push and PR":                    {"commit", "push", "open a pull request"},
 		"commit but don't push":                  {"commit", "do not push"},
+		"ask before you commit and push":         {"do not commit", "do not push"},
+		"commit, but ask before you push":        {"commit", "do not push"},
 		"lint is failing, fix that and commit":   {"commit", "lint fails"},
 		"lint fails and the PR has new comments": {"lint fails", "review comments"},
 		"更新文档然后提交":                               {"update the docs", "commit"},
@@ -118,6 +136,36 @@ func TestOnePromptHoldsSeveralAsks(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q asks for %q, want %q", prompt, got, want)
+		}
+	}
+}
+
+func TestWordsOfAChoreInOtherRoles(t *testing.T) {
+	for want, prompts := range map[string][]string{
+		"": {
+			"Push notifications are broken on iOS", "push alerts on Android don't arrive", "Commit hash should be shown in the footer",
+			"add a commit hook", "commits should be linked to tasks", "can you look at the last commit", "no need to ask me before you commit",
+			"Let users comment on a review", "Add a comment explaining the address parser", "Show the reviewer address on the order page",
+			"validate the email address of a reviewer", "customers cannot reply to comments", "fix the comment form", "the splint is broken",
+		},
+		"commit": {
+			"commit files that are staged", "commit before you push", "commit without asking",
+			"commit only the files I changed", "commit when the tests pass", "commit and tell me when it is done",
+		},
+		"push":          {"push upstream so it is safe", "push the branch if it is green"},
+		"do not push":   {"ask before pushing", "get my approval before you push"},
+		"rebase":        {"conflicts are still there"},
+		"add tests":     {"add a test, it happens only when I log out"},
+		"run the tests": {"run the tests before you commit"},
+		"review comments": {
+			"show me the review comments", "make sure to address the comments", "I got some feedback to address", "address outstanding comments",
+			"the reviewer left comments", "read the comments and address them", "users left comments on the PR",
+		},
+	} {
+		for _, prompt := range prompts {
+			if said := typed(day(0), prompt); len(said) == 0 || said[0].Chore != want {
+				t.Errorf("%q gives %+v, want the chore %q", prompt, said, want)
+			}
 		}
 	}
 }
@@ -238,7 +286,7 @@ func TestSecretsAreNotKept(t *testing.T) {
 }
 
 func FuzzAnyPrompt(f *testing.F) {
-	for _, seed := range []string{"commit, and", "<a>", "<></>", "```", "\xff not \xfe", "́ ́", "forget", "@/ ./ ...", "ー、ー", "@é/ x\u00a0y", strings.Repeat("длинное слово ", 300)} {
+	for _, seed := range []string{"commit, and", "a before commit", "use , not", "<a>", "<></>", "```", "\xff not \xfe", "́ ́", "forget", "@/ ./ ...", "ー、ー", "@é/ x\u00a0y", strings.Repeat("длинное слово ", 300)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {

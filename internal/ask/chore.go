@@ -9,14 +9,15 @@ import (
 // more, it is a task that happens to mention the chore.
 const maxDetail = 5
 
+// doNot starts the name of a forbidden chore.
+const doNot = "do not "
+
 // reportedChore names the chore of a phrase that reports review comments or a failing check.
 func reportedChore(p phrase) string {
 	switch {
 	case p.details() > 2*maxDetail, p.has(comment) && p.forbids():
 		return ""
-	case p.has(comment, review|pull|reviewer|address), p.has(reviewer, address), p.has(address, review):
-		return "review comments"
-	case p.details() <= 1 && (p.has(reviewer, review|pull) || p.has(comment, look|fix) || p.has(comment) && !p.has(verbs) && strings.HasSuffix(p.text, ":")):
+	case p.mentionsReview() && !p.isFeature():
 		return "review comments"
 	case p.details() > maxDetail, p.has(add):
 		return ""
@@ -31,6 +32,12 @@ func reportedChore(p phrase) string {
 		}
 	}
 	return ""
+}
+
+// mentionsReview reports whether the phrase has the words for a review's comments.
+func (p phrase) mentionsReview() bool {
+	return p.has(comment, review|pull|reviewer) || p.has(comment|review|reviewer) && p.hasVerb(address) ||
+		p.details() <= 1 && (p.has(reviewer, review|pull) || p.has(comment, look|fix) || p.has(comment) && !p.has(verbs) && strings.HasSuffix(p.text, ":"))
 }
 
 // failingCheck names the most specific of the checks that are mentioned.
@@ -52,8 +59,16 @@ func orderedChore(p, before phrase) string {
 	if p.has(question, opinion) && p.details() == 0 && p.senses&^(question|opinion) == 0 {
 		return "opinion"
 	}
+	// A chore after "before" is not ordered, and is forbidden if the person must be asked first.
+	if first, then, found := strings.Cut(p.text, " before "); found && !p.has(question) {
+		if later := namedChore(parsePhrase(then)); later != "" {
+			if p = parsePhrase(first); p.seeksLeave() {
+				return forbidden(later)
+			}
+		}
+	}
 	listed := len(p.words) == 1 && before.text != ""
-	if p.has(question|doubt|remove) || p.narrates() && !listed {
+	if len(p.words) == 0 || p.has(question|doubt|remove) || p.narrates() && !listed {
 		return ""
 	}
 	// A list says its verb once, or not at all: "update the readme and the changelog", "commit, push and PR".
@@ -63,14 +78,27 @@ func orderedChore(p, before phrase) string {
 			p.senses |= add
 		}
 	}
-	chore := writingChore(p)
-	if chore == "" && p.details() <= maxDetail {
-		chore = workflowChore(p)
-	}
-	if chore != "" && p.forbids() {
-		return "do not " + chore
+	chore := namedChore(p)
+	if chore != "" && (p.forbids() || p.has(handsOver) && p.awaitsWord()) {
+		return forbidden(chore)
 	}
 	return chore
+}
+
+func namedChore(p phrase) string {
+	chore := writingChore(p)
+	if chore == "" && p.details() <= maxDetail {
+		return workflowChore(p)
+	}
+	return chore
+}
+
+// forbidden names the ask not to do a chore.
+func forbidden(chore string) string {
+	if chore == "" {
+		return ""
+	}
+	return doNot + strings.TrimPrefix(chore, doNot)
 }
 
 // writingChore names a chore that adds to a well-known text. What to write may take many words.
@@ -106,9 +134,7 @@ func workflowChore(p phrase) string {
 		return "push"
 	case p.leads(rebase) && (p.details() == 0 || p.has(trunk|branch)), p.has(rebase, fix|address|pull|release):
 		return "rebase"
-	case p.follows(branch, add), p.has(branch) && slices.Contains(p.opening(), "new"),
-		p.has(branch) && !p.has(verbs|review) && p.details() <= 1 && strings.Contains(p.text, "feature branch"),
-		p.details() == 0 && strings.Contains(p.text, "a new branch"):
+	case p.wantsBranch():
 		return "make a branch"
 	case p.has(trunk, goBack) && p.details() <= 2:
 		return "go back to the main branch"
@@ -124,18 +150,25 @@ func workflowChore(p phrase) string {
 	return ""
 }
 
+// wantsBranch reports whether the clause asks for a new branch, which it often does with no verb.
+func (p phrase) wantsBranch() bool {
+	return p.follows(branch, add) || p.has(branch) && !p.has(commit) && slices.Contains(p.opening(), "new") ||
+		p.has(branch) && !p.has(verbs|review) && p.details() <= 1 && strings.Contains(p.text, "feature branch") ||
+		p.details() == 0 && strings.Contains(p.text, "a new branch")
+}
+
 // leads reports whether the clause's first word has the sense, as an order's
 // verb does. Where the verb may come last, any word of a short clause counts.
 func (p phrase) leads(s sense) bool {
 	for _, w := range p.words {
 		if w.sense&s != 0 {
-			return true
+			return s == rebase || !p.isSubject(s) // to report conflicts is to ask
 		}
 		if w.sense&(negation|change|run) == 0 {
 			break
 		}
 	}
-	return p.has(s) && (p.details() <= 1 && p.words[len(p.words)-1].sense&s != 0 && !p.has(review|address) || p.details() <= 2 && p.mayEndInVerb())
+	return p.has(s) && (p.details() <= 1 && p.words[len(p.words)-1].sense&s != 0 && !p.has(review|address|look) || p.details() <= 2 && p.mayEndInVerb())
 }
 
 // follows reports whether the clause opens with a verb and its object. They may

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"slices"
@@ -14,9 +15,10 @@ const (
 	maxLeaders = 16
 )
 
-// A form is the mentions that have the same chore and terms.
+// A form is the mentions that have the same chore, terms and choice.
 type form struct {
 	chore, terms string
+	choice       Choice
 	sessions     int
 	lastSession  *heard
 
@@ -42,20 +44,22 @@ type group struct {
 func groupForms(forms []*form) []*group {
 	sortForms(forms)
 	terms := numberTerms(forms)
-	byChore := map[string]*group{}
+	choices := nameChoices(forms)
+	byName := map[string]*group{}
 	leaders := make([][]leader, len(terms))
 	var groups []*group
 	for _, f := range forms {
-		if f.chore != "" {
-			f.group = byChore[f.chore]
+		name := cmp.Or(f.chore, choices[f.choice])
+		if name != "" {
+			f.group = byName[name]
 		} else {
 			f.group = terms.closest(f, leaders)
 		}
 		if f.group == nil {
 			f.group = &group{}
 			groups = append(groups, f.group)
-			if f.chore != "" {
-				byChore[f.chore] = f.group
+			if name != "" {
+				byName[name] = f.group
 			} else {
 				terms.lead(f, leaders)
 			}
@@ -91,7 +95,8 @@ func sortForms(forms []*form) {
 		case a.terms != b.terms:
 			return strings.Compare(a.terms, b.terms)
 		}
-		return strings.Compare(a.form.chore, b.form.chore)
+		x, y := a.form, b.form
+		return cmp.Or(strings.Compare(x.chore, y.chore), strings.Compare(x.choice.Use, y.choice.Use), strings.Compare(x.choice.Not, y.choice.Not))
 	})
 	for i := range keys {
 		forms[i] = keys[i].form

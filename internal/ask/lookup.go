@@ -51,6 +51,10 @@ func ofWord(text string) meaning {
 	if utf8.RuneCountInString(text) == 1 || strings.ContainsFunc(text, unicode.IsDigit) {
 		return meaning{}
 	}
+	// Most linters are named so. With a hyphen it is a path in a log.
+	if strings.HasSuffix(text, "lint") && !strings.Contains(text, "-") && !oneOf(text, "flint", "glint", "splint", "clint") {
+		return known.words["lint"]
+	}
 	if !isASCII(text) {
 		if m, size := longestPrefix(known.roots, text); size > 0 {
 			return m

@@ -51,8 +51,12 @@ func (p *phrase) addNext(i int) int {
 		return i + len(run)
 	case isSpaced(r):
 		run := prefixFunc(rest, func(r rune) bool { return isSpaced(r) || r == '\'' || r == '’' })
-		if !isInterjection(run, rest[len(run):]) {
-			p.add(ofWord(fold(run)), i, i+len(run))
+		m, after := ofWord(fold(run)), rest[len(run):]
+		if m.sense&(commit|push|comment|review|address) != 0 && qualifies(after) {
+			m.sense = 0
+		}
+		if !isInterjection(run, after) {
+			p.add(m, i, i+len(run))
 		}
 		return i + len(run)
 	case strings.ContainsRune(",+&，、", r):
@@ -254,9 +258,7 @@ func (p phrase) asksSomething(alone bool) bool {
 }
 
 // opening returns the folded words before the first that has a meaning.
-func (p phrase) opening() []string {
-	return strings.FieldsFunc(fold(p.text[:p.words[0].start]), func(r rune) bool { return !unicode.IsLetter(r) })
-}
+func (p phrase) opening() []string { return spelled(p.text[:p.words[0].start]) }
 
 // narrates reports whether an English phrase opens as a statement or a
 // condition does ("the commit…", "I will…", "if we…"), and not as a request.

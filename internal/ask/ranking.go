@@ -116,7 +116,10 @@ type mention struct {
 
 // mentions lists all that was said, and the distinct forms of it.
 func (r *Ranking) mentions() ([]mention, []*form) {
-	type key struct{ chore, terms string }
+	type key struct {
+		chore, terms string
+		choice       Choice
+	}
 	byKey := make(map[key]*form, r.total/2)
 	mentions := make([]mention, 0, r.total)
 	var forms []*form
@@ -128,10 +131,11 @@ func (r *Ranking) mentions() ([]mention, []*form) {
 			if j == 0 || said.Step != s.said[j-1].Step {
 				prompt = len(mentions)
 			}
-			f := byKey[key{said.Chore, said.Terms}]
+			k := key{said.Chore, said.Terms, said.Choice}
+			f := byKey[k]
 			if f == nil {
-				f = &form{chore: said.Chore, terms: said.Terms}
-				byKey[key{said.Chore, said.Terms}] = f
+				f = &form{chore: said.Chore, terms: said.Terms, choice: said.Choice}
+				byKey[k] = f
 				forms = append(forms, f)
 			}
 			if f.lastSession != s {

@@ -4,7 +4,7 @@
 // [Of] takes the person's own sentences out of a session and reduces each to
 // terms. A sentence that asks for one of the chores that all software projects
 // share is named by that chore. A [Ranking] groups the sentences of many
-// sessions: by chore, and otherwise by their terms.
+// sessions: by chore, by [Choice], and otherwise by their terms.
 package ask
 
 import (
@@ -33,6 +33,7 @@ type Said struct {
 	Text  string    `json:"text"`            // as typed, but redacted, clipped and on one line
 	Chore string    `json:"chore,omitempty"` // the common chore that it asks for, if any
 	Terms string    `json:"terms,omitempty"` // the stems that carry its meaning, sorted, between spaces
+	Choice
 }
 
 // Of returns what the person asked for in a session's prompts and refusals, step by step.
@@ -75,6 +76,7 @@ func inPrompt(text string) []Said {
 			}
 		}
 	}
+	pairChoices(all)
 	// A paste speaks for itself when the words around it say little.
 	if len(all) <= 1 && !slices.ContainsFunc(all, func(s Said) bool { return s.Chore != "" }) {
 		if chore, line := pastedChore(p.pasted); chore != "" {
@@ -85,7 +87,7 @@ func inPrompt(text string) []Said {
 }
 
 func (s Said) repeats(other Said) bool {
-	return s.Chore == other.Chore && (s.Chore != "" || s.Terms == other.Terms)
+	return s.Chore == other.Chore && (s.Chore != "" || s.Terms == other.Terms && s.Choice == other.Choice)
 }
 
 // inSentence returns the chores that a sentence asks for or, if there are
@@ -96,11 +98,19 @@ func inSentence(whole phrase, alone bool) []Said {
 	var before phrase // the clause before, if it ordered a chore
 	for _, clause := range whole.clauses() {
 		chore := cmp.Or(reportedChore(clause), orderedChore(clause, before))
+		if chore == "" && before.has(handsOver) && clause.awaitsWord() { // "commit, but ask me first"
+			last := &chores[len(chores)-1]
+			*last, before = whole.said(forbidden(last.Chore)), phrase{}
+			continue
+		}
 		before = phrase{}
 		switch {
 		case chore != "" && chore == reported:
 		case chore != "":
 			chores, before = append(chores, clause.said(chore)), clause
+			if strings.HasPrefix(chore, doNot) { // for a list: "ask before you commit and push"
+				before.senses |= negation
+			}
 		case clause.asksSomething(false) && len(clause.terms()) <= maxDetail:
 			rest = append(rest, clause.said(""))
 		}
@@ -118,5 +128,9 @@ func inSentence(whole phrase, alone bool) []Said {
 
 // said leaves out the backslash with which a line of a prompt is continued.
 func (p phrase) said(chore string) Said {
-	return Said{Text: session.Brief(strings.TrimSuffix(p.text, `\`), maxText), Chore: chore, Terms: strings.Join(p.terms(), " ")}
+	said := Said{Text: session.Brief(strings.TrimSuffix(p.text, `\`), maxText), Chore: chore, Terms: strings.Join(p.terms(), " ")}
+	if chore == "" {
+		said.Choice = p.choice()
+	}
+	return said
 }

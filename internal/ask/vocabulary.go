@@ -44,6 +44,8 @@ const (
 	release
 
 	verbs = add | update | remove | fix | run | look | address | goBack | forget
+	// handsOver is the chores for which a person may want to be asked first.
+	handsOver = commit | push | pull
 )
 
 // A meaning is what is kept of a word. Synonyms share their term. A word that
@@ -122,13 +124,17 @@ var vocabulary = [...]entry{
 	{meaning{"notes", notes}, "learning learnings memories", "", ""},
 	{meaning{"issue", issue}, "issue issues ticket tickets", "тикет ишью", "工单 イシュー 이슈"},
 	{meaning{"todo", todo}, "todo todos backlog", "", "待办"},
-	{meaning{"lint", lint}, "lint lints linter linters linting eslint golangci ruff clippy rubocop biome flake8 pylint prettier typecheck tsc mypy", "линт", "リント 린트"},
+	{meaning{"lint", lint},
+		"lint lints linter linters linting golangci staticcheck gofmt ruff flake8 clippy rustfmt rubocop biome prettier phpstan psalm phpcs " +
+			"detekt checkstyle spotless spotbugs swiftformat credo dialyzer shellcheck cppcheck typecheck tsc mypy pyright",
+		"линт", "リント 린트"},
 	{meaning{"test", test}, "test tests e2e specs pytest vitest jest prueba pruebas teste testes", "тест", "测试 測試 テスト 테스트"},
 	{meaning{"ci", ci}, "ci checks gha", "пайплайн", "流水线"},
 	{meaning{"build", build}, "build builds compile compilation compilación", "сборк билд", "构建 编译 ビルド 빌드"},
 	{meaning{"release", release}, "release publish", "релиз", "发布 リリース 릴리스"},
 	{meaning{"deploy", release}, "deploy redeploy despliega", "деплой задеплой", "部署 デプロイ 배포"},
 	{meaning{"merge", release}, "merge", "смерж мерж", "合并 マージ 머지"},
+	{meaning{term: "use"}, "use using", "", ""},
 
 	// Grammar and politeness.
 	{meaning{}, "a an the this that these those it its them they their there theres here i im ive id ill me my we were weve us our you youre your u ur " +
