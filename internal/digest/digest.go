@@ -15,7 +15,7 @@ import (
 
 // RulesVersion changes with any rule that goes into a Digest, so that caches
 // made by the old rules are dropped even between builds of one version.
-const RulesVersion = "9"
+const RulesVersion = "10"
 
 // A Digest is the little that statistics need of a session's work.
 type Digest struct {

@@ -142,6 +142,7 @@ func TestOneCauseInManyWords(t *testing.T) {
 		},
 		"Redis is not running":                     {{"npm test", "Error: connect ECONNREFUSED 127.0.0.1:6379"}},
 		"xcodebuild error unable to find a device": {{"xcodebuild test", "xcodebuild: error: Unable to find a device"}},
+		"no such path: api":                        {{"make -C api", "make: *** api: No such file or directory.  Stop."}},
 		"mix: unknown task lint":                   {{"mix lint", `** (Mix) The task "lint" could not be found`}},
 		"composer: unknown task test":              {{"composer test", `  Command "test" is not defined.`}},
 		"command not found: orval": {

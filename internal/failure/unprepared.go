@@ -55,6 +55,13 @@ func (c shellCall) serviceIsDown(cause *Cause) {
 	}
 }
 
+// missingFolder recognises the folder of `make -C`, which make reports as it does a program that it cannot start.
+func (c shellCall) missingFolder(cause *Cause) {
+	if cause.shown().starts("make: *** ") && cause.shown().has("no such file or directory") && strings.HasPrefix(cause.Signature, "command not found: ") {
+		cause.become(Routine, NoSuchPath+cause.Subject)
+	}
+}
+
 // refusesToStart recognises a test runner or a build tool that rejects how it was
 // called. It has not looked at the code, so this is no red test or failed build.
 func (c shellCall) refusesToStart(cause *Cause) {
