@@ -15,7 +15,7 @@ func Detached(raw session.RawCall) session.Step {
 	raw.Output = ""
 	step := Call(raw, Depth{})
 	command := raw.Action().Command
-	verdict := judge(raw.Dialect, command, shell.Parse(command))
+	verdict := judge(raw, raw.Action(), shell.Parse(command))
 	losesLoader := verdict.Exposure == secret.Quoted && step.Command != command
 	if verdict.Exposure == secret.Printed || losesLoader || verdict.Command != command || secret.MayRepeat(command) {
 		step.Out = session.Withheld
@@ -38,21 +38,4 @@ func LateOutput(start session.Step, output string) string {
 func looksAtTask(dialect session.Dialect, action session.Action) bool {
 	tasks, ok := dialect.(session.TaskSaver)
 	return ok && (action.Op == session.Background || slices.ContainsFunc(action.Paths, tasks.IsTaskOutput))
-}
-
-// judge is [secret.Judge], for which the saved output of a call in the background holds a secret.
-func judge(dialect session.Dialect, line string, script shell.Script) secret.Verdict {
-	var saved []string
-	if tasks, ok := dialect.(session.TaskSaver); ok {
-		for _, c := range script {
-			for _, paths := range [...][]string{c.Words, c.Reads} {
-				for _, path := range paths {
-					if tasks.IsTaskOutput(path) {
-						saved = append(saved, path)
-					}
-				}
-			}
-		}
-	}
-	return secret.Judge(line, script, saved...)
 }

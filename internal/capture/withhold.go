@@ -16,7 +16,7 @@ import (
 
 // withholdFromShell removes the secrets that a command is handed, and output that may show one.
 func withholdFromShell(raw *session.RawCall, action *session.Action, script shell.Script) {
-	verdict := judge(raw.Dialect, action.Command, script)
+	verdict := judge(*raw, *action, script)
 	if verdict.Command != action.Command {
 		var input rawjson.Object
 		raw.Input.Each(func(key string, v rawjson.Value) {

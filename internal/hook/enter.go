@@ -31,9 +31,22 @@ func (h *handler) enter() error {
 		return h.session.EraseStrays()
 	}
 	if !h.records() {
-		return nil
+		return h.followResumed(here)
 	}
 	return errors.Join(placeErr, h.updateInfo(here, readErr))
+}
+
+// followResumed notes that a session was resumed in a project where retro is off.
+// Its later events would otherwise go by the settings of the project that it left.
+func (h *handler) followResumed(here store.Place) error {
+	if !h.isStart() || !isRegistered(h.info) || here.Checkout == h.info.Place().Checkout || h.store.Writable() != nil {
+		return nil
+	}
+	_, err := h.session.Update(lockWait, func(info *store.Info) error {
+		info.Ran = here
+		return nil
+	})
+	return err
 }
 
 // mayHaveMoved reports whether the session's place must be looked for. An

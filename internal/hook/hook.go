@@ -91,7 +91,7 @@ func (h *handler) answer(in io.Reader) (string, error) {
 	var reply host.Reply
 	for _, event := range events {
 		h.event = event
-		h.event.Call.Time, h.event.Message.Time = h.now, h.now
+		h.event.Call.Time, h.event.Message.Time, h.event.Call.Cwd = h.now, h.now, event.Cwd
 		late, closeErr := h.closeUnreported()
 		next, eventErr := h.handle()
 		next.Context = joinContext(reply.Context, late, next.Context)

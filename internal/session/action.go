@@ -46,7 +46,7 @@ type Action struct {
 	Todos   []Todo   // of Track: the to-dos that it sets
 	// PowerShell says that Command is in that language, and not Bash or zsh.
 	PowerShell bool
-	// Mutates says that an External tool changes its Paths, going by its name.
+	// Mutates says that an External tool changes its Paths, going by its name, or that a line applies a patch to them.
 	Mutates bool
 	// AllTodos says that Todos is the whole list, and replaces the earlier one.
 	AllTodos bool

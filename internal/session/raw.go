@@ -21,6 +21,7 @@ type RawCall struct {
 	Output  string // the error, if it did not succeed
 	Said    string
 	Dir     string
+	Cwd     string // the whole path of the folder that it ran in, if known; it is not stored
 	Usage
 	// StoppedBy is set if the host says who stopped the call.
 	StoppedBy Stopper

@@ -113,6 +113,11 @@ func (c Command) Launched() (Command, bool) {
 	return c, false
 }
 
+// IsBareShell reports whether c starts a shell with nothing to run, so that commands can be typed into it.
+func (c Command) IsBareShell() bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "fish"}, c.Program()) && len(c.Operands())+len(c.Reads) == 0 && !c.Piped && !c.IsProbe()
+}
+
 // IsDryRun reports whether c only says what it would do.
 func (c Command) IsDryRun() bool {
 	c = c.Core()

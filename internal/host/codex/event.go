@@ -119,6 +119,9 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	switch p.event {
 	case "SessionStart":
 		e.Kind, e.Resumed, e.Forked, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "fork", p.source == "compact"
+		if e.Resumed { // it can be resumed in another folder
+			e.Dir = cmp.Or(p.cwd, e.Dir)
+		}
 	case "UserPromptSubmit":
 		e.Kind, e.Message = host.Messaged, ReadPrompt(p.prompt.Text())
 	case "PreToolUse":

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"retro/internal/hook"
+	"retro/internal/host/codex"
 	"retro/internal/host/hosts"
 	"retro/internal/rawjson"
 	"retro/internal/session"
@@ -82,4 +83,82 @@ func TestAChangedLessonIsNamedInCodexsWords(t *testing.T) {
 	simtest.Learn(t, th.Host, "")
 	simtest.Must(t, th.Store().Project(th.Project).SaveChanged("It has changed. /retro shows it again."))
 	simtest.Contains(t, th.send("UserPromptSubmit", ""), "$retro:retro shows it again")
+}
+
+// newThread returns a thread on a machine where Claude Code has made the data folder.
+func newThread(t *testing.T) *thread {
+	th := &thread{t: t, Host: simtest.Host(t)}
+	th.Start("claude").Prompt("Go.")
+	return th
+}
+
+// sendIn runs the real hook on an event in a folder, and returns its answer. members are the payload's others, as JSON.
+func (th *thread) sendIn(cwd, event, members string) string {
+	path := filepath.Join(th.Home, "rollout.jsonl")
+	writeRollout(th.t, path, `{"payload":`+string(new(rawjson.Object).Text("cwd", th.Project).Text("source", "cli").Value())+"}\n")
+	payload := new(rawjson.Object).Text("hook_event_name", event).Text("session_id", "codex").Text("transcript_path", path).Text("cwd", cwd).Value()
+	hooks, _ := hosts.Hooks("codex", th.Env())
+	var out strings.Builder
+	hook.Run(strings.NewReader("{"+members+","+string(payload[1:])), &out, hooks, th.Env(), th.Now, hosts.Dialects()...)
+	return out.String()
+}
+
+func shellCall(command string) string {
+	return `"tool_name":"Bash","tool_use_id":"c","tool_input":` + string(codex.CommandInput(command))
+}
+
+func TestRulesSeeAPatchAmongOtherCommands(t *testing.T) {
+	th := newThread(t)
+	simtest.Learn(t, th.Host, `,"rule":{"protect":{"files":"/gen"}}`)
+	patch := func(file string) string { return "*** Begin Patch\n*** Add File: " + file + "\n+a\n*** End Patch" }
+	for command, stopped := range map[string]bool{
+		"apply_patch <<E\n" + patch("gen/a") + "\nE\necho done":  true,
+		"apply_patch <<E\n" + patch("a") + "\nE\necho x >gen/a":  true,
+		"ls && cd gen && apply_patch <<E\n" + patch("a") + "\nE": true,
+		"apply_patch '" + patch("gen/a") + "'":                   true,
+		"ls && apply_patch <<E\n" + patch("a") + "\nE":           false,
+		"cat >example.patch <<E\n" + patch("gen/a") + "\nE":      false,
+	} {
+		if answer := th.sendIn(th.Project, "PreToolUse", shellCall(command)); strings.Contains(answer, "is protected") != stopped {
+			t.Errorf("%q: got %q", command, answer)
+		}
+	}
+}
+
+func TestSecretsThatOnlyTheCallsSurroundingsShow(t *testing.T) {
+	for name, c := range map[string]struct {
+		dir, command string
+		isKept       bool
+	}{
+		"a working folder":      {dir: ".kube", command: "cat config"},
+		"a change of folder":    {command: "cd ~/.docker && cat config.json"},
+		"a shell to type into":  {command: "bash --norc"},
+		"a patch in the line":   {command: "ls && apply_patch <<E\n*** Begin Patch\n*** Add File: .env\n+COLOUR=mauve\n*** End Patch\nE"},
+		"another hidden folder": {dir: ".github", command: "cat config", isKept: true},
+		"a shell with a script": {command: "bash <<E\nls\nE", isKept: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			th := newThread(t)
+			for _, event := range []string{"PreToolUse", "PostToolUse"} {
+				th.sendIn(filepath.Join(th.Home, c.dir), event, shellCall(c.command)+`,"tool_response":"COLOUR=mauve"`)
+			}
+			line := simtest.Steps(t, th.Host, "codex")[0].Line()
+			simtest.Equal(t, strings.Contains(line, "mauve"), c.isKept)
+		})
+	}
+}
+
+func TestASessionThatIsResumedElsewhereGoesByThatProject(t *testing.T) {
+	th := newThread(t)
+	other := t.TempDir()
+	simtest.Write(t, filepath.Join(other, "retro.config.json"), `{"enabled": false}`)
+	th.sendIn(th.Project, "SessionStart", `"source":"startup"`)
+	th.sendIn(th.Project, "UserPromptSubmit", `"prompt":"Here."`)
+	th.sendIn(other, "SessionStart", `"source":"resume"`)
+	th.sendIn(other, "UserPromptSubmit", `"prompt":"There."`)
+	simtest.Equal(t, len(simtest.Steps(t, th.Host, "codex")), 1)
+
+	th.sendIn(th.Project, "SessionStart", `"source":"resume"`)
+	th.sendIn(th.Project, "UserPromptSubmit", `"prompt":"Here again."`)
+	simtest.Equal(t, len(simtest.Steps(t, th.Host, "codex")), 2)
 }

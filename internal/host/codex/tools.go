@@ -2,11 +2,14 @@ package codex
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
 
 	"retro/internal/host/patch"
 	"retro/internal/rawjson"
 	"retro/internal/session"
+	"retro/internal/shell"
 )
 
 const (
@@ -42,7 +45,8 @@ func (Dialect) Action(tool string, input rawjson.Value) session.Action {
 		if op == session.Edit || isShellPatch(command) {
 			return patch.Action(command)
 		}
-		return session.Action{Op: op, Command: command, Subject: command}
+		paths := patchedBy(command)
+		return session.Action{Op: op, Command: command, Subject: command, Paths: paths, Mutates: paths != nil}
 	}
 	path := cmp.Or(text("path"), text("file_path"))
 	action := session.Action{Op: op, Subject: cmp.Or(path, text("url"), text("query"), text("task_name"))}
@@ -88,13 +92,36 @@ func opOf(tool string) session.Op {
 	return session.Other
 }
 
-// isShellPatch reports whether a command hands a here-document to the patch tool.
+// isShellPatch reports whether a command only hands a here-document to the patch tool. Codex then runs it as that tool.
 func isShellPatch(command string) bool {
 	first, rest, _ := strings.Cut(strings.TrimSpace(command), "\n")
 	if _, afterCd, found := strings.Cut(first, "&&"); found && strings.HasPrefix(first, "cd ") {
 		first = strings.TrimSpace(afterCd)
 	}
-	return strings.HasPrefix(first, PatchTool) && strings.HasPrefix(strings.TrimSpace(rest), patch.Begin)
+	if !strings.HasPrefix(first, PatchTool) || !strings.HasPrefix(strings.TrimSpace(rest), patch.Begin) {
+		return false
+	}
+	_, after, _ := strings.Cut(rest, "\n"+patch.End)
+	return len(strings.Fields(after)) <= 1 // the here-document's delimiter
+}
+
+// patchedBy returns the files of the patches that a line applies among other commands.
+func patchedBy(line string) (paths []string) {
+	if !strings.Contains(line, patch.Begin) {
+		return nil
+	}
+	script := shell.Parse(line)
+	at := slices.IndexFunc(script, func(c shell.Command) bool { return c.Program() == PatchTool })
+	if at < 0 {
+		return nil
+	}
+	for _, file := range patch.Action(line).Paths {
+		if !path.IsAbs(file) {
+			file = path.Join(script.Folder(at), file)
+		}
+		paths = append(paths, file)
+	}
+	return paths
 }
 
 // agentType returns retro's name for a subagent with a role and a task, which may be a path.

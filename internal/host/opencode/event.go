@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"retro/internal/host"
@@ -24,6 +25,8 @@ const VersionQuery = "version"
 
 // A payload's large values stay undecoded until they are used.
 type payload struct {
+	home string // the person's folder, from the environment
+
 	via                       string
 	session, root, promptKeys rawjson.Value
 
@@ -78,7 +81,7 @@ func (p *payload) set(key string, v rawjson.Value) {
 
 // Decode implements [host.Hooks].
 func (h *Hooks) Decode(text string) ([]host.Event, error) {
-	var p payload
+	p := payload{home: h.env.Home()}
 	if _, err := rawjson.Fields(text, p.set); err != nil {
 		return nil, err
 	}
@@ -140,6 +143,9 @@ func (p *payload) readCall(e *host.Event) {
 		return
 	}
 	e.Cwd = WorkDir(e.Cwd, p.input)
+	if rest, inHome := strings.CutPrefix(e.Cwd, "~/"); inHome && p.home != "" {
+		e.Cwd = filepath.Join(p.home, rest)
+	}
 	e.Kind, e.Task = host.CallStarting, p.result.Task()
 	e.Call = session.RawCall{
 		Dialect: Dialect{}, Tool: p.tool, ID: p.callID, Agent: e.Agent, AgentID: e.AgentID, Input: p.input,
@@ -180,9 +186,10 @@ func (p *payload) readBusEvent(e *host.Event) {
 }
 
 // WorkDir returns the folder in which a call with this input runs, in a session that works in dir.
+// One that is given from "~/" stays so.
 func WorkDir(dir string, input rawjson.Value) string {
 	workdir := input.Get("workdir").Text()
-	if workdir == "" || filepath.IsAbs(workdir) {
+	if workdir == "" || filepath.IsAbs(workdir) || strings.HasPrefix(workdir, "~/") {
 		return cmp.Or(workdir, dir)
 	}
 	return filepath.Join(dir, workdir)

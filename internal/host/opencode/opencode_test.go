@@ -2,6 +2,7 @@ package opencode_test
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -158,4 +159,13 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAWorkingFolderMayStartInTheHomeFolder(t *testing.T) {
+	env := func(key string) string { return map[string]string{"HOME": "/home/me", "USERPROFILE": "/home/me"}[key] }
+	const payload = `{"via":"tool:execute.before","tool":"shell","input":{"command":"ls","workdir":"~/shop/gen"}}`
+	events, err := opencode.NewHooks(env, nil).Decode(payload)
+	if err != nil || filepath.ToSlash(events[0].Cwd) != "/home/me/shop/gen" {
+		t.Errorf("got %+v, %v", events, err)
+	}
 }

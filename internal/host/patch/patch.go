@@ -10,8 +10,11 @@ import (
 	"retro/internal/session"
 )
 
-// Begin is a patch's first line.
-const Begin = "*** Begin Patch"
+// A patch's first and last lines.
+const (
+	Begin = "*** Begin Patch"
+	End   = "*** End Patch"
+)
 
 // Action says what a patch does. It has every file that is added, updated,
 // deleted or moved to, and a change for each hunk, whose texts include the lines

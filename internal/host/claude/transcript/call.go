@@ -48,7 +48,7 @@ func (r *reader) call(rec *record, b block, said string, response *response) {
 	call := pending{
 		RawCall: session.RawCall{
 			Dialect: claude.Dialect{}, Time: r.now, Tool: strings.Clone(b.name), ID: strings.Clone(b.id), Input: clone(b.input), Said: said,
-			Dir: strings.Clone(session.Below(r.start, rec.cwd)),
+			Dir: strings.Clone(session.Below(r.start, rec.cwd)), Cwd: strings.Clone(rec.cwd),
 		},
 		entry: len(r.entries), turn: r.turn,
 	}

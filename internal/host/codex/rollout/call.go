@@ -58,7 +58,8 @@ func (r *reader) call(payload rawjson.Value) {
 	switch p.Tool {
 	case "exec_command", "shell_command", "shell":
 		command := cmp.Or(p.Input.Get("cmd").Text(), p.Input.Get("command").Text(), codex.CommandLine(p.Input.Get("command")))
-		p.Dir = session.Below(r.meta.Dir, p.Input.Get("workdir").Text())
+		p.Cwd = p.Input.Get("workdir").Text()
+		p.Dir = session.Below(r.meta.Dir, p.Cwd)
 		p.Tool, p.Input = codex.ShellTool, codex.CommandInput(command)
 	case codex.PatchTool:
 		p.Input = codex.CommandInput(cmp.Or(payload.Get("input"), p.Input.Get("input")).Text())

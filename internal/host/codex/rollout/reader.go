@@ -103,7 +103,8 @@ func (r *reader) item(item rawjson.Value) {
 		if ok && item.Get("source").Text() == "user_shell" {
 			r.text(session.RawText{Kind: session.Context, Text: "!" + call.Action().Command})
 		} else if ok {
-			call.Dir = session.Below(r.meta.Dir, LocalPath(item.Get("cwd").Text()))
+			call.Cwd = LocalPath(item.Get("cwd").Text())
+			call.Dir = session.Below(r.meta.Dir, call.Cwd)
 			call.Took = duration(item.Get("duration"))
 			r.hasItems = r.hasItems || call.Tool == codex.ShellTool
 			r.recorded(call)

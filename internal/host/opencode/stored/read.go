@@ -162,7 +162,8 @@ func (r *reader) takeCall(part rawjson.Value, written time.Time, said string, to
 	if call.Tool == opencode.ScriptTool {
 		return
 	}
-	call.Dir = session.Below(r.start, opencode.WorkDir(r.dir, call.Input))
+	call.Cwd = opencode.WorkDir(r.dir, call.Input)
+	call.Dir = session.Below(r.start, call.Cwd)
 	if r.parent != "" {
 		call.Agent, call.AgentID = cmp.Or(r.agent, opencode.AnyAgent), r.id
 	}
