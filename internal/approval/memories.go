@@ -50,23 +50,32 @@ func (m Memories) Describe(st store.Store, _ string) (host.Approval, error) {
 // A proposal is what the dialog needs of one that package memory made.
 type proposal struct {
 	Action, Name, Description, Diff string
+	Base                            string
+	Removes                         bool
 	Warnings                        []string
 }
 
 func (p proposal) inShort() (change string, details []string) {
 	name := rule.Plain(strings.NewReplacer("-", " ", "_", " ").Replace(p.Name))
 	description := rule.Plain(p.Description)
-	switch p.Action {
-	case "new":
+	undo := "Undo retro's last change to “" + name + "”"
+	switch {
+	case p.Action == "new":
 		change = "Remember in every session: " + description
-	case "strengthen":
+	case p.Action == "strengthen" && description == "":
+		change, details = "Rewrite the memory “"+name+"”", []string{"Its text is replaced by the one above"}
+	case p.Action == "strengthen":
 		change = "Rewrite the memory “" + name + "” as: " + description
-	case "stale":
+	case p.Action == "stale":
 		change, details = "Mark the memory “"+name+"” as doubtful", []string{"Its text stays"}
-	case "delete":
+	case p.Action == "delete":
 		change, details = "Delete the memory “"+name+"”", []string{"Later sessions no longer load it"}
+	case p.Removes:
+		change, details = undo, []string{"That deletes the memory"}
+	case p.Base == "":
+		change, details = undo, []string{"That brings the memory back"}
 	default:
-		change, details = "Undo retro's last change to “"+name+"”", []string{"It goes back to what it was"}
+		change, details = undo, []string{"It goes back to what it was"}
 	}
 	if len(p.Warnings) > 0 {
 		details = append(details, "Note its warning, above")

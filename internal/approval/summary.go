@@ -27,6 +27,8 @@ func (s *summary) add(change string, details []string) {
 	for _, detail := range details {
 		if last := len(packed) - 1; last >= 0 && fits(packed[last]+"; "+detail) {
 			packed[last] += "; " + detail
+		} else if len(details) == 1 { // what a yes does matters more than the rest of the change's name
+			packed = wrap(detail, changeHeight-1)
 		} else {
 			packed = append(packed, wrap(detail, 1)...)
 		}

@@ -16,10 +16,11 @@ type Proposal struct {
 	Request
 	Dir      string    `json:"dir"`
 	Created  time.Time `json:"created"`
-	Base     string    `json:"base"`     // SHA-256 of the memory's file; "" if there was none
-	Diff     string    `json:"diff"`     // what the person approves, ending with the warnings
-	Similar  []Similar `json:"similar"`  // for a new memory; never nil
-	Warnings []string  `json:"warnings"` // never nil
+	Base     string    `json:"base"`              // SHA-256 of the memory's file; "" if there was none
+	Removes  bool      `json:"removes,omitempty"` // the memory's file
+	Diff     string    `json:"diff"`              // what the person approves, ending with the warnings
+	Similar  []Similar `json:"similar"`           // for a new memory; never nil
+	Warnings []string  `json:"warnings"`          // never nil
 }
 
 // Propose works out the change that req asks for, and writes nothing. Its
@@ -55,7 +56,7 @@ func (f Folder) Propose(req Request, now time.Time) (Proposal, error) {
 		c.warnf("auto memory is off (%s), so nothing will load this memory", f.Off)
 	}
 
-	p := Proposal{Request: c.Request, Dir: f.Dir, Created: now, Base: c.before.sum(), Similar: similar, Warnings: []string{}}
+	p := Proposal{Request: c.Request, Dir: f.Dir, Created: now, Base: c.before.sum(), Removes: c.after == nil, Similar: similar, Warnings: []string{}}
 	for _, warning := range c.warnings {
 		p.Warnings = append(p.Warnings, redact.Visible(warning))
 	}

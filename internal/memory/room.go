@@ -38,7 +38,8 @@ func (s *snapshot) waysToMakeRoom(changes []*change) string {
 		pairs = append(pairs, pair[0].name+" with "+pair[1].name)
 	}
 	for _, n := range memories {
-		if n.stale() {
+		// A line that says other things too would stay.
+		if n.stale() && slices.ContainsFunc(indexRefs[n.name], func(r indexRef) bool { return r.role >= roleRow }) {
 			stale = append(stale, n.name)
 		}
 	}

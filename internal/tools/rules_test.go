@@ -325,3 +325,29 @@ func TestATrialClaimsOnlyFailuresOfTheCommandThatItChanges(t *testing.T) {
 	simtest.Equal(t, tried.Examples[0].Becomes, "/bin/cat -vet a.go")
 	simtest.Refused(t, s, "try_rule", fmt.Sprintf(`{"rule":{"protect":{"files":%q}}}`, h.Project+"/gen/**"), `For example: "/gen/**"`)
 }
+
+func TestTheEndOfADialogSaysWhatAYesDoes(t *testing.T) {
+	h := simtest.Host(t)
+	s := h.Start("s")
+	endOf := func(tool, args string) string {
+		dialog, err := s.Use(t.Context(), tool, json.RawMessage(args), nil)
+		simtest.Must(t, err)
+		_, short, _ := strings.Cut(dialog, "IN SHORT")
+		return strings.Join(strings.Fields(short), " ")
+	}
+	change := func(members string) string {
+		proposed := simtest.Use[struct {
+			ID string `json:"proposal_id"`
+		}](t, s, "propose_memory", `{"name":"tabs",`+members+`}`)
+		return endOf("apply_memory", `{"proposal_ids":["`+proposed.ID+`"]}`)
+	}
+	change(`"action":"new","type":"project","description":"Use tabs.","body":"Use tabs."`)
+	simtest.Contains(t, change(`"action":"strengthen","body":"Always use tabs."`), "Its text is replaced")
+	change(`"action":"delete"`)
+	simtest.Contains(t, change(`"action":"revert"`), "brings the memory back")
+	simtest.Contains(t, change(`"action":"revert"`), "goes back to what it was")
+	simtest.Contains(t, change(`"action":"revert"`), "deletes the memory")
+
+	const long = `{"require":{"run":"go test -tags=integration ./cmd/shop/integration/...","before":"git push"}}`
+	simtest.Contains(t, endOf("decide_lessons", `{"decisions":[{"id":"r","decision":"accept","statement":"Red pushes.","rule":`+long+`}]}`), "before `git push`")
+}
