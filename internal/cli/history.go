@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"retro/internal/history"
+	"retro/internal/usecase/lessons"
 	"retro/internal/workspace"
 )
 
@@ -72,6 +73,7 @@ func (a App) scan(flags *pflag.FlagSet) func(context.Context) error {
 		}
 		page.Findings(found)
 		page.LeftOut(found.LeftOut)
+		found.Findings = lessons.WithoutSettled(ws, found.Findings)
 		page.Next(found.Lead(), found.Invocations)
 		return page.Err
 	}

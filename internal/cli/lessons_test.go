@@ -166,3 +166,23 @@ func TestShowingALessonSaysWhyItsRuleIsIgnored(t *testing.T) {
 	simtest.Write(t, filepath.Join(h.Project, ".retro", "lessons", "gen.md"), "---\nstatement: a\nrule: {protect: {file: gen/}}\n---\n")
 	simtest.Contains(t, lessonsSay(t, h, "show", "gen"), `ignored the rule: it has no key "file"`)
 }
+
+func TestAScanDoesNotLeadWithWasteThatIsSettled(t *testing.T) {
+	h := simtest.Host(t)
+	for _, id := range []string{"a", "b", "c"} {
+		s := h.Start(id)
+		s.Prompt("Go.")
+		s.Shell("go test ./... | tail -5").Succeed("ok")
+		s.Shell("go test ./... | grep -c ok").Succeed("1")
+	}
+	scan := func() string {
+		stdout, _, _ := run(t, h, "", "scan", "--project", h.Project)
+		return stdout
+	}
+	simtest.Contains(t, scan(), "Next:")
+	s := h.Start("retro")
+	simtest.Use[json.RawMessage](t, s, "record_lessons", `{"session":"c","lessons":[{"id":"quiet","statement":"go test runs again only to filter its output.",`+
+		`"steps":[2,3],"confidence":1,"proposal":{"target":"CLAUDE.md","change":"Keep the output of go test."}}]}`)
+	simtest.Decide(t, s, "quiet", "accept", "")
+	simtest.Equal(t, strings.Contains(scan(), "Next:"), false)
+}

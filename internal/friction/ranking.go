@@ -46,6 +46,7 @@ type traits struct {
 type strand struct {
 	traits
 	example   Incident
+	exampleIn string // its session
 	former    []string
 	sightings []sighting
 }
@@ -79,11 +80,11 @@ func (r *Ranking) Add(s Session) {
 		}
 		t := r.strands[key]
 		if t == nil {
-			t = &strand{traits: key, example: in}
+			t = &strand{traits: key, example: in, exampleIn: s.ID}
 			r.strands[key] = t
 		}
 		if plainer(in, t.example) < 0 {
-			t.example = in
+			t.example, t.exampleIn = in, s.ID
 		}
 		t.former = union(t.former, in.Former)
 		if in.Kind != failure.Habit && in.Kind != failure.Setup {

@@ -44,11 +44,12 @@ type Recurring struct {
 	Suggested      *rule.Spec `json:"suggested,omitempty" jsonschema_description:"A rule that would have ended it, ready to pass as rule"`
 	SuggestedScope string     `json:"suggested_scope,omitempty" jsonschema_description:"user, if the fault is in the person's shell or machine"`
 
-	EndedBy string   `json:"-"` // the lesson that is on for it; only a scan looks
-	Former  []string `json:"-"` // the signatures that earlier releases gave to its incidents
-	Words   []string `json:"-"` // of the example: see [Incident.Words]
-	Subject string   `json:"-"` // of the example
-	Weight  float64  `json:"-"` // what [Worse] orders by
+	EndedBy   string   `json:"-"` // the lesson that is on for it; only a scan looks
+	Former    []string `json:"-"` // the signatures that earlier releases gave to its incidents
+	Words     []string `json:"-"` // of the example: see [Incident.Words]
+	Subject   string   `json:"-"` // of the example
+	ExampleAt Evidence `json:"-"`
+	Weight    float64  `json:"-"` // what [Worse] orders by
 }
 
 // Name is the cause in a few words.
@@ -83,11 +84,14 @@ func (g *group) recurring() Recurring {
 	if detail := g.commonest(func(t *strand) string { return t.detail }); detail.sessions >= 2 && 2*detail.sessions > r.Sessions {
 		r.Note, shown = detail.value, g.only(func(t *strand) bool { return t.detail == detail.value })
 	}
-	in := shown.lead().example
+	lead := shown.lead()
+	in := lead.example
 	in.WorkedNext = ""
 	if cured := shown.cured(); len(cured.strands) > 0 {
-		in = cured.lead().example
+		lead = cured.lead()
+		in = lead.example
 	}
+	r.ExampleAt = Evidence{Session: lead.exampleIn, Steps: [2]int{in.From, in.To}}
 	r.Signature, r.Kind = r.Signatures[0], g.lead().example.Kind
 	r.Example, r.Error, r.WorkedNext, r.Words, r.Subject = in.Example, in.Error, in.WorkedNext, in.Words, in.Subject
 	return r

@@ -37,7 +37,8 @@ func TestRecurringSumsUpItsSessions(t *testing.T) {
 	)
 	want := []friction.Recurring{{
 		Signature: "command not found: pytest", Signatures: []string{"command not found: pytest"},
-		Words: []string{"pytest"}, Subject: "pytest", Kind: failure.Habit, Example: "pytest", Error: noPytest.Out,
+		Words: []string{"pytest"}, Subject: "pytest", ExampleAt: friction.Evidence{Session: "s1", Steps: [2]int{2, 3}},
+		Kind: failure.Habit, Example: "pytest", Error: noPytest.Out,
 		Sessions: 2, Masked: 1, Count: 3, StepsLost: 3, LastSeen: "2026-01-02T00:00:01Z", WorkedNext: "uv run pytest",
 		Evidence: []friction.Evidence{{Session: "s1", Steps: [2]int{1, 3}}, {Session: "s0", Steps: [2]int{1, 2}}},
 	}}
@@ -257,5 +258,13 @@ func TestCorrectionsThatDisagreeAreNoFix(t *testing.T) {
 	}
 	if got := rank(sessions, sessions[:1])[0].WorkedNext; got != "npm run lint" {
 		t.Errorf("the task of two sessions gives %q", got)
+	}
+}
+
+func TestTheExampleKnowsItsOwnSteps(t *testing.T) {
+	short, long := fails("pytest", "sh: pytest: command not found"), fails("pytest -x tests", "sh: pytest: command not found")
+	got := rank([]steps{{ran("ls", ""), short}, {long}})[0]
+	if got.Example != "pytest" || got.ExampleAt.Steps != [2]int{2, 2} || got.ExampleAt.Session == got.Evidence[0].Session {
+		t.Errorf("got %+v", got)
 	}
 }

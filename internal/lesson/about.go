@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"retro/internal/ask"
+	"retro/internal/digest"
 	"retro/internal/friction"
 )
 
@@ -42,6 +43,29 @@ func (set *Set) waste() (habits []habit) {
 		habits = append(habits, habit{w.Summary + " " + w.Example, shows[key{string(w.Kind), w.Key}]})
 	}
 	return habits
+}
+
+// WithoutSettled returns findings less the asks and waste whose lessons are accepted or rejected.
+// Waste is known by its latest evidence, so what goes on after its lesson comes back.
+func (set *Set) WithoutSettled(found digest.Findings) digest.Findings {
+	var habits []habit
+	for _, a := range found.Asks {
+		habits = append(habits, habit{a.Text, a.All})
+	}
+	for _, w := range found.Waste {
+		habits = append(habits, habit{w.Summary + " " + w.Example, w.Evidence})
+	}
+	open := digest.Findings{Recurring: found.Recurring}
+	for i, l := range set.about(habits) {
+		switch {
+		case l != nil && l.Status.IsDecided():
+		case i < len(found.Asks):
+			open.Asks = append(open.Asks, found.Asks[i])
+		default:
+			open.Waste = append(open.Waste, found.Waste[i-len(found.Asks)])
+		}
+	}
+	return open
 }
 
 // observeHabits gives each open lesson about an ask or a waste the other sessions

@@ -101,12 +101,12 @@ func (p *Page) failure(rank int, r friction.Recurring) {
 	p.Field(Green, indent+"worked  ", r.WorkedNext)
 	p.source(r.Source)
 	p.rule(r)
-	latest := r.Evidence[0]
-	steps := fmt.Sprintf("step %d", latest.Steps[0])
-	if latest.Steps[1] != latest.Steps[0] {
-		steps = fmt.Sprintf("steps %d-%d", latest.Steps[0], latest.Steps[1])
+	at := r.ExampleAt
+	steps := fmt.Sprintf("step %d", at.Steps[0])
+	if at.Steps[1] != at.Steps[0] {
+		steps = fmt.Sprintf("steps %d-%d", at.Steps[0], at.Steps[1])
 	}
-	p.Field(Dim, indent+"see     ", "session "+latest.Session+", "+steps)
+	p.Field(Dim, indent+"see     ", "session "+at.Session+", "+steps)
 }
 
 // cure prints the one line that says most about how to end a failure.

@@ -65,6 +65,7 @@ type Top struct {
 	What     string `json:"what" jsonschema_description:"Its title or signature, text, or summary in that list"`
 	Sessions int    `json:"sessions"`
 	Steps    int    `json:"steps" jsonschema_description:"What it has cost: calls, or for an ask the person's prompts"`
+	Tokens   int    `json:"tokens,omitempty" jsonschema_description:"Likewise, as far as recorded"`
 }
 
 // More counts the findings that were left out. Noise is not counted.
@@ -159,6 +160,11 @@ func (w Worst) unsettled() (open digest.Findings) {
 	return open
 }
 
+// WithoutSettled returns a scan's findings less the asks and waste on whose lessons the person has decided. It writes nothing.
+func WithoutSettled(ws workspace.Workspace, found digest.Findings) digest.Findings {
+	return Read(ws, nil).WithoutSettled(found)
+}
+
 // top picks the first finding of each kind, and then others up to three, in the order of [digest.Findings.Leads].
 func top(found digest.Findings) []Top {
 	const most = 3
@@ -168,11 +174,11 @@ func top(found digest.Findings) []Top {
 		var t Top
 		switch {
 		case lead.Failure != nil:
-			t = Top{"recurring", lead.Failure.Name(), lead.Failure.Sessions, lead.Failure.StepsLost}
+			t = Top{"recurring", lead.Failure.Name(), lead.Failure.Sessions, lead.Failure.StepsLost, lead.Failure.Tokens}
 		case lead.Ask != nil:
-			t = Top{"asks", lead.Ask.Text, lead.Ask.Sessions, lead.Ask.Count}
+			t = Top{"asks", lead.Ask.Text, lead.Ask.Sessions, lead.Ask.Count, 0}
 		default:
-			t = Top{"waste", lead.Waste.Summary, lead.Waste.Sessions, lead.Waste.Count}
+			t = Top{"waste", lead.Waste.Summary, lead.Waste.Sessions, lead.Waste.Count, lead.Waste.Tokens}
 		}
 		if _, ok := first[t.List]; !ok {
 			first[t.List] = i
