@@ -161,10 +161,10 @@ func (h *handler) protect(r *ruling, rules []rule.Rule, call rule.Call) {
 
 // guard stops a call that an approved guard names, once a session. Every guard
 // that matches speaks and is spent, so that the retry goes through. asked is the call
-// before any rewrite, which gets past a guard only by curing the very thing that it names.
+// before any rewrite, which gets past a guard only by curing it.
 func (h *handler) guard(r *ruling, rules []rule.Rule, call, asked rule.Call) (err error) {
 	stops := func(by rule.Rule) bool {
-		cures := func(other rule.Rule) bool { return other.Spec.Rewrite.Ends(by.Guard) }
+		cures := func(other rule.Rule) bool { return other.Spec.Rewrite.Ends(by) }
 		return by.Guards(call) || len(r.applied) > 0 && by.Guards(asked) && !slices.ContainsFunc(r.applied, cures)
 	}
 	before := len(r.reasons)

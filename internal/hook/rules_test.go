@@ -96,6 +96,9 @@ func TestRulesJudgeWhatWouldReallyRun(t *testing.T) {
 	simtest.Contains(t, run(s, "npm publish").Reason, "Mind no-publish.")
 	simtest.Contains(t, run(s, "npm unpublish x").Reason, "Mind no-unpublish.")
 
+	approve(t, h, "use-pnpm", `"guard":"npm add"`) // whose advice names pnpm
+	simtest.Equal(t, isStopped(s, "npm add zod"), false)
+
 	approve(t, h, "to-npm", `"rule":{"rewrite":{"from":"pnpm","to":"npm"}}`)
 	simtest.Equal(t, run(s, "pnpm test"), sim.Reply{})
 }
@@ -175,8 +178,12 @@ func TestRequireIsNotAboutOtherRepositories(t *testing.T) {
 	approve(t, h, "lint", lintFirst)
 	s := h.Start("s")
 	s.Edit("a.go", "1", "2")
-	simtest.Equal(t, isStopped(s, "(cd '"+other+"' && git commit); git -C '"+other+"' commit; make -C '"+other+"' lint"), false)
+	simtest.Equal(t, isStopped(s, "(cd '"+other+"' && git commit); git -C '"+other+"' commit"), false)
 	simtest.Equal(t, isStopped(s, "cd api && git commit"), true)
+
+	s.Edit("a.go", "2", "3")
+	run(s, "make -C ../build lint") // a build may lie outside the tree
+	simtest.Equal(t, isStopped(s, "git commit"), false)
 }
 
 func TestAnEditCountsFromTheFolderInWhichItsLineStarted(t *testing.T) {
@@ -326,7 +333,8 @@ func TestProtectGoesByTheFilesThatAWildcardMatches(t *testing.T) {
 	s := h.Start("s")
 	for command, stopped := range map[string]bool{
 		"sed -i s/a/b/ api/*.go": true, "sed -i s/a/b/ */b.go": true, "rm *": true, "rm web/.*": true, "cp /tmp/*.pb.go web": true,
-		"cd web && sed -i s/a/b/ *.go *": false, "cp -r template/* .": false, "touch scripts/gen": false,
+		"cd web && sed -i s/a/b/ *.go *": false, "cp -r template/* .": false, "cp template/*.go api": false,
+		"cp -r /tmp/gen .": true, "rm -rf {gen,dist}": true, "cp /tmp/*.lock .": true,
 	} {
 		if isStopped(s, command) != stopped {
 			t.Errorf("%s: stopped is %t", command, !stopped)

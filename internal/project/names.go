@@ -43,17 +43,23 @@ func expand(path string) []string {
 		return nil
 	}
 	start := strings.LastIndexByte(path[:wildcard], '/') + 1
-	folder, glob := path[:start], path[start:]
-	matches, _ := fs.Glob(os.DirFS(folder), glob) // what is no glob matches nothing
-	// A wildcard does not match the dot that starts a name.
-	dots := strings.Count("/"+glob, "/.")
-	matches = slices.DeleteFunc(matches, func(match string) bool { return strings.Count("/"+match, "/.") > dots })
-	matches = matches[:min(len(matches), most)]
-	for i, match := range matches {
-		if isWhole {
-			match += "/**"
+	matches := []string{path[:start]}
+	for glob := range strings.SplitSeq(path[start:], "/") { // level by level, so that no level reads more folders than that
+		var below []string
+		for i := 0; i < len(matches) && len(below) < most; i++ {
+			names, _ := fs.Glob(os.DirFS(matches[i]), glob) // what is no glob matches nothing
+			for _, name := range names {
+				if name[0] != '.' || glob[0] == '.' { // a wildcard does not match the dot that starts a name
+					below = append(below, filepath.Join(matches[i], name))
+				}
+			}
 		}
-		matches[i] = filepath.Join(folder, match)
+		matches = below[:min(len(below), most)]
+	}
+	if isWhole {
+		for i := range matches {
+			matches[i] = filepath.Join(matches[i], "**")
+		}
 	}
 	return matches
 }

@@ -60,18 +60,18 @@ func (c Call) RewrittenFrom(command string) Call {
 	return c
 }
 
-// runs reports whether the call's command i is such a one, as it runs or as it was written,
-// and is in earnest about this project: not a dry run, and not in another folder.
+// runs reports whether the call's command i is such a one, as it runs or as it was written.
 func (c Call) runs(i int, is func(shell.Command) bool) bool {
-	command := c.script[i]
-	if !is(command) && (c.asked == nil || !is(c.asked[i])) || command.IsProbe() || command.IsDryRun() {
-		return false
-	}
+	return (is(c.script[i]) || c.asked != nil && is(c.asked[i])) && !c.script[i].IsProbe()
+}
+
+// isElsewhere reports whether the call's command i is known to work outside the project.
+func (c Call) isElsewhere(i int) bool {
 	folder := c.script.Folder(i)
 	if c.locate == nil || folder == "" {
-		return true
+		return false
 	}
-	return slices.ContainsFunc(c.locate(folder+"/file"), func(name string) bool { return !isOutside(name) })
+	return !slices.ContainsFunc(c.locate(folder+"/file"), func(name string) bool { return !isOutside(name) })
 }
 
 // Matters reports whether any rule could have to do with an action.
@@ -117,7 +117,7 @@ func insidePowerShell(c shell.Command) shell.Script {
 func (c *Call) Concerns(r *Rule) bool {
 	spec := &r.Spec
 	for _, e := range c.edits {
-		if spec.Protect.covers(e.File) || spec.Require.counts(e.File) {
+		if spec.Protect.covers(e) || spec.Require.counts(e.File) {
 			return true
 		}
 	}
@@ -140,7 +140,7 @@ func (c *Call) mayRun(pattern string) bool {
 func (r Rule) Protected(call Call) string {
 	for _, e := range call.edits {
 		switch protect := r.Spec.Protect; {
-		case !protect.covers(e.File):
+		case !protect.covers(e):
 		case matchesFile(protect.Files, e.File):
 			return strings.TrimSuffix(e.File, "**")
 		default:

@@ -55,7 +55,7 @@ func (d Debts) holds(r Rule, call Call) bool {
 	due, warned := has(func(debt Debt) bool { return debt.Due }), has(func(debt Debt) bool { return debt.Warned })
 	ran := -1
 	for i := range call.script {
-		if due && call.runs(i, q.isHeld) && (ran < 0 || !call.script.Gates(call.line, ran, i)) {
+		if due && q.holds(call, i) && (ran < 0 || !call.script.Gates(call.line, ran, i)) {
 			return true
 		}
 		// The line's own edits count only once, since its repetition has them too.
@@ -98,7 +98,7 @@ func (d *Debts) Settle(rules []Rule, call Call, agent string, passed bool) (acts
 				acts = append(acts, d.answer(r.Lesson, session.Obeyed)...)
 				pays := passed && !d.of(r.Lesson, "").Outrun
 				d.update(r.Lesson, func(debt *Debt) { debt.Due, debt.Running, debt.Outrun = debt.Due && !pays, false, false })
-			case call.runs(i, q.isHeld):
+			case q.holds(call, i):
 				acts = append(acts, d.answer(r.Lesson, session.Overridden)...)
 				d.update(r.Lesson, func(debt *Debt) { debt.Warned = false })
 			}

@@ -2,9 +2,12 @@ package rule
 
 import (
 	"errors"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"retro/internal/shell"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -21,7 +24,7 @@ func checkGlob(glob string) error {
 		return errors.New(strconv.Quote(glob) + " has too many alternatives: use * for some")
 	case glob[0] == '!' || strings.Contains("/"+glob+"/", "/../"):
 		return errors.New(strconv.Quote(glob) + " would match nothing: name the files from the top of the project, with no ! or ..")
-	case strings.Contains(glob, ", "), strings.Contains(glob, "/ "), strings.Contains(glob, " *."),
+	case strings.Contains(glob, ", "), strings.Contains(glob, "/ "), strings.Contains(glob, " *.") && strings.Count(glob, "*.") > 1,
 		strings.Contains(glob, ",") && !strings.Contains(glob, "{"):
 		return errors.New(strconv.Quote(glob) + " is a list: write several globs as {a,b}")
 	}
@@ -83,15 +86,28 @@ func matchesLine(glob, file string) bool {
 	return false
 }
 
-// sweepsUp reports whether a file stands for all of a folder, and a glob names
-// something in that folder, as "src/gen/" does in "src/**".
+// sweepsUp reports whether a file that a command names is itself a glob, and takes
+// in a path that a rule spells out, as "src/**" and "src/{gen,x}" do "src/gen/".
+// A rule's own wildcards are left to the files that the [Locator] finds.
 func sweepsUp(file, glob string) bool {
+	if !strings.ContainsAny(file, "*?[{"+shell.Copied) || path.Base(file) == shell.Copied {
+		return false
+	}
+	file = strings.ReplaceAll(file, shell.Copied, "*")
 	folder, isWhole := strings.CutSuffix(file, "**")
-	return isWhole && slices.ContainsFunc(alternatives(glob), func(line string) bool {
-		if isOutside(file) {
-			return strings.HasPrefix(line, folder)
+	return slices.ContainsFunc(alternatives(glob), func(line string) bool {
+		if strings.HasPrefix(line, "~/") != strings.HasPrefix(file, "~/") {
+			return false
 		}
-		return !strings.HasPrefix(line, "~/") && strings.HasPrefix(fromTop(line), folder)
+		if !isOutside(file) {
+			line = fromTop(line)
+		}
+		if isWhole && strings.HasPrefix(line, folder) {
+			return true
+		}
+		hasMoreDots := strings.Count("/"+line, "/.") > strings.Count("/"+file, "/.") // a wildcard does not match the dot that starts a name
+		matches, _ := doublestar.Match(file, strings.TrimSuffix(line, "/"))          // what is no glob matches nothing
+		return matches && !hasMoreDots && !strings.ContainsAny(line, "*?[")
 	})
 }
 

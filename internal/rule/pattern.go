@@ -37,7 +37,7 @@ func checkPattern(text string) error {
 	}
 	namesFiles := p.command.Meaning().SubcommandWords() == 0 || p.command.Has("add", "rm", "checkout", "restore")
 	for _, word := range p.command.Words {
-		if strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || strings.Contains(word, "*") && !namesFiles {
+		if strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || word == "*" && !namesFiles {
 			return errors.New(strconv.Quote(text) + " has a wildcard: leave it out, since any other words may come between and after those that are given")
 		}
 	}

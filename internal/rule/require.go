@@ -34,11 +34,17 @@ func (q Require) check() error {
 }
 
 // isHeld reports whether c is the command to hold back.
-func (q Require) isHeld(c shell.Command) bool { return pattern(q.Before).Matches(c) }
+func (q Require) isHeld(c shell.Command) bool { return pattern(q.Before).Matches(c) && !c.IsDryRun() }
+
+// holds reports whether the call's command i is the one to hold back, and is about this project.
+func (q Require) holds(call Call, i int) bool { return call.runs(i, q.isHeld) && !call.isElsewhere(i) }
 
 // isRun reports whether c is the required command, however it is launched.
 func (q Require) isRun(c shell.Command) bool {
 	run := pattern(q.Run)
+	if c.IsDryRun() && !run.command.IsDryRun() {
+		return false
+	}
 	if launched, ok := c.Launched(); run.Matches(c) || ok && run.Matches(launched) {
 		return true
 	}

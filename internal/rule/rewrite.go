@@ -84,8 +84,10 @@ func (w Rewrite) Apply(line string) string {
 // Undo returns a line that the rewrite may have been made from.
 func (w Rewrite) Undo(line string) string { return Rewrite{From: w.To, To: w.From}.Apply(line) }
 
-// Ends reports whether the rewrite is about the very command that a guard names, and so cures it.
-func (w Rewrite) Ends(guard string) bool { return pattern(guard).Matches(pattern(w.From).command) }
+// Ends reports whether the rewrite cures what a rule guards against: it is about that very command, or gives what the rule advises.
+func (w Rewrite) Ends(r Rule) bool {
+	return pattern(r.Guard).Matches(pattern(w.From).command) || strings.Contains(r.Advice, w.To)
+}
 
 // mayApply is a quick test that spares most lines a parse.
 func (w Rewrite) mayApply(line string) bool {

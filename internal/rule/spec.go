@@ -21,8 +21,12 @@ type Protect struct {
 	Files string `json:"files" yaml:"files" jsonschema_description:"A glob, read as in .gitignore"`
 }
 
-func (p Protect) covers(file string) bool {
-	return p.Files != "" && (matchesFile(p.Files, file) || sweepsUp(file, p.Files))
+func (p Protect) covers(e Edit) bool {
+	if p.Files == "" {
+		return false
+	}
+	// A tool edits a file. What a command names may as well be a folder or a glob.
+	return matchesFile(p.Files, e.File) || e.Command >= 0 && (matchesFile(p.Files, e.File+"/") || sweepsUp(e.File, p.Files))
 }
 
 // An example of each kind, for error messages.

@@ -76,7 +76,7 @@ func TestABadRuleIsRefusedWithTheReasonAndARightExample(t *testing.T) {
 
 func TestAWildcardInAGuardIsOnlyForFiles(t *testing.T) {
 	for guard, isValid := range map[string]bool{
-		"rm -rf *": true, "git add *": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
+		"rm -rf *": true, "git add *": true, "uv run pytest tests/test_*.py": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
 	} {
 		if err := (rule.Rule{Guard: guard}).Check("/shop"); (err == nil) != isValid {
 			t.Errorf("%s: %v", guard, err)

@@ -40,6 +40,7 @@ func TestGates(t *testing.T) {
 		"a || exit 1; z": true, "a || { echo no; exit 1; }\nz": true, "a || (exit 1); z": false, "a || echo no; z": false,
 		"if a; then b; z; fi": true, "if b; then a && z; fi": true, "if a; then b; else z; fi": false, "if a; then b; fi; z": false,
 		"set -e\na\nz": true, "set -e; a && b; z": false, "set -e; set +e; a; z": false, "set -e; a & z": false, "a; set -e; z": false,
+		"if ! a; then z; fi": false, "set -e; ! a; z": false, "if b; then a || exit; fi; z": false, "a || { b && exit; }; z": false,
 		"set -o pipefail; a | b && z": true, "set -euo pipefail; a | b; z": true, "set -e; a | b; z": false, "set -o pipefail; a | b; z": false,
 	} {
 		script := Parse(line)

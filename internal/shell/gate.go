@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -53,10 +52,9 @@ func (g *gate) pipe(left, right []int) []int {
 	return append(left, right...)
 }
 
-// orElse takes in `left || right`.
+// orElse takes in `left || right`, where nothing encloses it.
 func (g *gate) orElse(left, right []int, script Script) {
-	exits := func(i int) bool { return script[i].Program() == "exit" && script[i].subshell == "" }
-	if g != nil && slices.ContainsFunc(right, exits) {
+	if g != nil && len(right) == 1 && script[right[0]].Program() == "exit" && script[right[0]].subshell == "" {
 		g.passed = append(g.passed, left...)
 	}
 }

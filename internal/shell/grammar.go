@@ -108,7 +108,9 @@ func (p *parser) andOr() (decisive []int) {
 		case p.at("||"):
 			p.take("||")
 			last = p.pipeline()
-			p.gate.orElse(decisive, last, p.script)
+			if p.depth == 1 {
+				p.gate.orElse(decisive, last, p.script)
+			}
 			decisive = last
 		default:
 			if p.at("&") {
@@ -126,6 +128,7 @@ func (p *parser) andOr() (decisive []int) {
 // pipeline reads commands joined by "|". Only the last is decisive.
 func (p *parser) pipeline() (decisive []int) {
 	p.skipLines()
+	isNegated := p.atKeyword("!")
 	for p.atKeyword("!", "time") {
 		p.takeKeyword("!", "time")
 		p.takeKeyword("-p")
@@ -135,6 +138,9 @@ func (p *parser) pipeline() (decisive []int) {
 		p.take("|&", "|")
 		p.skipLines()
 		decisive = p.gate.pipe(decisive, p.command(true))
+	}
+	if isNegated && p.gate != nil {
+		return nil // the line goes on because it failed
 	}
 	return decisive
 }

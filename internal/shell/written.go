@@ -6,6 +6,10 @@ import (
 	"strings"
 )
 
+// Copied takes the place of a source's wildcard in the name of a copy. It stands
+// for the source's files, and not for those that are at the destination.
+const Copied = "…"
+
 // Written returns the files that s[i] plainly writes, moves or removes, as seen
 // from the folder in which the line starts. What a program writes unasked, or
 // under a name that a variable holds, is not among them. A folder that goes
@@ -33,7 +37,7 @@ func (s Script) Folder(i int) string {
 			dir = within(dir, to[0])
 		}
 	}
-	if isUnknown(dir) {
+	if strings.ContainsAny(dir, "$`") {
 		return ""
 	}
 	return dir
@@ -187,8 +191,7 @@ func copies(operands []string) []string {
 	files := []string{operands[last]}
 	if to := operands[last]; path.Ext(to) == "" || strings.HasSuffix(to, ".") || last > 1 {
 		for _, source := range operands[:last] {
-			// A wildcard stands for the source's files, and not for those at the destination.
-			files = append(files, path.Join(operands[last], strings.ReplaceAll(path.Base(source), "*", "…")))
+			files = append(files, path.Join(operands[last], strings.ReplaceAll(path.Base(source), "*", Copied)))
 		}
 	}
 	return files
