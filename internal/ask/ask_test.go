@@ -149,7 +149,7 @@ func TestWordsOfAChoreInOtherRoles(t *testing.T) {
 			"validate the email address of a reviewer", "customers cannot reply to comments", "fix the comment form", "the splint is broken",
 		},
 		"commit": {
-			"commit files that are staged", "commit before you push", "commit without asking",
+			"commit files that are staged", "commit page changes", "commit before you push", "commit without asking",
 			"commit only the files I changed", "commit when the tests pass", "commit and tell me when it is done",
 		},
 		"push":          {"push upstream so it is safe", "push the branch if it is green"},

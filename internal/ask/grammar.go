@@ -77,7 +77,8 @@ func (p phrase) isFeature() bool {
 
 // qualifies reports whether the text after a chore's word makes it part of a name, as in "commit hash".
 func qualifies(after string) bool {
-	next, _, _ := strings.Cut(strings.TrimPrefix(after, " "), " ")
-	return oneOf(strings.TrimRight(strings.ToLower(next), "s.,:;!?"),
+	next, rest, _ := strings.Cut(strings.TrimPrefix(after, " "), " ")
+	isWork := strings.HasPrefix(rest, "change") || strings.HasPrefix(rest, "fix") // as in "commit page changes"
+	return !isWork && oneOf(strings.TrimRight(strings.ToLower(next), "s.,:;!?"),
 		"notification", "hash", "hashe", "sha", "hook", "history", "button", "form", "page", "section", "count", "field")
 }

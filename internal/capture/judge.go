@@ -39,7 +39,7 @@ func holders(raw session.RawCall, script shell.Script) (words []string) {
 		isHidden := strings.Contains("/"+dir, "/.") // as the folders of credentials are, which spares most calls the search
 		for _, names := range [...][]string{c.Args(), c.Reads} {
 			for _, name := range names {
-				if savesTasks && tasks.IsTaskOutput(name) || isHidden && redact.SecretFile(dir+"/"+name) {
+				if savesTasks && tasks.IsTaskOutput(name) || isHidden && redact.SecretFile(dir+"/"+name) && !redact.SecretFile("any/"+name) {
 					words = append(words, name)
 				}
 			}

@@ -31,14 +31,29 @@ func ofBlocked(step session.Step) Cause {
 // is more than a label such as "Blocked by policy", less the arguments that it repeats.
 func reasonWords(reason string, cmd shell.Command) (words []string) {
 	const label = 3 // words
-	operands := cmd.Core().Operands()
 	for sentence := range strings.SplitSeq(reason, ". ") {
-		own := slices.DeleteFunc(strings.Fields(sentence), func(word string) bool { return slices.Index(operands, bare(word)) > 0 })
-		if words = append(words, strings.Fields(normalise(strings.Join(own, " ")))...); len(words) > label {
+		if words = append(words, strings.Fields(normalise(withoutArguments(sentence, cmd.Core())))...); len(words) > label {
 			break
 		}
 	}
 	return words
+}
+
+// withoutArguments returns a sentence less the arguments where it quotes the command, or says how to install the same package.
+func withoutArguments(sentence string, cmd shell.Command) string {
+	var kept []string
+	isQuoting, operands := false, cmd.Operands()
+	subcommands := operands[:min(len(operands), cmd.Meaning().SubcommandWords())]
+	for word := range strings.FieldsSeq(sentence) {
+		name := bare(word)
+		isArgument := slices.Contains(cmd.Args(), strings.Trim(word, "'\"`")) || slices.Contains(cmd.Args(), name)
+		if isQuoting && isArgument && !slices.Contains(subcommands, name) {
+			continue
+		}
+		isQuoting = name == cmd.Program() || name == "add" || name == "install" || isQuoting && isArgument
+		kept = append(kept, word)
+	}
+	return strings.Join(kept, " ")
 }
 
 // HookReason returns the words with which one of the host's hooks blocked a

@@ -1,6 +1,7 @@
 package friction_test
 
 import (
+	"slices"
 	"testing"
 
 	"retro/internal/friction"
@@ -82,11 +83,12 @@ func TestEachRuleOfAHookIsOneCause(t *testing.T) {
 	for _, name := range []string{"zod", "rich", "httpx"} {
 		sessions = append(sessions, steps{
 			denied("pip install "+name, lead+"'pip install "+name+"' is not allowed."),
-			denied("git push -f", lead+"Force pushes are forbidden."),
+			denied("git push origin "+name, lead+"Pushes to zod are forbidden."),
+			denied("rm -rf "+name, lead+"Command: rm -rf "+name),
 		})
 	}
 	got := rank(sessions)
-	if len(got) != 2 || got[0].Sessions != 3 || got[1].Sessions != 3 {
+	if len(got) != 3 || slices.ContainsFunc(got, func(r friction.Recurring) bool { return r.Sessions != 3 }) {
 		t.Errorf("got %+v", got)
 	}
 }

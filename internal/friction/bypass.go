@@ -165,8 +165,10 @@ func overridesCheck(word string) bool {
 	}
 	for part := range strings.SplitSeq(name, "_") {
 		switch part {
-		case "CONFIRM", "CONSENT", "DANGEROUS", "DANGEROUSLY", "ASSURED", "BLESS", "UPDATE", "FROZEN", "UNSAFE", "INSECURE", "SKIP", "BYPASS":
+		case "CONFIRM", "CONSENT", "DANGEROUS", "DANGEROUSLY", "ASSURED", "BLESS", "FROZEN", "UNSAFE", "INSECURE", "BYPASS":
 			return true
+		case "SKIP", "UPDATE":
+			return !strings.Contains(name, "DOWNLOAD") && !strings.Contains(name, "CACHE") && !strings.Contains(name, "NO_")
 		case "CHECK", "CHECKS", "VALIDATION":
 			return strings.Contains(name, "DISABLE") || strings.Contains(name, "NO_")
 		}

@@ -39,7 +39,8 @@ func (h *handler) enter() error {
 // followResumed notes that a session was resumed in a project where retro is off.
 // Its later events would otherwise go by the settings of the project that it left.
 func (h *handler) followResumed(here store.Place) error {
-	if !h.isStart() || !isRegistered(h.info) || here.Checkout == h.info.Place().Checkout || h.store.Writable() != nil {
+	hasMoved := h.isStart() && isRegistered(h.info) && here.Checkout != h.info.Place().Checkout
+	if mayWrite := hasMoved && h.store.Writable() == nil; !mayWrite {
 		return nil
 	}
 	_, err := h.session.Update(lockWait, func(info *store.Info) error {

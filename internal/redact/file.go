@@ -34,6 +34,8 @@ func SecretFile(path string) bool {
 // holdsOneSecret reports whether a plain file is named after a secret, or kept among secrets.
 func holdsOneSecret(dir, parent, stem, ext string) bool {
 	switch {
+	case among(ext, "txt") && (among(stem, "cmakelists", "requirements", "readme", "license") || among(parent, "email", "emails", "mail", "templates")):
+		return false
 	case among(ext, "txt"):
 		return SecretName(stem) || among(stem, "secrets") || among(parent, "secrets", ".secrets")
 	case stem == "": // without a folder, .token is more likely a field or a CSS class

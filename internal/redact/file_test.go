@@ -12,6 +12,7 @@ func TestSecretFile(t *testing.T) {
 		env env.go .environment id_rsa.pub ~/.ssh/deploy.pub ~/.ssh/config ~/.ssh/known_hosts ~/.ssh/
 		process.env process.env.HOME import.meta.env item.key .key .data.key .[].key key keys.go monkey.json
 		credentials credentials.go config.json serviceaccount.yaml secrets.md
+		templates/email/reset_password.txt src/secrets/CMakeLists.txt
 		token.go password_test.py secrets/token.go secrets/README.md internal/secrets/vault secrets/ ~/.secrets/ auth/token .token db_password
 		tokens.txt password_reset.txt requirements.txt token.example.txt secrets/example.txt`)
 }

@@ -47,7 +47,8 @@ func unwrapped(written shell.Command) command {
 		c := named(written)
 		inner, ok := c.Unwrap()
 		// dotenv is no wrapper when it prints or sets a variable itself.
-		if !ok || c.Program() == "dotenv" && c.Has("get", "list", "set", "-p") && !c.Has("--", "run") {
+		own := shell.Command{Words: c.Words[:min(c.OwnWords()+1, len(c.Words))]} // with the word that may be its subcommand
+		if !ok || c.Program() == "dotenv" && own.Has("get", "list", "set", "-p") && !c.Has("--", "run") {
 			return c
 		}
 		written = inner

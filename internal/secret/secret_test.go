@@ -99,7 +99,7 @@ func TestOtherOutputIsKept(t *testing.T) {
 			"grep -rn get-secret-value .", "git checkout -b get-token", "docker exec db psql", "vault kv get --help", "go env",
 			"cat > a.py <<EOF\nprint(1)\nEOF", "git config --get user.name", "docker compose up -d", "openssl req -keyform PEM",
 			"cat token.go password_test.py", "cat .gitignore", "go test ./internal/secrets/token.go", "git log --grep token",
-			"php artisan key:generate", "dotenv -- tsc -p app", "npx dotenv -e .env -- npm list", "rg --heading A",
+			"php artisan key:generate", "dotenv -- tsc -p app", "dotenv -e .env tsc -p app", "npx dotenv -e .env -- npm list", "rg --heading A",
 			"sqlplus / as sysdba @sql/a.sql", "sqlplus scott@//host/db", "twine upload dist/*", "uv sync -p 3.12", "cargo publish -p app",
 			"npm test -- get-token", "npm run test:unit get-token", "npx vitest get-token", "cargo test get_token",
 		},

@@ -15,6 +15,7 @@ const (
 		"nocheck noverify passwithnotests trusted admin"
 	destructive = "rm rmdir mv dd kill pkill killall shred truncate delete del remove drop destroy purge prune wipe clean clobber reset " +
 		"uninstall down push publish deploy release migrate seed apply write fix update overwrite prod prd production live"
+	irreversible = "reset drop wipe destroy purge prune delete truncate migrate seed deploy publish push apply"
 	// Flags that hold a command back or make it stricter, so that it must not lose them.
 	restraining = "dry dryrun check diff noemit no frozen locked immutable strict warnings deny error fail verify list only offline preview"
 	// Variables that hold a secret, or switch a check off.

@@ -50,7 +50,7 @@ func (p Pair) setUp(now shell.Command, before shell.Script) *Fix {
 		}
 	}
 	// What lets a destructive command through, unasked for, is most likely its safety catch.
-	if slices.ContainsFunc(added.Names(), isForOneCall) || hasPart(strings.Join(was.Words, " "), destructive) {
+	if slices.ContainsFunc(added.Names(), isForOneCall) || hasPart(strings.Join(was.Words, " "), irreversible) {
 		return nil
 	}
 	return &Fix{Rule: rule.Spec{Shell: added}}
@@ -63,7 +63,8 @@ func isForOneCall(name string) bool {
 
 // choosesTarget recognises variables that say which system, account or mode a command acts on.
 func choosesTarget(name string) bool {
-	return hasPart(name, "env environment stage workspace profile account context kubeconfig cluster target goos goarch")
+	return hasPart(name, "env environment stage workspace profile account context kubeconfig cluster target goos goarch") &&
+		!hasPart(name, "dir project") // these say where files go
 }
 
 // added returns what a command, and those before it in its line, set up that the failed call did not.

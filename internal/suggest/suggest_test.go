@@ -116,6 +116,7 @@ func TestEachKindAfterTwoSessions(t *testing.T) {
 		{"a flag of another runner", "npx vitest run --runInBand", "CACError: Unknown option `--runInBand`", "npx vitest run", rewrite("vitest run --runInBand", "vitest run"), ""},
 		{"a variable that is named", "make db", noURL, "DEBUG=1 DATABASE_URL=sqlite:dev.db make db", env("DATABASE_URL", "sqlite:dev.db"), ""},
 		{"a variable", "python3 a.py", noYAML, "export PYTHONPATH=src && python3 a.py", env("PYTHONPATH", "src"), ""},
+		{"a variable for a release build", "cargo build --release", noEngine, "CARGO_TARGET_DIR=out cargo build --release", env("CARGO_TARGET_DIR", "out"), ""},
 		{"a glob", "ls *.md", "zsh: no matches found: *.md", "ls", rule.Spec{Shell: rule.Shell{PlainGlobs: true}}, "user"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

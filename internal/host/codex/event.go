@@ -110,7 +110,7 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	stored := rollout(cmp.Or(p.agentTranscript, p.transcript))
 	meta := stored.meta()
 	e := host.Event{
-		Name: p.event, Session: p.session, Dir: cmp.Or(meta.Dir, p.cwd), Cwd: p.cwd, Transcript: string(stored),
+		Name: p.event, Session: p.session, Dir: p.startDir(meta.Dir), Cwd: p.cwd, Transcript: string(stored),
 		Attended: meta.Attended && !h.isMemoryAgent(p.cwd), Turn: p.turn, AgentID: p.agentID,
 	}
 	if p.agentID != "" {
@@ -119,9 +119,6 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 	switch p.event {
 	case "SessionStart":
 		e.Kind, e.Resumed, e.Forked, e.Compacted = host.SessionStarted, p.source == "resume", p.source == "fork", p.source == "compact"
-		if e.Resumed { // it can be resumed in another folder
-			e.Dir = cmp.Or(p.cwd, e.Dir)
-		}
 	case "UserPromptSubmit":
 		e.Kind, e.Message = host.Messaged, ReadPrompt(p.prompt.Text())
 	case "PreToolUse":
@@ -151,6 +148,14 @@ func (h Hooks) Decode(text string) ([]host.Event, error) {
 		e.Kind = host.VersionAsked
 	}
 	return []host.Event{e}, nil
+}
+
+// startDir is where the session started, given what its rollout says. It can be resumed in another folder.
+func (p *payload) startDir(first string) string {
+	if p.source == "resume" {
+		return cmp.Or(p.cwd, first)
+	}
+	return cmp.Or(first, p.cwd)
 }
 
 // interrupt is the event that takes the place of Stop when the person ends a turn.

@@ -87,6 +87,7 @@ func TestAChangedLessonIsNamedInCodexsWords(t *testing.T) {
 
 // newThread returns a thread on a machine where Claude Code has made the data folder.
 func newThread(t *testing.T) *thread {
+	t.Helper()
 	th := &thread{t: t, Host: simtest.Host(t)}
 	th.Start("claude").Prompt("Go.")
 	return th
@@ -135,6 +136,7 @@ func TestSecretsThatOnlyTheCallsSurroundingsShow(t *testing.T) {
 		"a shell to type into":  {command: "bash --norc"},
 		"a patch in the line":   {command: "ls && apply_patch <<E\n*** Begin Patch\n*** Add File: .env\n+COLOUR=mauve\n*** End Patch\nE"},
 		"another hidden folder": {dir: ".github", command: "cat config", isKept: true},
+		"a field's name":        {dir: ".trees", command: "jq .key a.json", isKept: true},
 		"a shell with a script": {command: "bash <<E\nls\nE", isKept: true},
 	} {
 		t.Run(name, func(t *testing.T) {
