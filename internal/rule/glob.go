@@ -65,6 +65,7 @@ func matchesLine(glob, file string) bool {
 	if onlyFolders {
 		file = file[:max(strings.LastIndexByte(file, '/'), 0)]
 	}
+	file = strings.TrimSuffix(file, "/") // which says that it is a folder
 	switch {
 	case glob == "" || file == "" || isOutside && glob[0] != file[0]:
 		return false

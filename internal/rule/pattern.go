@@ -35,7 +35,7 @@ func checkPattern(text string) error {
 	if err != nil {
 		return err
 	}
-	namesFiles := p.command.Meaning().SubcommandWords() == 0 || p.command.Has("add", "rm", "checkout", "restore")
+	namesFiles := p.command.Meaning().SubcommandWords() == 0 || p.command.Has("add", "rm", "checkout", "restore", "clean", "--")
 	for _, word := range p.command.Words {
 		if strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || word == "*" && !namesFiles {
 			return errors.New(strconv.Quote(text) + " has a wildcard: leave it out, since any other words may come between and after those that are given")

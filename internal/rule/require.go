@@ -82,7 +82,7 @@ func isByProduct(file string) bool {
 			return true
 		}
 	}
-	return strings.HasSuffix(strings.TrimSuffix(file, "/**"), ".log")
+	return strings.HasSuffix(file, ".log")
 }
 
 // keepsOutput reports whether a command only saves what the required run prints, as tee does.

@@ -74,9 +74,15 @@ func TestABadRuleIsRefusedWithTheReasonAndARightExample(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsMovedIsNoFolder(t *testing.T) {
+	r := rule.Rule{Spec: rule.Spec{Protect: rule.Protect{Files: "docs/*/*"}}}
+	simtest.Equal(t, r.Protected(bash("mv docs/a.md docs/b.md")), "")
+	simtest.Equal(t, r.Protected(bash("mv docs/old archive")), "docs/old/")
+}
+
 func TestAWildcardInAGuardIsOnlyForFiles(t *testing.T) {
 	for guard, isValid := range map[string]bool{
-		"rm -rf *": true, "git add *": true, "uv run pytest tests/test_*.py": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
+		"rm -rf *": true, "git add *": true, "git clean -fd *": true, "uv run pytest tests/test_*.py": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
 	} {
 		if err := (rule.Rule{Guard: guard}).Check("/shop"); (err == nil) != isValid {
 			t.Errorf("%s: %v", guard, err)

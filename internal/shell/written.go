@@ -201,11 +201,13 @@ func moves(operands []string) []string {
 	return append(copies(operands), withContents(operands[:max(len(operands)-1, 0)])...)
 }
 
-// withContents adds a glob for all that is in each file, should it be a folder.
+// withContents adds a glob for all that is in those of the files that may be folders.
 func withContents(files []string) []string {
 	all := slices.Clone(files)
 	for _, file := range files {
-		all = append(all, strings.TrimSuffix(file, "/")+"/**")
+		if name := path.Base(file); !strings.Contains(strings.TrimLeft(name, "."), ".") {
+			all = append(all, strings.TrimSuffix(file, "/")+"/**")
+		}
 	}
 	return all
 }
