@@ -126,6 +126,9 @@ func evadingFlag(c shell.Command) (flag string, certain bool) {
 	}
 	installs := slices.Contains([]string{"npm", "pnpm", "yarn"}, c.Program())
 	for _, word := range slices.Concat(c.Env, c.Args()) {
+		if strings.Contains(word, "\n") { // a message or a script, which is slow to search
+			continue
+		}
 		switch lower := strings.ToLower(word); {
 		case slices.Contains(skipFlags, lower),
 			strings.HasPrefix(lower, "core.hookspath=") && git != "config",
