@@ -90,6 +90,9 @@ func (e entry) effects() (lines []string, err error) {
 	}
 	if r.Guard != "" {
 		lines = append(lines, "Guard: `"+r.Guard+"` is stopped once a session.", try(rule.Rule{Advice: r.Advice, Guard: r.Guard}))
+		if rule.HasWildcard(r.Guard) {
+			lines = append(lines, "Its * is no wildcard, and matches only a *. Without it, the guard would stop every such command.")
+		}
 	}
 	switch {
 	case !r.Spec.Shell.IsZero():

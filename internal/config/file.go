@@ -77,6 +77,9 @@ func (s *Settings) parse(raw []byte, path string, layer Layer, fields []field) {
 	if err == nil && rest != "" {
 		err = errors.New("there is text after the closing brace")
 	}
+	if err != nil && strings.ContainsAny(text, "“”") {
+		err = fmt.Errorf("%w (it has curly quotes: use plain ones)", err)
+	}
 	if err != nil && mayDisable(raw) {
 		s.doubt(path+": "+err.Error(), path, layer)
 		return

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -35,7 +36,7 @@ func parse(path string, raw []byte) (*Lesson, error) {
 	case textfile.HasConflict(text):
 		return nil, errors.New("it has a merge conflict: resolve the <<<<<<< markers")
 	case !f.doc.HasFront():
-		return nil, errors.New("it has no frontmatter between two --- lines")
+		return nil, errors.New("it has no frontmatter between two --- lines, of which the first must start the file")
 	}
 	root, err := frontmatter.New(f.doc).Parse()
 	if err != nil {
@@ -62,6 +63,9 @@ func parse(path string, raw []byte) (*Lesson, error) {
 
 // withUnseenCause adds to a YAML error what an editor does not show.
 func withUnseenCause(err error, text string) error {
+	if !utf8.ValidString(text) {
+		return fmt.Errorf("%w (save the file as UTF-8)", err)
+	}
 	for i, line := range strings.Split(text, "\n") {
 		key, value, _ := strings.Cut(line, ":")
 		switch {

@@ -15,7 +15,9 @@ import (
 const maxAlternatives = 64
 
 func checkGlob(glob string) error {
-	switch {
+	switch err := checkTyping(glob); {
+	case err != nil:
+		return err
 	case strings.Trim(glob, "./ ") == "":
 		return errors.New("files must name some files, as a glob")
 	case len(glob) > maxPattern || !doublestar.ValidatePattern(glob) || strings.Contains(glob, `\`):

@@ -96,6 +96,12 @@ func TestAGuardMatchesWhatACommandMeans(t *testing.T) {
 		"docker compose down -v": {stopped: lines{"docker-compose -f a.yml down -v"}, passed: lines{"docker compose down"}},
 		"docker system prune -a": {stopped: lines{"docker system prune -f -a", "docker system prune -af"}},
 		"docker rm":              {stopped: lines{"docker container rm x"}, passed: lines{"docker run x rm y", "docker container ls"}},
+		"docker prune":           {stopped: lines{"docker system prune -a", "docker image prune"}},
+		"kubectl production":     {stopped: lines{"kubectl -n production delete pod x"}},
+		"gh merge":               {stopped: lines{"gh pr merge 1"}},
+		"terraform rm":           {stopped: lines{"terraform state rm x"}},
+		"npm deploy":             {stopped: lines{"npm run deploy"}},
+		"git main":               {stopped: lines{"git push origin main"}},
 		"gh pr merge":            {stopped: lines{"gh -R a/b pr merge 1"}, passed: lines{"gh pr view merge"}},
 	} {
 		t.Run(guard, func(t *testing.T) { checkGuard(t, rule.Rule{Guard: guard}, c.stopped, c.passed) })

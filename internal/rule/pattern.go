@@ -15,8 +15,8 @@ const (
 )
 
 // A Pattern is a program and words, such as a guard. It matches what a command
-// means: its flags in any order and spelling, its subcommand in the subcommand's
-// place, and its other words in order.
+// means: its flags in any order and spelling, a well-known subcommand in the
+// subcommand's place, and its other words in order.
 type Pattern struct{ command shell.Command }
 
 // ParsePattern reads a pattern such as "git commit --no-verify".
@@ -29,17 +29,30 @@ func ParsePattern(text string) (Pattern, error) {
 	return Pattern{shell.Command{Words: words}}, nil
 }
 
-// checkPattern also refuses wildcards that are meant to match any words, since a "*" matches only itself.
+// checkPattern also refuses what would never match.
 func checkPattern(text string) error {
-	p, err := ParsePattern(text)
-	if err != nil {
+	if _, err := ParsePattern(text); err != nil {
 		return err
 	}
-	namesFiles := p.command.Meaning().SubcommandWords() == 0 || p.command.Has("add", "rm", "checkout", "restore", "clean", "--")
-	for _, word := range p.command.Words {
-		if strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || word == "*" && !namesFiles {
-			return errors.New(strconv.Quote(text) + " has a wildcard: leave it out, since any other words may come between and after those that are given")
-		}
+	if HasWildcard(text) {
+		return errors.New(strconv.Quote(text) + " has a wildcard: leave it out, since any other words may come between and after those that are given")
+	}
+	return checkTyping(text)
+}
+
+// HasWildcard reports whether a pattern has a "*" that seems meant for any words. It would match only itself.
+func HasWildcard(text string) bool {
+	c := pattern(text).command
+	namesFiles := c.Meaning().SubcommandWords() == 0 || c.Has("add", "rm", "checkout", "restore", "clean", "--")
+	return slices.ContainsFunc(c.Words, func(word string) bool {
+		return strings.HasSuffix(word, ":*") || strings.Contains(word, ".*-") || word == "*" && !namesFiles
+	})
+}
+
+// checkTyping refuses the quotes and dashes that a word processor puts in, which YAML takes for a part of the text.
+func checkTyping(text string) error {
+	if strings.IndexAny(text, "“‘„") == 0 || strings.Contains(text, " –") || strings.Contains(text, " —") {
+		return errors.New(strconv.Quote(text) + " has a curly quote or a long dash: use plain ones")
 	}
 	return nil
 }
@@ -84,7 +97,10 @@ func covers(want, have shell.Meaning) bool {
 			return false
 		}
 	}
-	rest, placed := have.Operands, want.SubcommandWords()
+	rest, placed := have.Operands, 0
+	if want.StartsWithSubcommand() {
+		placed = want.SubcommandWords()
+	}
 	for _, wanted := range want.Operands {
 		isWanted := func(o shell.Operand) bool { return o.Text == wanted.Text }
 		if wanted.IsValue {

@@ -23,6 +23,9 @@ func (w Rewrite) check() error {
 	if err := checkPattern(w.From); err != nil {
 		return errors.New("from: " + err.Error())
 	}
+	if err := checkTyping(w.To); err != nil {
+		return errors.New("to: " + err.Error())
+	}
 	to := strings.Fields(w.To)
 	isPlain := func(word string) bool { return word == "''" || !strings.ContainsAny(word, notInTo) }
 	script, sure := shell.ParseExact(w.To)

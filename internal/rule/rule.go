@@ -69,7 +69,7 @@ func (r Rule) Check(root string) error {
 		if _, err := ParsePattern(r.Guard); err != nil {
 			return errors.New(strconv.Quote(r.Guard) + " is not a guard: give a program and plain words that follow it, such as git commit --no-verify")
 		}
-		if err := checkPattern(r.Guard); err != nil {
+		if err := checkTyping(r.Guard); err != nil {
 			return errors.New("the guard " + err.Error() + ". For example: git push --force")
 		}
 	}

@@ -39,6 +39,11 @@ func (s *Shell) Set(name, value string) {
 func (s Shell) Names() []string { return slices.Sorted(maps.Keys(s.Env)) }
 
 func (s Shell) check() error {
+	for _, text := range slices.Concat(s.Path, slices.Sorted(maps.Values(s.Env))) {
+		if err := checkTyping(text); err != nil {
+			return err
+		}
+	}
 	for _, dir := range s.Path {
 		if dir == "" || strings.Contains(dir[len(filepath.VolumeName(dir)):], ":") || !isShowable(dir) || strings.HasPrefix(dir, "$") {
 			return errors.New("path: " + strconv.Quote(dir) + " is not one folder: give each by itself, with ~/ for the home folder and no variable")

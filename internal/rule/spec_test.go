@@ -33,6 +33,9 @@ func TestABadRuleIsRefusedWithTheReasonAndARightExample(t *testing.T) {
 		`{"protect":{"files":"{a,b,c}{a,b,c}{a,b,c}{a,b,c}"}}`:   "too many alternatives",
 		`{"require":{"run":"a","before":"git push *"}}`:          "has a wildcard",
 		`{"require":{"run":"a","before":"deploy:*"}}`:            "has a wildcard",
+		`{"protect":{"files":"“gen/”"}}`:                         "curly quote",
+		`{"shell":{"env":{"CI":"“1”"}}}`:                         "curly quote",
+		`{"rewrite":{"from":"a –f","to":"b"}}`:                   "long dash",
 		`{"rewrite":{"to":"a"}}`:                                 "from: ",
 		`{"rewrite":{"from":"a | b","to":"c"}}`:                  "is not one command",
 		`{"rewrite":{"from":"a"}}`:                               "does not start with a program",
@@ -81,11 +84,12 @@ func TestAFileThatIsMovedIsNoFolder(t *testing.T) {
 }
 
 func TestAWildcardInAGuardIsOnlyForFiles(t *testing.T) {
-	for guard, isValid := range map[string]bool{
+	for guard, isLiteral := range map[string]bool{
 		"rm -rf *": true, "git add *": true, "git clean -fd *": true, "uv run pytest tests/test_*.py": true, "git push *": false, "npm publish:*": false, "git push.*--force": false,
 	} {
-		if err := (rule.Rule{Guard: guard}).Check("/shop"); (err == nil) != isValid {
-			t.Errorf("%s: %v", guard, err)
+		simtest.Must(t, rule.Rule{Guard: guard}.Check("/shop")) // as release 0.1 did
+		if rule.HasWildcard(guard) == isLiteral {
+			t.Errorf("%s: has a wildcard is %t", guard, isLiteral)
 		}
 	}
 }

@@ -307,6 +307,25 @@ func (m Meaning) SubcommandWords() int {
 	return 0
 }
 
+// StartsWithSubcommand reports whether the first operand is well known as one of the program's
+// subcommands. Any other word may be meant further on, as in "docker prune" for `docker system prune`.
+func (m Meaning) StartsWithSubcommand() bool {
+	const common = " add am apply bisect blame branch build check checkout cherry-pick ci clean clone commit compose config create delete " +
+		"describe destroy diff exec fetch fmt get image init install link lint list log logs merge mod mv pip plan publish pull push " +
+		"rebase remote remove reset restart restore revert rm run show start stash status stop submodule switch sync system tag test " +
+		"uninstall update upgrade vet worktree "
+	operands := slices.DeleteFunc(slices.Clone(m.Operands), func(o Operand) bool { return o.IsValue })
+	switch m.Program {
+	case "gh", "glab", "aws", "az", "gcloud": // which take a noun before the verb
+		return len(operands) > 1
+	case "rtk": // whose subcommand is any program
+		return true
+	case "terraform":
+		return len(operands) > 0 && operands[0].Text != "rm" && operands[0].Text != "mv" // those are `terraform state`'s
+	}
+	return len(operands) > 0 && strings.Contains(common, " "+operands[0].Text+" ")
+}
+
 // Positions returns the indexes in c.Words of its flags and of its operands. The
 // values of flags that are known to take one are neither.
 func (c Command) Positions() (flags, operands []int) {

@@ -46,7 +46,7 @@ func ReadJSON(file string, into any) error {
 		return errors.New(wrong.Field + " cannot be a " + wrong.Value)
 	}
 	if err != nil {
-		return errors.New("it is not a plain JSON object (no comments or trailing commas)")
+		return errors.New("it is not a plain JSON object (no comments, trailing commas or curly quotes)")
 	}
 	return nil
 }
