@@ -262,6 +262,20 @@ func TestLessonsInABareRepositorysFolderAreNamed(t *testing.T) {
 	simtest.Contains(t, strings.Join(listLessons(t, inRetro(h, "retro"), "all").Problems, ""), "move it into "+h.Project)
 }
 
+func TestUncommittedLessonsOfTheMainCheckoutAreNamedInAWorktree(t *testing.T) {
+	h := repository(t)
+	simtest.Learn(t, h, "")
+	root, feature := h.Project, addWorktree(t, h, "feature")
+	problems := func(id string) string {
+		h.Project = feature
+		return strings.Join(listLessons(t, inRetro(h, id), "all").Problems, "")
+	}
+	simtest.Contains(t, problems("before"), "are not committed")
+	h.Project = root
+	commit(t, h)
+	simtest.Equal(t, problems("after"), "")
+}
+
 func TestAWorktreeDoesNotSwitchOffAnothersWording(t *testing.T) {
 	h := repository(t)
 	simtest.Learn(t, h, `,"guard":"git push"`)

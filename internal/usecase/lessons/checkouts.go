@@ -33,12 +33,18 @@ func openOthers(ws workspace.Workspace, known []string) (dirs []*lesson.Dir) {
 	return dirs
 }
 
-// stranded names lessons that lie in a bare repository's own folder, where release 0.1 put them.
-func stranded(ws workspace.Workspace) []string {
-	_, err := os.Lstat(filepath.Join(ws.Root, ".git"))
-	isBare := err != nil && checkout(ws) != ws.Root
-	if !isBare || filepath.IsAbs(ws.Settings.Dir) || len(lesson.Open(ws.Root, ws.Settings.Dir).Lessons) == 0 {
+// stranded names lessons that a linked worktree lacks and git will not bring: those in a bare repository's
+// own folder, and uncommitted ones in the main checkout. Release 0.1 put a worktree's lessons in those places.
+func stranded(ws workspace.Workspace, here *lesson.Dir) []string {
+	if checkout(ws) == ws.Root || filepath.IsAbs(ws.Settings.Dir) {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s has lessons that cannot be committed there: move it into %s", filepath.Join(ws.Root, ws.Settings.Dir), checkout(ws))}
+	dir, main := filepath.Join(ws.Root, ws.Settings.Dir), lesson.Open(ws.Root, ws.Settings.Dir).Lessons
+	if _, err := os.Lstat(filepath.Join(ws.Root, ".git")); err != nil && len(main) > 0 {
+		return []string{fmt.Sprintf("%s has lessons that cannot be committed there: move it into %s", dir, checkout(ws))}
+	}
+	if i := slices.IndexFunc(main, func(l *lesson.Lesson) bool { return here.Find(l.ID) == nil }); i >= 0 && !isTracked(main[i].Path()) {
+		return []string{fmt.Sprintf("%s has lessons that are not committed, so this worktree does not list them: commit them there, and merge", dir)}
+	}
+	return nil
 }

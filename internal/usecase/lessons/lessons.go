@@ -23,7 +23,7 @@ func Read(ws workspace.Workspace, digests []digest.Digest) *lesson.Set {
 	set.Approvals, set.HalfLife, set.Now = here.approvals, ws.Settings.HalfLife, ws.Now()
 	set.Elsewhere = sync.OnceValue(func() []*lesson.Dir { return openOthers(ws, here.seen.Worktrees) })
 	set.AddUser(users.dir, users.seen, users.approvals, sync.OnceValue(func() *lesson.Sessions { return sessionsEverywhere(ws, digests) }))
-	set.Problems = slices.Concat(here.problems, users.problems, duplicates(set), stranded(ws))
+	set.Problems = slices.Concat(here.problems, users.problems, duplicates(set), stranded(ws, here.dir))
 	return set
 }
 
