@@ -1,6 +1,7 @@
 package friction
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,13 +17,14 @@ const (
 	byFolder    = "going back to the project's folder"
 	byRemoving  = "removing "
 	byRoot      = "the same path from the right root"
+	byPath      = "paths " // and how they are wrong
 )
 
 // cureOf says what a remedy did about a failure, or "" if it is only a corrected call.
 func cureOf(failed, remedy *step) string {
 	if moved := movedPath(failed, remedy); moved != "" && failed.cause.Signature != failure.InSubfolder {
 		if !isAbsolute(failed.cause.Subject) || sharedEnd(failed.cause.Subject, moved) < 3 {
-			return ""
+			return folderCure(failed.cause.Subject, moved)
 		}
 		return byRoot
 	}
@@ -80,6 +82,9 @@ func addedTo(was, now shell.Command) string {
 			return "setting " + variableName(assignment)
 		}
 	}
+	if flag := addedFlag(was, now); flag != "" {
+		return "adding " + flag
+	}
 	return ""
 }
 
@@ -116,21 +121,66 @@ func preparing(c shell.Command) string {
 		return strings.Contains(task, verb) || task == "" && slices.ContainsFunc(operands, func(word string) bool { return word == verb || strings.HasSuffix(word, ":"+verb) })
 	}), task == "up", task == "init", task == "start", len(operands) > 1 && slices.Contains(operands[:2], "start"):
 		return strings.TrimSpace("running " + c.Program() + " " + task)
-	case purposeOf(c) == "" && !c.IsProbe() && isProjectsOwn(c):
-		return strings.TrimSpace("running " + c.Program() + " " + task)
+	case purposeOf(c) == "" && maySetUp(c):
+		return strings.TrimSpace("running " + c.Program() + " " + cmp.Or(task, c.Subcommand()))
 	}
 	return ""
 }
 
-// isProjectsOwn reports whether c is one of the project's tasks or scripts, any of which may set something up.
-func isProjectsOwn(c shell.Command) bool {
-	switch c.Program() {
-	case "make", "just", "task", "rake", "mix":
-		return taskOf(c) != ""
-	case "npm", "pnpm", "yarn", "mise", "composer":
-		return c.Subcommand() == "run"
+// maySetUp reports whether c could have prepared something, as any task or generator can.
+// Handling a file or trying some code out is the work itself.
+func maySetUp(c shell.Command) bool {
+	switch c.Family() {
+	case "", "cp", "mv", "mkdir", "touch", "sed", "perl", "curl", "python", "node", "ruby", "sh", "bash", "zsh":
+		return false
 	}
-	return len(c.Words) > 0 && startsWith(strings.TrimPrefix(c.Words[0], "./"), "scripts/", "script/", "bin/", "tools/")
+	return !c.IsGlue() && !c.IsProbe() && !strings.ContainsAny(c.Subcommand(), "/. \n")
+}
+
+// addedFlag returns the one flag by which a call differs from the one that failed, or "".
+func addedFlag(was, now shell.Command) string {
+	was, now = was.Core(), now.Core()
+	if len(now.Words) != len(was.Words)+1 {
+		return ""
+	}
+	for i, word := range now.Words {
+		isFlag := strings.HasPrefix(word, "--") && len(word) > 2 && !strings.Contains(word, "=")
+		if isFlag && slices.Equal(was.Words, slices.Concat(now.Words[:i], now.Words[i+1:])) && !runsLess(word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// runsLess recognises a flag that makes a test or a check pass by doing less, or by changing what it expects.
+func runsLess(flag string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(flag), "-"), func(part string) bool {
+		return startsWith(part, "no", "only", "skip", "ignore", "update", "list", "lib", "dry", "pass", "last", "lf", "changed", "quiet", "silent", "verbose", "allow")
+	})
+}
+
+// folderCure says how the folder in which a file was looked for differs from the one that has it, or is "".
+func folderCure(missing, found string) string {
+	if isAbsolute(missing) != isAbsolute(found) {
+		return ""
+	}
+	wrong, right := namesIn(missing), namesIn(found)
+	for len(wrong) > 0 && len(right) > 0 && wrong[len(wrong)-1] == right[len(right)-1] {
+		wrong, right = wrong[:len(wrong)-1], right[:len(right)-1]
+	}
+	for len(wrong) > 0 && len(right) > 0 && wrong[0] == right[0] {
+		wrong, right = wrong[1:], right[1:]
+	}
+	from, to := strings.Join(wrong, "/"), strings.Join(right, "/")
+	switch {
+	case from == to || strings.Contains(from+to, ".."):
+		return ""
+	case from == "":
+		return byPath + "leave out " + to + "/"
+	case to == "":
+		return byPath + "wrongly have " + from + "/"
+	}
+	return byPath + "have " + from + "/ in place of " + to + "/"
 }
 
 // movedPath returns the path at which a call found a file that was missing, or "".

@@ -135,7 +135,7 @@ func tieByCure(groups map[string]*group) {
 			}
 			continue
 		}
-		if part.commonest(byCure).sessions < 2 {
+		if n := part.commonest(byCure).sessions; n < 2 || n < 3 && strings.HasPrefix(cure, byPath) { // two guesses can be alike by chance
 			continue
 		}
 		g := move(groups, part, "cured by "+cure)
@@ -147,11 +147,13 @@ func tieByCure(groups map[string]*group) {
 
 // titleOf names a cause by its cure.
 func titleOf(cure string) string {
-	switch cure {
-	case byInstall:
+	switch {
+	case cure == byInstall:
 		return "the dependencies are not installed"
-	case byRoot:
+	case cure == byRoot:
 		return "paths start from the wrong root"
+	case strings.HasPrefix(cure, byPath):
+		return cure
 	}
 	return cmp.Or(homeOf(cure), "failures that are cured by "+cure)
 }

@@ -195,3 +195,33 @@ func TestAnUnknownFailureThatOneTaskKeepsCuringIsNoNoise(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestDifferentErrorsWithOneCureOfAnyKind(t *testing.T) {
+	broken := func(command, name string) session.Step {
+		return fails(command, "src/"+name+".ts(1,2): error TS2305: Module has no exported member '"+name+"'.")
+	}
+	for title, work := range map[string]func(name string) steps{
+		"failures that are cured by running pnpm gen": func(name string) steps {
+			return steps{broken("tsc", name), ran("pnpm gen", ""), ran("tsc", "")}
+		},
+		"failures that are cured by running pnpm build": func(name string) steps {
+			return steps{broken("tsc", name), ran("pnpm --filter shared build", ""), ran("tsc", "")}
+		},
+		"failures that are cured by running nvm use": func(name string) steps {
+			return steps{broken("tsc", name), ran("nvm use 22 && tsc", "")}
+		},
+		"failures that are cured by adding --build": func(name string) steps { return steps{broken("tsc", name), ran("tsc --build", "")} },
+		"paths leave out src/": func(name string) steps {
+			return steps{missing("/p/shop/" + name + ".py"), read("/p/src/shop/" + name + ".py")}
+		},
+		"": func(name string) steps { return steps{broken("tsc", name), ran("tsc --skipLibCheck", "")} },
+	} {
+		got := ""
+		if found := rank([]steps{work("cart"), work("tax"), work("order")}); len(found) > 0 && !found[0].Noise {
+			got = found[0].Name()
+		}
+		if got != title {
+			t.Errorf("got %q, want %q", got, title)
+		}
+	}
+}

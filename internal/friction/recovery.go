@@ -127,7 +127,7 @@ func remedyOf(steps []step, from, prepared, end int, edited bool) int {
 	case isOrdinary(*failed.cause):
 		switch {
 		case edited:
-		case prepared < 0 && onlySetsVariables(failed, worked):
+		case prepared < 0 && (onlySetsVariables(failed, worked) || onlyAddsFlag(failed, worked) || preparesFirst(failed, worked)):
 			return end
 		case wasPrepared && preparation(&steps[prepared]) != "" && includes(worked.script, failed.cause.Command):
 			return prepared
@@ -188,7 +188,8 @@ func isOrdinary(cause failure.Cause) bool {
 // prepares reports whether a call may have cleared the way for the one that
 // failed. Running a part of that one again does not.
 func prepares(failed, s *step) bool {
-	return s.Op == session.Shell && changesFiles(s) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
+	builds := slices.ContainsFunc(s.work, func(c shell.Command) bool { return c.Checks() == "build" })
+	return s.Op == session.Shell && (changesFiles(s) || builds) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		savesWork := c.Program() == "git" && (c.Subcommand() == "add" || c.Subcommand() == "commit")
 		return !savesWork && !c.OnlyLooks() && !includes(failed.script, c)
 	})
@@ -223,6 +224,16 @@ func onlySetsVariables(failed, next *step) bool {
 		c = c.Core()
 		return slices.Equal(c.Words, was.Words) && (exports || len(c.Env) > len(was.Env))
 	})
+}
+
+// preparesFirst reports whether next is the failed command after a new one that prepares something, as `nvm use` does.
+func preparesFirst(failed, next *step) bool {
+	return len(next.work) > 1 && preparing(next.work[0]) != "" && !includes(failed.script, next.work[0]) && includes(next.work[1:], failed.cause.Command)
+}
+
+// onlyAddsFlag reports whether next is the failed command with one more flag.
+func onlyAddsFlag(failed, next *step) bool {
+	return slices.ContainsFunc(next.work, func(c shell.Command) bool { return addedFlag(failed.cause.Command, c) != "" })
 }
 
 // changesEnvironment reports whether c changes the folder or the variables of later commands.
