@@ -120,6 +120,12 @@ func (c shellCall) hookRejects(cause *Cause) {
 	}
 	cause.become(Routine, RefusedByGit)
 	cause.Detail = ""
+	if refusal.has("commit-msg") { // a habit of wording, which has nothing to do with the other hooks' checks
+		cause.become(Habit, "a git hook rejected the commit message")
+		if at := slices.IndexFunc(c.lines, func(l line) bool { return l.starts("✖") }); at >= 0 {
+			cause.Line = c.lines[at].text // commitlint's first reason
+		}
+	}
 	if refused {
 		return
 	}

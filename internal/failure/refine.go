@@ -22,7 +22,7 @@ func (c shellCall) refine(cause Cause) Cause {
 		c.longerPhrase, c.eatenBackslashes, c.escapedBang, c.ranBackticks, c.dashedPattern,
 		c.wrapperRejects, c.outsideEnvironment, c.ignoredConfig, c.unreachable, c.walledIn, c.forgeRefuses,
 		c.notAProgram, c.missingVariable, c.guessedSchema, c.guessedPackage, c.missingCommand, c.missingScript,
-		c.branchInUse, c.unprepared, c.serviceIsDown, c.missingFolder, c.refusesToStart, c.styleComplaint, c.hookRejects, c.echoedNames, c.labelledByRunner,
+		c.branchInUse, c.unprepared, c.serviceIsDown, c.missingFolder, c.wrongShell, c.refusesToStart, c.styleComplaint, c.hookRejects, c.echoedNames, c.labelledByRunner,
 	} {
 		rule(&cause)
 	}

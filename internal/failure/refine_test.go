@@ -142,9 +142,20 @@ func TestOneCauseInManyWords(t *testing.T) {
 		},
 		"Redis is not running":                     {{"npm test", "Error: connect ECONNREFUSED 127.0.0.1:6379"}},
 		"xcodebuild error unable to find a device": {{"xcodebuild test", "xcodebuild: error: Unable to find a device"}},
-		"no such path: api":                        {{"make -C api", "make: *** api: No such file or directory.  Stop."}},
-		"mix: unknown task lint":                   {{"mix lint", `** (Mix) The task "lint" could not be found`}},
-		"composer: unknown task test":              {{"composer test", `  Command "test" is not defined.`}},
+		"PowerShell is given Unix's commands": {
+			{"git log | head", "head : The term 'head' is not recognized as the name of a cmdlet, function, script file, or operable program."},
+			{"grep x a", "grep: The term 'grep' is not recognized as a name of a cmdlet, function, script file, or executable program."},
+		},
+		"a Unix shell is given PowerShell's commands": {
+			{"Get-ChildItem", "/usr/bin/bash: line 1: Get-ChildItem: command not found"},
+			{"Remove-Item a", "bash: Remove-Item: command not found"},
+		},
+		"a git hook rejected the commit message": {
+			{"git commit -m Add", "✖   type may not be empty [type-empty]\nhusky - commit-msg script failed (code 1)"},
+		},
+		"no such path: api":           {{"make -C api", "make: *** api: No such file or directory.  Stop."}},
+		"mix: unknown task lint":      {{"mix lint", `** (Mix) The task "lint" could not be found`}},
+		"composer: unknown task test": {{"composer test", `  Command "test" is not defined.`}},
 		"command not found: orval": {
 			{"pnpm -r build", "apps/web build$ orval\napps/web build: sh: 1: orval: not found\napps/web build: Failed\nspawn ENOENT"},
 			{"turbo run codegen", "web:codegen: sh: 1: orval: not found\nERROR  run failed: command  exited (1)"},

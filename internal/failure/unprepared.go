@@ -55,6 +55,19 @@ func (c shellCall) serviceIsDown(cause *Cause) {
 	}
 }
 
+// wrongShell recognises the commands of one shell in the other, which on Windows fail one word after another.
+func (c shellCall) wrongShell(cause *Cause) {
+	name, isMissing := strings.CutPrefix(cause.Signature, "command not found: ")
+	verb, noun, _ := strings.Cut(name, "-")
+	switch {
+	case !isMissing:
+	case cause.shown().has("name of a cmdlet") && strings.Contains(" head tail grep sed awk wc which touch export xargs cut uniq chmod ", " "+name+" "):
+		cause.revise("PowerShell is given Unix's commands")
+	case cause.shown().fromShell() && noun != "" && isCapital(noun[0]) && strings.Contains(" Get Set New Remove Select Copy Move Test Write Invoke Where ", " "+verb+" "):
+		cause.revise("a Unix shell is given PowerShell's commands")
+	}
+}
+
 // missingFolder recognises the folder of `make -C`, which make reports as it does a program that it cannot start.
 func (c shellCall) missingFolder(cause *Cause) {
 	if cause.shown().starts("make: *** ") && cause.shown().has("no such file or directory") && strings.HasPrefix(cause.Signature, "command not found: ") {
