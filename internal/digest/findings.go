@@ -34,6 +34,9 @@ func (r *Ranking) Findings() Findings {
 	return Findings{Recurring: r.failures.Recurring(), Asks: r.asks.Asks(), Waste: r.waste.Waste()}
 }
 
+// Once is [friction.Ranking.Once].
+func (r *Ranking) Once() []friction.Recurring { return r.failures.Once() }
+
 // Rank returns the findings of one project's digests.
 func Rank(digests []Digest) Findings {
 	var ranking Ranking

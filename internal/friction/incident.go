@@ -38,6 +38,7 @@ type Incident struct {
 	Subject string       `json:"subject,omitempty"` // see [failure.Cause.Subject]
 	Ties    Ties         `json:"ties,omitzero"`
 	Fix     *suggest.Fix `json:"fix,omitempty"`
+	Near    []string     `json:"-"` // the files that the agent last worked on, if an instruction could be to blame
 }
 
 // Ties are what an incident may share with incidents of other signatures.
@@ -91,6 +92,9 @@ func incidentAt(steps []step, i int, fix recovery) Incident {
 		Ties: Ties{Folder: session.Brief(strayFolder(steps, i), 100), Like: clearerRun(steps, i), ByHook: s.cause.ByHook},
 	}
 	in.Fix = fixFor(steps, i)
+	if s.Op == session.Shell && MayHaveSource(*s.cause) {
+		in.Near = filesBefore(steps, i)
+	}
 	if fix.remedy >= 0 {
 		remedy := &steps[fix.remedy]
 		in.Ties.Cure = session.Brief(cureOf(s, remedy), 100)
@@ -106,6 +110,17 @@ func incidentAt(steps []step, i int, fix recovery) Incident {
 		in.WorkedNext = session.Brief("as the hook says: "+reason, 200)
 	}
 	return in
+}
+
+// filesBefore returns the last few files that were read or changed before steps[i].
+func filesBefore(steps []step, i int) (files []string) {
+	const most = 3
+	for _, s := range slices.Backward(steps[max(i-maxRecovery, 0):i]) {
+		if (s.Op == session.Read || s.WritesFile()) && s.worked() && len(files) < most && !slices.Contains(files, s.Path()) {
+			files = append(files, strings.Clone(s.Path()))
+		}
+	}
+	return files
 }
 
 // keptWords returns the start of a command. If that holds a secret, as it can in

@@ -57,6 +57,9 @@ func (p prescription) ledTo(cause failure.Cause) bool {
 			continue
 		}
 		added := c.Words[len(p.words):]
+		if isOutsideEnvironment(cause) {
+			return true
+		}
 		if subject := cause.Subject; subject != "" {
 			return !slices.ContainsFunc(added, func(word string) bool { return strings.Contains(word, subject) }) ||
 				slices.Contains(p.words, subject)
@@ -130,8 +133,10 @@ func isWarning(text string) bool {
 
 func warnsAgainst(before, after string) bool {
 	before = strings.ToLower(before[strings.LastIndexAny(before, ".;")+1:])
-	forbids := hasPhrase(before, "never", "not", "don't", "avoid", "instead of", "rather than", "no", "❌", "🚫", "wrong")
+	forbids := hasPhrase(before, "never", "not", "don't", "avoid", "instead of", "rather than", "no", "❌", "🚫", "wrong") ||
+		strings.HasSuffix(before, " over ") || strings.HasSuffix(before, " old ")
 	// "Don't forget to run" and "never commit without" are orders.
 	return forbids && !hasPhrase(before, "forget", "without", "skip") || startsWith(strings.TrimSpace(after),
-		"does not", "doesn't", "is not", "isn't", "fails", "is broken", "was removed", "has been removed", "is gone", "no longer", "is deprecated")
+		"does not", "doesn't", "is not", "isn't", "fails", "is broken", "was removed", "has been removed", "is gone", "no longer", "is deprecated",
+		"is blocked", "is forbidden", "is banned")
 }

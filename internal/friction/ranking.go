@@ -118,6 +118,18 @@ func (r *Ranking) Recurring() []Recurring {
 	return found
 }
 
+// Once returns the wrong commands that only one session shows. Other projects may have them too.
+func (r *Ranking) Once() (found []Recurring) {
+	for _, g := range r.groups() {
+		if example := g.lead().example; g.sessions() == 1 && example.Kind == failure.Habit && example.Subject != "" {
+			entry := g.recurring()
+			entry.Weight = r.weigh(g, entry)
+			found = append(found, entry)
+		}
+	}
+	return found
+}
+
 // leaveToOwners takes from each entry the signatures that name another. A few of
 // a git hook's rejections are the formatter's, but a lesson on the one is not about the other.
 func leaveToOwners(found []Recurring) {

@@ -49,6 +49,7 @@ type Recurring struct {
 	Words     []string `json:"-"` // of the example: see [Incident.Words]
 	Subject   string   `json:"-"` // of the example
 	ExampleAt Evidence `json:"-"`
+	Near      []string `json:"-"` // of the example: see [Incident.Near]
 	Weight    float64  `json:"-"` // what [Worse] orders by
 }
 
@@ -91,7 +92,7 @@ func (g *group) recurring() Recurring {
 		lead = cured.lead()
 		in = lead.example
 	}
-	r.ExampleAt = Evidence{Session: lead.exampleIn, Steps: [2]int{in.From, in.To}}
+	r.ExampleAt, r.Near = Evidence{Session: lead.exampleIn, Steps: [2]int{in.From, in.To}}, in.Near
 	r.Signature, r.Kind = r.Signatures[0], g.lead().example.Kind
 	r.Example, r.Error, r.WorkedNext, r.Words, r.Subject = in.Example, in.Error, in.WorkedNext, in.Words, in.Subject
 	return r

@@ -26,19 +26,28 @@ func MayHaveSource(cause failure.Cause) bool {
 
 // SourceIn returns the line that led to a failure, and the index of its
 // instruction, or -1. It would rather name none than a line that only speaks of the same things.
-func SourceIn(instructions []Instruction, cause failure.Cause) (Source, int) {
+// worked is the call that got past the failure, or "".
+func SourceIn(instructions []Instruction, cause failure.Cause, worked string) (Source, int) {
 	if !MayHaveSource(cause) {
 		return Source{}, -1
 	}
 	// From the surest evidence to the weakest.
-	for _, lineOf := range [...]func(Instruction, failure.Cause) int{prescribingLine, wrappingLine, namingLine} {
+	for _, lineOf := range [...]func(Instruction, failure.Cause) int{prescribingLine, wrappingLine, namingLine, proseLine} {
 		for i, in := range instructions {
-			if n := lineOf(in, cause); n > 0 {
+			if n := lineOf(in, cause); n > 0 && !contrasts(strings.Split(in.Text, "\n")[n-1], cause, worked) {
 				return sourceAt(in, n), i
 			}
 		}
 	}
 	return Source{}, -1
+}
+
+// contrasts reports whether a line also names the other program that worked. In whatever words, it then says to use that one.
+func contrasts(line string, cause failure.Cause, worked string) bool {
+	return slices.ContainsFunc(shell.Parse(worked).Work(), func(c shell.Command) bool {
+		program := c.Program()
+		return !slices.Contains(cause.Command.Words, program) && (strings.Contains(line, "`"+program+"`") || strings.Contains(line, "`"+program+" "))
+	})
 }
 
 func sourceAt(in Instruction, n int) Source {
@@ -58,11 +67,30 @@ func prescribingLine(in Instruction, cause failure.Cause) (line int) {
 		}
 		hasFault := slices.ContainsFunc(p.words, func(word string) bool { return isAbout(word, cause.Subject) })
 		isWhole := slices.Equal(p.words, cause.Command.Words)
-		if (hasFault || isWhole) && len(p.words) > longest && p.ledTo(cause) {
+		if (hasFault || isWhole || isOutsideEnvironment(cause)) && len(p.words) > longest && p.ledTo(cause) {
 			line, longest = p.line, len(p.words)
 		}
 	}
 	return line
+}
+
+// isOutsideEnvironment reports whether it is the bare program that is wrong, whatever it was given.
+func isOutsideEnvironment(cause failure.Cause) bool {
+	return strings.HasSuffix(cause.Signature, "outside the project's environment")
+}
+
+// proseLine finds a command of several words, with the part that is wrong, where it is not marked as code.
+func proseLine(in Instruction, cause failure.Cause) int {
+	at := slices.IndexFunc(cause.Command.Words, func(word string) bool { return isAbout(word, cause.Subject) })
+	if cause.Kind != failure.Habit || at < 1 {
+		return 0
+	}
+	command := strings.Join(cause.Command.Words[:at+1], " ")
+	return firstLine(in, func(line string) bool {
+		before, after, found := strings.Cut(line, " "+command)
+		isWhole := strings.TrimSpace(strings.TrimLeft(after, ".,")) == "" || startsWith(after, " ", ". ", ", ")
+		return found && isWhole && !strings.Contains(line, "`") && strings.Trim(before, " \t") != "" && !warnsAgainst(before, after)
+	})
 }
 
 // isAbout reports whether a command's word is the name, flag or path at fault.
@@ -116,7 +144,7 @@ func namingLine(in Instruction, cause failure.Cause) int {
 
 // allowsAbsence reports whether a line may say that what it names need not be there.
 func allowsAbsence(line string) bool {
-	return hasPhrase(line, "create", "optional", "no", "not", "never") ||
+	return hasPhrase(line, "create") && !hasPhrase(line, "you create") || hasPhrase(line, "optional", "no", "not", "never") ||
 		hasPhrase(line, "if") && (!hasPhrase(line, "if you", "if you're") || hasPhrase(line, "exists", "exist", "have", "find", "see"))
 }
 

@@ -10,7 +10,7 @@ import (
 	"retro/internal/friction"
 )
 
-// Widespread is a cause that recurs in two or more projects. Its counts are the
+// Widespread is a cause that three sessions show, in two or more projects. Its counts are the
 // sums of theirs, and its example and evidence are from the first.
 type Widespread struct {
 	friction.Recurring
@@ -35,7 +35,7 @@ func everywhere(recurring []friction.Recurring) []Widespread {
 		}
 		all[at].Projects = append(all[at].Projects, r.Project)
 	}
-	all = slices.DeleteFunc(all, func(w Widespread) bool { return len(w.Projects) < 2 })
+	all = slices.DeleteFunc(all, func(w Widespread) bool { return len(w.Projects) < 2 || w.Sessions < 3 })
 	slices.SortStableFunc(all, func(a, b Widespread) int {
 		return cmp.Or(len(b.Projects)-len(a.Projects), friction.Worse(a.Recurring, b.Recurring))
 	})
@@ -56,7 +56,7 @@ func (w *Widespread) add(r friction.Recurring) {
 	w.Minutes = math.Round((w.Minutes+r.Minutes)*10) / 10
 	w.Tokens += r.Tokens
 	w.LastSeen = max(w.LastSeen, r.LastSeen)
-	if w.Suggested != nil && (r.Suggested == nil && w.SuggestedScope == "" || r.Suggested != nil && !r.Suggested.Equal(*w.Suggested)) {
+	if w.Suggested != nil && (r.Suggested == nil && r.Sessions > 1 && w.SuggestedScope == "" || r.Suggested != nil && !r.Suggested.Equal(*w.Suggested)) {
 		w.Suggested, w.SuggestedScope = nil, "" // it suits one project, and not all
 	}
 	if r.EndedBy == "" {

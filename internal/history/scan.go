@@ -166,12 +166,17 @@ func (h History) lessonFor(root string, r friction.Recurring) string {
 // rank merges the findings of every project.
 func (t *tally) rank(h History, scope Scope) {
 	t.Recurring, t.Asks, t.Waste = []friction.Recurring{}, []ask.Ask{}, []waste.Waste{}
+	var once []friction.Recurring
 	for _, root := range slices.Sorted(maps.Keys(t.rankings)) {
 		found := t.rankings[root].Findings()
 		h.Trace(found.Recurring, func(id string) Visit { return t.visits[id] })
 		project := ""
 		if scope.All {
 			project = root
+			for _, r := range t.rankings[root].Once() {
+				r.Project, r.EndedBy = root, h.lessonFor(root, r)
+				once = append(once, r)
+			}
 		}
 		for _, r := range found.Recurring {
 			r.Project, r.Transcript = project, t.visits[r.Evidence[0].Session].Transcript
@@ -193,6 +198,9 @@ func (t *tally) rank(h History, scope Scope) {
 		slices.SortStableFunc(t.Recurring, friction.Worse)
 		slices.SortStableFunc(t.Asks, func(a, b ask.Ask) int { return cmp.Compare(b.Sessions, a.Sessions) })
 		slices.SortStableFunc(t.Waste, waste.Worse)
-		t.Everywhere = everywhere(t.Fixable())
+		slices.SortFunc(once, func(a, b friction.Recurring) int {
+			return cmp.Or(friction.Worse(a, b), cmp.Compare(a.Project, b.Project))
+		})
+		t.Everywhere = everywhere(slices.Concat(t.Fixable(), once))
 	}
 }

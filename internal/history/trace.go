@@ -2,6 +2,7 @@ package history
 
 import (
 	"path/filepath"
+	"strings"
 
 	"retro/internal/failure"
 	"retro/internal/friction"
@@ -23,7 +24,7 @@ func (h History) Trace(failures []friction.Recurring, visitOf func(sessionID str
 type tracer struct {
 	history History
 	visitOf func(sessionID string) Visit
-	loaded  map[string][]friction.Instruction // by session
+	loaded  map[string][]friction.Instruction // by session and files
 }
 
 func (t *tracer) source(r *friction.Recurring) *friction.Source {
@@ -42,12 +43,15 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 		if !ok {
 			continue
 		}
-		instructions, known := t.loaded[e.Session]
+		key := e.Session + "\n" + strings.Join(r.Near, "\n")
+		instructions, known := t.loaded[key]
 		if !known {
-			instructions = files.Instructions(visit.forHost())
-			t.loaded[e.Session] = instructions
+			where := visit.forHost()
+			where.Files = r.Near // which load the instructions of their folders
+			instructions = files.Instructions(where)
+			t.loaded[key] = instructions
 		}
-		source, i := friction.SourceIn(instructions, cause)
+		source, i := friction.SourceIn(instructions, cause, r.WorkedNext)
 		if i < 0 {
 			continue
 		}
@@ -55,7 +59,7 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 			usedSkills[skill] = true // a skill that one session happened to use does not explain the others
 			continue
 		}
-		source = today(files, root, instructions[i], source, cause)
+		source = today(files, root, instructions[i], source, r)
 		return &source
 	}
 	return nil
@@ -63,7 +67,7 @@ func (t *tracer) source(r *friction.Recurring) *friction.Source {
 
 // today returns a source as its file stands now. A file that is not on this
 // machine says nothing: the session may be a teammate's.
-func today(files host.Instructions, root string, in friction.Instruction, then friction.Source, cause failure.Cause) friction.Source {
+func today(files host.Instructions, root string, in friction.Instruction, then friction.Source, r *friction.Recurring) friction.Source {
 	if !in.Loaded {
 		return then
 	}
@@ -74,7 +78,7 @@ func today(files host.Instructions, root string, in friction.Instruction, then f
 	if err != nil {
 		return then
 	}
-	source, i := friction.SourceIn([]friction.Instruction{now}, cause)
+	source, i := friction.SourceIn([]friction.Instruction{now}, r.Cause(), r.WorkedNext)
 	if i < 0 {
 		then.Mended = true
 		return then
