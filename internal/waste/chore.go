@@ -92,10 +92,14 @@ func commandChore(c shell.Command, line string) string {
 		return forgeChore(c)
 	case isDatabaseClient(program):
 		return queryDatabase
-	case oneOf(program, "curl", "wget", "http", "xh"):
+	case oneOf(strings.ToLower(program), "curl", "wget", "http", "xh", "invoke-restmethod", "invoke-webrequest", "irm", "iwr"):
 		return httpChore(c)
 	case releases(c):
 		return release
+	case appCommand(c) == "dbshell", appCommand(c) == "dbconsole":
+		return queryDatabase
+	case oneOf(appCommand(c), "shell", "shell_plus", "runner", "console", "tinker"):
+		return "code for the app's console is written afresh"
 	case isInline(c):
 		return inlineChore(program, line)
 	case oneOf(program, "pkill", "killall", "taskkill"), program == "kill" && !c.Has("-0", "$!", "%1"):
@@ -106,6 +110,17 @@ func commandChore(c shell.Command, line string) string {
 
 func isDatabaseClient(program string) bool {
 	return oneOf(program, "psql", "mysql", "mariadb", "sqlite3", "duckdb", "mongosh", "mongo", "redis-cli", "sqlcmd", "clickhouse-client", "bq", "cqlsh")
+}
+
+// appCommand returns the subcommand that c gives to a web framework's own program, or "".
+func appCommand(c shell.Command) string {
+	if isInterpreter(c.Program()) {
+		c.Words = c.Args()
+	}
+	if !oneOf(c.Program(), "manage.py", "django-admin", "flask", "rails", "artisan") {
+		return ""
+	}
+	return c.Subcommand()
 }
 
 // remoteChore recognises the programs that operate a container, a device or another machine.
@@ -150,6 +165,24 @@ func httpChore(c shell.Command) string {
 			host = "the local server"
 		}
 		return "requests to " + session.Brief(host, maxName) + " are written by hand"
+	}
+	for i, arg := range c.Args() {
+		if name := addressVariable(arg); name != "" && !oneOf(c.Words[i], "-o", "-O", "--output", "-OutFile", "-T", "-d", "--data", "-H") {
+			return "requests to $" + session.Brief(name, maxName) + " are written by hand"
+		}
+	}
+	return ""
+}
+
+// addressVariable returns the name of the variable that arg starts with, if that seems to hold a server's address.
+func addressVariable(arg string) string {
+	name, isVariable := strings.CutPrefix(arg, "$")
+	name, _, hasPath := strings.Cut(name, "/")
+	name = strings.TrimPrefix(strings.Trim(name, "{}"), "env:")
+	upper := strings.ToUpper(name)
+	if isVariable && shell.IsVariableName(name) &&
+		(containsAny(upper, "URL", "URI", "ENDPOINT") || hasPath && containsAny(upper, "API", "BASE", "HOST", "SERVER", "ADDR")) {
+		return name
 	}
 	return ""
 }

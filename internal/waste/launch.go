@@ -1,6 +1,7 @@
 package waste
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 // launched returns the command that does c's work: c without its wrappers, the
 // tool that a package manager starts, or the check that a container runs.
 func launched(c shell.Command) shell.Command {
-	c = c.Core()
+	c = withoutShim(withoutShim(c).Core())
 	switch c.Program() {
 	case "pnpm", "yarn", "bun":
 		if tool, ok := c.Launched(); ok && oneOf(tool.Program(), "turbo", "nx", "lerna", "playwright", "next", "vite", "ng") {
@@ -18,6 +19,14 @@ func launched(c shell.Command) shell.Command {
 		}
 	case "docker", "docker-compose", "podman", "podman-compose", "kubectl":
 		return containedCheck(c)
+	}
+	return c
+}
+
+// withoutShim takes a Windows batch file, such as npm.cmd, for the program that it starts.
+func withoutShim(c shell.Command) shell.Command {
+	if program := c.Program(); strings.HasSuffix(program, ".cmd") || strings.HasSuffix(program, ".bat") {
+		c.Words = append([]string{strings.TrimSuffix(program, path.Ext(program))}, c.Args()...)
 	}
 	return c
 }

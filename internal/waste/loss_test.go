@@ -20,9 +20,9 @@ var start = time.Date(2026, 3, 2, 9, 0, 0, 0, time.UTC)
 
 // An act is a call of a made-up session. It takes ten seconds and 1,000 tokens.
 type act struct {
-	tool, key, value string
-	output, agent    string
-	outcome          session.Outcome
+	tool, key, value   string
+	output, agent, dir string
+	outcome            session.Outcome
 }
 
 func sh(command string) act {
@@ -39,6 +39,7 @@ func loud(command string) act { return sh(command).prints(strings.Repeat("ok mod
 func (a act) prints(output string) act { a.output = output; return a }
 func (a act) fails() act               { a.outcome = session.Failed; return a }
 func (a act) by(agent string) act      { a.agent = agent; return a }
+func (a act) in(dir string) act        { a.dir = dir; return a }
 
 var edit = tool("Edit", "file_path", "/app/main.go")
 
@@ -49,7 +50,7 @@ func record(skim bool, acts ...act) []session.Step {
 		input.Text(a.key, a.value)
 		step := capture.Call(session.RawCall{
 			Dialect: claude.Dialect{}, Time: start.Add(time.Duration(i) * 10 * time.Second), Tool: a.tool, Input: input.Value(),
-			Output: a.output, Outcome: a.outcome, AgentID: a.agent, Usage: session.Usage{Took: 10 * time.Second, Tokens: 1000},
+			Output: a.output, Outcome: a.outcome, AgentID: a.agent, Dir: a.dir, Usage: session.Usage{Took: 10 * time.Second, Tokens: 1000},
 		}, capture.Depth{MaxOutput: 2000, Skim: skim})
 		step.N = i + 1
 		steps = append(steps, step)
@@ -123,7 +124,17 @@ func TestLongOutputIsNamedByItsTask(t *testing.T) {
 		"docker run --rm -v .:/app node:22 sh -c 'cd /app && npm test'":  "npm test",
 		"kubectl exec -n dev api -- go test ./...":                       "go test",
 		"docker build -t app .":                                          "docker build",
+		"nvm use 22 && npm test":                                         "npm test",
+		`eval "$(fnm env)" && npm test`:                                  "npm test",
+		"npm.cmd test":                                                   "npm test",
+		"npx.cmd vitest run":                                             "vitest",
+		"git pull && npm test":                                           "npm test",
+		"go generate ./... && go test ./...":                             "go test",
+		"cargo fmt && cargo test":                                        "cargo test",
 
+		"git pull":                              "",
+		"git pull && npm test | tail -3":        "",
+		"nvm ls-remote && npm test":             "",
 		"mvn clean":                             "",
 		"mvn clean dependency:tree":             "",
 		"pnpm turbo run dev":                    "",
@@ -158,12 +169,23 @@ func TestRerun(t *testing.T) {
 	tail, grep := sh("bun run test 2>&1 | tail -5"), sh("bun test | grep fail")
 	once := []string{"rerun: filter ×1"}
 	cases{
-		"another filter":       {[]act{tail, sh("git status"), grep}, once},
-		"no filter":            {[]act{sh("npx tsc | head"), sh("tsc")}, once},
-		"a flag for verbosity": {[]act{sh("pytest -q"), sh("pytest -v")}, once},
-		"after a red suite":    {[]act{sh("go test ./...").prints("--- FAIL: TestA (0.00s)\nFAIL").fails(), sh("go test ./... | grep FAIL")}, once},
-		"suites and checks":    {[]act{tail, grep, sh("make lint | head"), sh("make lint | tail")}, []string{"rerun: filter ×2"}},
+		"another filter":             {[]act{tail, sh("git status"), grep}, once},
+		"no filter":                  {[]act{sh("npx tsc | head"), sh("tsc")}, once},
+		"a flag for verbosity":       {[]act{sh("pytest -q"), sh("pytest -v")}, once},
+		"after a red suite":          {[]act{sh("go test ./...").prints("--- FAIL: TestA (0.00s)\nFAIL").fails(), sh("go test ./... | grep FAIL")}, once},
+		"suites and checks":          {[]act{tail, grep, sh("make lint | head"), sh("make lint | tail")}, []string{"rerun: filter ×2"}},
+		"a folder by both its paths": {[]act{sh("cd api && go test ./... | tail"), sh("cd /app/api && go test ./... | grep ok").in("api")}, once},
+		"a shell that stays":         {[]act{sh("cd api && go test ./... | tail"), sh("go test ./... | grep ok").in("api")}, once},
+		"a shell that does not":      {[]act{sh("cd api && go test ./... | tail"), sh("cd ./api/ && go test ./... | grep ok")}, once},
+		"the project's full path":    {[]act{edit, sh("npm test | tail"), sh("cd /app && npm test | grep ok")}, once},
+		"one toolchain":              {[]act{sh("nvm use 22 && npm test | tail"), sh("nvm use 22 && npm test | grep ok")}, once},
 
+		"another toolchain": {acts: []act{sh("nvm use 20 && npm test | tail"), sh("nvm use 22 && npm test | grep ok")}},
+		"another project":   {acts: []act{edit, sh("npm test | tail"), sh("cd /lib && npm test | grep ok")}},
+		"a subfolder's full path": {acts: []act{
+			tool("Edit", "file_path", "/app/web/a.ts"), sh("npm test | tail"), sh("cd /app/web && npm test | grep ok"), sh("ls").in("web"),
+		}},
+		"two checkouts":           {acts: []act{sh("cd api && ls"), sh("cd /app/api && npm test | tail"), sh("cd /copy/api && npm test | head")}},
 		"the same filter":         {acts: []act{tail, tail}},
 		"after an edit":           {acts: []act{tail, edit, grep}},
 		"after another's edit":    {acts: []act{tail, edit.by("other"), grep}},
@@ -215,6 +237,21 @@ func TestChore(t *testing.T) {
 		"requests": {
 			[]act{sh("curl localhost:3000/a"), sh("curl -s http://127.0.0.1:8080/b?c=1")},
 			[]string{"chore: requests to the local server are written by hand ×2"},
+		},
+		"requests in PowerShell": {
+			[]act{sh("Invoke-RestMethod -Uri http://localhost:3000/a"), sh("iwr http://localhost:3000/b")},
+			[]string{"chore: requests to the local server are written by hand ×2"},
+		},
+		"an address in a variable": {
+			[]act{sh(`curl -s "$API_URL/a" | jq .`), sh("curl ${API_URL}/b"), sh("irm $env:API_URL/c"), sh(`curl -o "$BASE/a" -u "$API_KEY" "$1"`)},
+			[]string{"chore: requests to $API_URL are written by hand ×3"},
+		},
+		"an app's console": {
+			[]act{
+				sh(`python manage.py shell -c "print(1)"`), sh("bin/rails runner 'p 1'"), sh("php artisan tinker --execute 1"),
+				sh("./manage.py dbshell"), sh("python manage.py migrate"), sh("poetry shell"),
+			},
+			[]string{"chore: code for the app's console is written afresh ×3", "chore: the database is queried ad hoc ×1"},
 		},
 		"inline scripts": {
 			[]act{

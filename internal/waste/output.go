@@ -42,13 +42,15 @@ func longOutputs(calls []call) (found []finding) {
 // There is none if that may be text which the agent asked to see.
 func noisiest(script shell.Script) (source shell.Command, ok bool) {
 	const unfiltered = 10 // outweighs any difference in noise
-	most := 0
+	most, prepared := 0, false
 	for i, c := range script {
-		if c.Piped || c.IsGlue() || len(c.Writes) > 0 {
+		if c.Piped || c.IsGlue() || selectsToolchain(c) || len(c.Writes) > 0 {
 			continue
 		}
 		score := noise(c)
 		switch {
+		case score == 0 && prepares(c):
+			prepared = true
 		case score == 0 && !printsLittle(c):
 			return source, false
 		case score > 0 && len(filtersOf(script, i)) == 0:
@@ -58,7 +60,16 @@ func noisiest(script shell.Script) (source shell.Command, ok bool) {
 			source, most = c, score
 		}
 	}
-	return source, most > 0
+	// Beside a filtered command, the output is more likely that of the preparation.
+	return source, most > unfiltered || most > 0 && !prepared
+}
+
+// prepares reports whether c gets the files ready for a check, which then prints the most as a rule.
+func prepares(c shell.Command) bool {
+	if c.Program() == "git" {
+		return oneOf(c.Subcommand(), "pull", "fetch", "merge", "rebase", "submodule")
+	}
+	return c.Mends() || !c.OnlyLooks() && oneOf(c.Subcommand(), "generate", "clean")
 }
 
 // noise is how apt c is to print much that nobody needs. It is 0 unless c is

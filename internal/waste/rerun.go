@@ -13,7 +13,7 @@ import (
 const refilter = "filter"
 
 // A run is all that decides the result of a suite or a check, but for the files.
-type run struct{ agent, folder, command string }
+type run struct{ agent, folder, toolchain, command string }
 
 // A viewing is how a call showed the output of a run.
 type viewing struct {
@@ -26,6 +26,7 @@ type viewing struct {
 func reruns(calls []call) (found []finding) {
 	seen := map[run]viewing{}      // since the files last changed
 	folders := map[string]string{} // by agent, where it last went
+	root := startFolder(calls)
 	for i := range calls {
 		c := &calls[i]
 		if c.Kind != session.Call || c.ChangedFile() || c.Op == session.Delegate {
@@ -34,17 +35,25 @@ func reruns(calls []call) (found []finding) {
 		var again *finding
 		learns := false  // the call also does something new
 		stopped := false // an earlier check may have failed, and ended the call
+		toolchain := ""  // that the call has selected
+		here := c.Dir
+		if here != "" {
+			folders[c.AgentID] = here
+		}
 		for j, command := range c.script {
 			switch {
-			case command.Program() == "cd":
-				folders[c.AgentID] = command.Subcommand()
+			case changesFolder(command):
+				here = relative(enter(here, command), root)
+				folders[c.AgentID] = here
+			case selectsToolchain(command):
+				toolchain += strings.Join(command.Words, " ")
 			case len(seen) > 0 && (isSleep(command) || mayChangeFiles(command)):
 				clear(seen)
 				learns = true
 			case !command.Piped && verifies(command):
 				t := taskOf(command)
 				what, filter := splitView(command, t, filtersOf(c.script, j))
-				r := run{agent: c.AgentID, folder: folders[c.AgentID], command: what}
+				r := run{agent: c.AgentID, folder: folders[c.AgentID], toolchain: toolchain, command: what}
 				earlier, ran := seen[r]
 				latest := viewing{call: c, filter: filter, shown: c.from(command)}
 				if !stopped {

@@ -106,7 +106,7 @@ func verifies(c shell.Command) bool {
 // mayChangeFiles reports whether c could give a later check another result.
 func mayChangeFiles(c shell.Command) bool {
 	switch {
-	case c.IsGlue(), c.OnlyLooks(), c.RunsTests(), c.Program() == "git" && c.Subcommand() == "add":
+	case c.IsGlue(), c.OnlyLooks(), c.RunsTests(), selectsToolchain(c), c.Program() == "git" && c.Subcommand() == "add":
 		return false
 	case c.Piped && (isInterpreter(c.Program()) || c.Program() == "xargs"):
 		return false // it filters another command's output
@@ -115,6 +115,17 @@ func mayChangeFiles(c shell.Command) bool {
 		return oneOf(word, "-w", "--write") || containsAny(word, "fix", "fmt", "format")
 	}
 	return !verifies(c) || slices.ContainsFunc(c.Words, fixes) && !c.Has("--check", "-l")
+}
+
+// selectsToolchain reports whether c only picks the versions or the environment that later commands run in.
+func selectsToolchain(c shell.Command) bool {
+	switch c.Program() {
+	case "nvm", "fnm", "rvm", "sdk", "pyenv", "rbenv", "nodenv", "jenv", "asdf", "mise", "conda", "mamba", "micromamba", "direnv":
+		return oneOf(c.Subcommand(), "use", "activate", "shell", "env", "init", "export")
+	case "eval": // what it evaluates is a command of the script too
+		return strings.HasPrefix(c.Subcommand(), "$(")
+	}
+	return oneOf(c.Program(), "chruby", "workon", "activate", "Activate.ps1")
 }
 
 // filtersOf returns the commands that the output of script[i] is piped through.
