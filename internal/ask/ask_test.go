@@ -52,7 +52,17 @@ func TestWordingsOfOneAskAreOneEntry(t *testing.T) {
 		"a choice in two sentences":   {"Don't use npm. Use pnpm.", "always use pnpm", "stop using npm"},
 		"a choice of several words":   {"use named exports, not default exports", "always use named exports"},
 		"a choice with no other side": {"please use British spelling", "British spelling please"},
-		"linters by name":             {"lint fails", "phpstan is red", "fix the ktlint errors", "swiftlint fails", "credo complains again", "tflint is failing"},
+		"a ban": {"no emojis please", "remove the emojis", "stop adding emoji to the output", "don't use emojis", "no, get rid of the emojis",
+			"I don't want emojis", "you keep adding emojis"},
+		"a ban of two words": {"no em dashes", "don't use em dashes", "remove the em dashes", "you used em dashes again"},
+		"a ban of code":      {"remove the console.logs", "you left a console.log in", "clean up the console.log statements", "don't leave console.log calls"},
+		"a ban and its kinds": {"too many comments, remove them", "remove the useless code comments", "don't add comments that restate the code",
+			"stop writing obvious comments"},
+		"a ban within a chore": {"don't add Co-Authored-By to commits", "remove the co-author line from the commit", "drop the Co-Authored-By trailer"},
+		"a ban of a deed":      {"stop apologizing", "don't apologize", "no apologies"},
+		"a ban and a choice":   {"use fakes, not mocks", "don't use mocks", "no mocks", "stop mocking", "remove the mocks"},
+		"screenshot":           {"take a screenshot so I can see it", "show me a screenshot", "screenshot the page pls", "can you take a screenshto of the result"},
+		"linters by name":      {"lint fails", "phpstan is red", "fix the ktlint errors", "swiftlint fails", "credo complains again", "tflint is failing"},
 		"review comments": {"deal with the review comments", "There are new comments on the PR", "address the reviewer's feedback",
 			"https://example.com/a/b/pull/7#discussion_r12", "another comment:\n```\nThis lock is never released.\n```",
 			"1. High: the lock in pool.go is never released", "посмотри замечания в ревью", "处理一下评审意见", "レビューの指摘に対応して"},
@@ -102,6 +112,13 @@ func TestWhatIsNoAsk(t *testing.T) {
 			"Add a loader that respects symbolic links between sibling folders of any CLAUDE.md"},
 		"comments that are not to be read": {"deal with the review comments", "Do not look at any other review comments."},
 		"opposites":                        {"show the cookie banner on checkout pages", "don't show the cookie banner on checkout pages"},
+		"a ban and its opposite":           {"no emojis", "add emojis", "don't remove the emojis"},
+		"stop in another role":             {"the stop hook fires too late", "on stop hook send a notification"},
+		"a ban and a topic":                {"no emojis", "remove the emoji picker", "the emojis are blurry", "there are no emojis on Android phones"},
+		"removals":                         {"remove the logout button", "remove the export button", "delete the button from the footer"},
+		"reports of something missing":     {"no data in the invoice table", "no data on the dashboard"},
+		"one deed to different things":     {"don't touch it", "don't touch the cart", "don't touch the router"},
+		"screenshots that are shown":       {"take a screenshot", "take a look at the screenshot", "screenshot shows a gap", "add a screenshot gallery"},
 		"opposite choices":                 {"use uv, not pip", "use pip, not uv"},
 		"opposite choices with instead":    {"use tabs instead of spaces", "use spaces instead of tabs"},
 		"a choice and its refusal":         {"use uv, not pip", "don't use uv"},
@@ -193,6 +210,40 @@ func TestRefusals(t *testing.T) {
 	want := []ask.Said{{Step: 2, Text: "don't commit yet", Chore: "do not commit", Terms: "commit not"}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestRefusalsOfOneCommand(t *testing.T) {
+	server := []string{"the dev server is already running", "don't start the server, I have it running", "its already running on 3000",
+		"I run the dev server myself", "no need, server is already up", "don't run npm run dev"}
+	for name, c := range map[string]struct {
+		commands, words []string
+		want            []int // the sessions of each ask
+	}{
+		"one reason": {[]string{"npm run dev", "cd web && npm run dev -- --port 3000"}, server, []int{6}},
+		"with what to do instead": {[]string{"git push", "git push -u origin main"}, []string{"never push to main, open a PR", "not on main! make a branch",
+			"use a feature branch, not main", "we never push straight to main", "create a branch first", "no direct pushes to main"}, []int{6}},
+		"and something else": {[]string{"npm run dev"}, append([]string{"rename the cart module"}, server...), []int{6}},
+		"two reasons":        {[]string{"git commit -m x"}, slices.Repeat([]string{"run the tests first", "run the linter first"}, 3), []int{3, 3}},
+		"different commands": {[]string{"make seed", "npm start", "ls"}, []string{"the server is up", "wrong server", "that server holds real orders"}, nil},
+		"a word by chance":   {[]string{"git log"}, []string{"we are on a branch, check its parent", "is there an older branch with this fix"}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var r ask.Ranking
+			for i, words := range c.words {
+				r.Add(fmt.Sprint("s", i), ask.Of([]session.Step{{
+					N: 1, Time: day(i), Kind: session.Call, Outcome: session.Denied, StoppedBy: session.ByPerson, Out: words,
+					Action: session.Action{Op: session.Shell, Command: c.commands[i%len(c.commands)]},
+				}}))
+			}
+			var got []int
+			for _, a := range r.Asks() {
+				got = append(got, a.Sessions)
+			}
+			if !slices.Equal(got, c.want) {
+				t.Errorf("want asks of %v sessions, got %+v", c.want, r.Asks())
+			}
+		})
 	}
 }
 

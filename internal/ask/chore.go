@@ -79,6 +79,9 @@ func orderedChore(p, before phrase) string {
 		}
 	}
 	chore := namedChore(p)
+	if chore != "" && p.forbids() && p.objectsToPart() {
+		return ""
+	}
 	if chore != "" && (p.forbids() || p.has(handsOver) && p.awaitsWord()) {
 		return forbidden(chore)
 	}
@@ -146,6 +149,8 @@ func workflowChore(p phrase) string {
 		return "run the linter"
 	case p.follows(change|pull|branch, review):
 		return "review the changes"
+	case p.wantsScreenshot():
+		return "take a screenshot"
 	}
 	return ""
 }
@@ -155,6 +160,24 @@ func (p phrase) wantsBranch() bool {
 	return p.follows(branch, add) || p.has(branch) && !p.has(commit) && slices.Contains(p.opening(), "new") ||
 		p.has(branch) && !p.has(verbs|review) && p.details() <= 1 && strings.Contains(p.text, "feature branch") ||
 		p.details() == 0 && strings.Contains(p.text, "a new branch")
+}
+
+// wantsScreenshot reports whether the clause asks for a screenshot, and does not point to one.
+func (p phrase) wantsScreenshot() bool {
+	at := slices.IndexFunc(p.words, func(w word) bool { return w.sense == screenshot })
+	if at < 0 || at > 1 {
+		return false
+	}
+	before, after := phrase{text: p.text[:p.words[at].start]}, spelled(p.text[p.words[at].end:])
+	return before.says("take", "grab", "capture", "show me", "send me", "give me") && !before.says("look", "at", "the", "this") ||
+		at == 0 && len(after) > 0 && oneOf(after[0], "the", "it", "this", "each")
+}
+
+// objectsToPart reports whether the clause forbids only something within its chore, as "no emojis in commit messages" does.
+func (p phrase) objectsToPart() bool {
+	o := p.clauseObjection()
+	return o.Unwanted != "" && !strings.Contains(o.Unwanted, "+") &&
+		!slices.ContainsFunc(strings.Fields(o.Unwanted), func(term string) bool { return ofWord(term).sense&^comment != 0 })
 }
 
 // leads reports whether the clause's first word has the sense, as an order's

@@ -15,10 +15,11 @@ const (
 	maxLeaders = 16
 )
 
-// A form is the mentions that have the same chore, terms and choice.
+// A form is the mentions that have the same chore, terms, choice and objection.
 type form struct {
 	chore, terms string
 	choice       Choice
+	objection    Objection
 	sessions     int
 	lastSession  *heard
 
@@ -34,39 +35,46 @@ type form struct {
 type group struct {
 	forms    []*form // the first is the leader, which the others resemble
 	mentions []int   // in order
-	into     *group  // the boilerplate that it turned out to be part of
+	size     int     // in mentions, before any group joins another
+	number   int     // in the order of their leaders
+	into     *group  // the boilerplate or the refusal that it turned out to be part of
 }
 
 // groupForms puts each form into a group, and returns the groups that may span
 // sessions. The commonest forms lead, and each other form joins the leader that
 // it is most like. It never joins by way of a third form, so a topic cannot
 // chain different asks together.
-func groupForms(forms []*form) []*group {
+func groupForms(forms []*form, mentions []mention) []*group {
 	sortForms(forms)
 	terms := numberTerms(forms)
 	choices := nameChoices(forms)
+	banned := nameBans(forms, choices)
 	byName := map[string]*group{}
 	leaders := make([][]leader, len(terms))
 	var groups []*group
 	for _, f := range forms {
 		name := cmp.Or(f.chore, choices[f.choice])
-		if name != "" {
-			f.group = byName[name]
-		} else {
-			f.group = terms.closest(f, leaders)
-		}
-		if f.group == nil {
-			f.group = &group{}
-			groups = append(groups, f.group)
-			if name != "" {
-				byName[name] = f.group
-			} else {
+		// A ban is also said in ways that are not read as one, so its forms are still compared by their terms.
+		byTerms := name == ""
+		name = cmp.Or(name, banned.of(f.objection))
+		f.group = byName[name]
+		if byTerms {
+			like := terms.closest(f, leaders)
+			if like == nil {
 				terms.lead(f, leaders)
 			}
+			f.group = cmp.Or(f.group, like)
+		}
+		if f.group == nil {
+			f.group = &group{number: len(groups)}
+			groups = append(groups, f.group)
+		}
+		if name != "" {
+			byName[name] = f.group
 		}
 		f.group.forms = append(f.group.forms, f)
 	}
-	groups = slices.DeleteFunc(groups, func(g *group) bool { return len(g.forms) == 1 && g.forms[0].sessions == 1 })
+	groups = slices.DeleteFunc(joinRefusals(groups, mentions), func(g *group) bool { return len(g.forms) == 1 && g.forms[0].sessions == 1 })
 	uses := make([]int, len(terms))
 	for _, g := range groups {
 		g.rateForms(uses)
@@ -96,7 +104,8 @@ func sortForms(forms []*form) {
 			return strings.Compare(a.terms, b.terms)
 		}
 		x, y := a.form, b.form
-		return cmp.Or(strings.Compare(x.chore, y.chore), strings.Compare(x.choice.Use, y.choice.Use), strings.Compare(x.choice.Not, y.choice.Not))
+		return cmp.Or(strings.Compare(x.chore, y.chore), strings.Compare(x.choice.Use, y.choice.Use), strings.Compare(x.choice.Not, y.choice.Not),
+			strings.Compare(x.objection.Unwanted, y.objection.Unwanted))
 	})
 	for i := range keys {
 		forms[i] = keys[i].form

@@ -61,7 +61,7 @@ func ofWord(text string) meaning {
 		}
 	}
 	// These are often mistyped, and no common word is one slip away from them.
-	for _, meant := range [...]string{"commit", "committing", "changelog", "review", "comments", "failing", "update", "create", "description", "continue", "proceed"} {
+	for _, meant := range [...]string{"commit", "committing", "changelog", "review", "comments", "failing", "update", "create", "description", "continue", "proceed", "screenshot"} {
 		if text != "" && text[0] == meant[0] && oneSlipApart(text, meant) && !strings.HasSuffix(text, "ed") {
 			return known.words[meant]
 		}

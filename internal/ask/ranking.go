@@ -63,7 +63,7 @@ func (r *Ranking) Asks() []Ask {
 			latest = mentions[i].Time
 		}
 	}
-	groups := joinBoilerplate(groupForms(forms), mentions)
+	groups := joinBoilerplate(groupForms(forms, mentions), mentions)
 	type weighed struct {
 		Ask
 		weight float64
@@ -119,6 +119,7 @@ func (r *Ranking) mentions() ([]mention, []*form) {
 	type key struct {
 		chore, terms string
 		choice       Choice
+		unwanted     string
 	}
 	byKey := make(map[key]*form, r.total/2)
 	mentions := make([]mention, 0, r.total)
@@ -131,13 +132,14 @@ func (r *Ranking) mentions() ([]mention, []*form) {
 			if j == 0 || said.Step != s.said[j-1].Step {
 				prompt = len(mentions)
 			}
-			k := key{said.Chore, said.Terms, said.Choice}
+			k := key{said.Chore, said.Terms, said.Choice, said.Unwanted}
 			f := byKey[k]
 			if f == nil {
-				f = &form{chore: said.Chore, terms: said.Terms, choice: said.Choice}
+				f = &form{chore: said.Chore, terms: said.Terms, choice: said.Choice, objection: said.Objection}
 				byKey[k] = f
 				forms = append(forms, f)
 			}
+			f.objection.Bans = f.objection.Bans || said.Bans
 			if f.lastSession != s {
 				f.lastSession = s
 				f.sessions++

@@ -4,7 +4,7 @@
 // [Of] takes the person's own sentences out of a session and reduces each to
 // terms. A sentence that asks for one of the chores that all software projects
 // share is named by that chore. A [Ranking] groups the sentences of many
-// sessions: by chore, by [Choice], and otherwise by their terms.
+// sessions: by chore, by [Choice], by [Objection], and otherwise by their terms.
 package ask
 
 import (
@@ -33,7 +33,10 @@ type Said struct {
 	Text  string    `json:"text"`            // as typed, but redacted, clipped and on one line
 	Chore string    `json:"chore,omitempty"` // the common chore that it asks for, if any
 	Terms string    `json:"terms,omitempty"` // the stems that carry its meaning, sorted, between spaces
+	// Refused is the command at whose refusal it was said, without its arguments.
+	Refused string `json:"refused,omitempty"`
 	Choice
+	Objection
 }
 
 // Of returns what the person asked for in a session's prompts and refusals, step by step.
@@ -42,16 +45,14 @@ func Of(work []session.Step) []Said {
 	refusal := "" // calls that were refused together repeat the same words
 	for i := range work {
 		step := &work[i]
-		var text string
+		var found []Said
 		switch {
 		case step.Kind == session.Prompt && step.Agent == "":
-			text, refusal = step.Text, ""
+			found, refusal = inPrompt(step.Text), ""
 		case step.Outcome == session.Denied && step.StoppedBy == session.ByPerson && step.Out != refusal:
-			text, refusal = step.Out, step.Out
-		default:
-			continue
+			found, refusal = inRefusal(step), step.Out
 		}
-		for _, said := range inPrompt(text) {
+		for _, said := range found {
 			said.Step, said.Time = step.N, step.Time
 			all = append(all, said)
 		}
@@ -120,7 +121,7 @@ func inSentence(whole phrase, alone bool) []Said {
 		return append(chores, whole.said(reported))
 	case len(chores) > 0:
 		return append(chores, rest...)
-	case whole.asksSomething(alone):
+	case whole.asksSomething(alone), len(whole.words) == 1 && whole.objection().Unwanted != "":
 		return []Said{whole.said("")}
 	}
 	return nil
@@ -130,7 +131,7 @@ func inSentence(whole phrase, alone bool) []Said {
 func (p phrase) said(chore string) Said {
 	said := Said{Text: session.Brief(strings.TrimSuffix(p.text, `\`), maxText), Chore: chore, Terms: strings.Join(p.terms(), " ")}
 	if chore == "" {
-		said.Choice = p.choice()
+		said.Choice, said.Objection = p.choice(), p.objection()
 	}
 	return said
 }

@@ -45,6 +45,7 @@ func numberTerms(forms []*form) termList {
 			ids = append(ids, id)
 		}
 		f.ids = ids[start:]
+		f.reversed = f.reversed && !strings.HasPrefix(f.objection.Unwanted, "remove+") // "don't remove it" is to keep it
 	}
 	meant := terms.mendTypos()
 	for id := range terms {

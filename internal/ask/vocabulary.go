@@ -42,6 +42,7 @@ const (
 	ci
 	build
 	release
+	screenshot
 
 	verbs = add | update | remove | fix | run | look | address | goBack | forget
 	// handsOver is the chores for which a person may want to be asked first.
@@ -134,6 +135,7 @@ var vocabulary = [...]entry{
 	{meaning{"release", release}, "release publish", "релиз", "发布 リリース 릴리스"},
 	{meaning{"deploy", release}, "deploy redeploy despliega", "деплой задеплой", "部署 デプロイ 배포"},
 	{meaning{"merge", release}, "merge", "смерж мерж", "合并 マージ 머지"},
+	{meaning{"screenshot", screenshot}, "screenshot screenshots", "", ""},
 	{meaning{term: "use"}, "use using", "", ""},
 
 	// Grammar and politeness.
