@@ -142,11 +142,11 @@ func TestOneCauseInManyWords(t *testing.T) {
 		},
 		"Redis is not running":                     {{"npm test", "Error: connect ECONNREFUSED 127.0.0.1:6379"}},
 		"xcodebuild error unable to find a device": {{"xcodebuild test", "xcodebuild: error: Unable to find a device"}},
-		"PowerShell is given Unix's commands": {
+		"powershell: given Unix's commands": {
 			{"git log | head", "head : The term 'head' is not recognized as the name of a cmdlet, function, script file, or operable program."},
 			{"grep x a", "grep: The term 'grep' is not recognized as a name of a cmdlet, function, script file, or executable program."},
 		},
-		"a Unix shell is given PowerShell's commands": {
+		"powershell's commands given to a Unix shell": {
 			{"Get-ChildItem", "/usr/bin/bash: line 1: Get-ChildItem: command not found"},
 			{"Remove-Item a", "bash: Remove-Item: command not found"},
 		},

@@ -62,9 +62,9 @@ func (c shellCall) wrongShell(cause *Cause) {
 	switch {
 	case !isMissing:
 	case cause.shown().has("name of a cmdlet") && strings.Contains(" head tail grep sed awk wc which touch export xargs cut uniq chmod ", " "+name+" "):
-		cause.revise("PowerShell is given Unix's commands")
+		cause.revise("powershell: given Unix's commands")
 	case cause.shown().fromShell() && noun != "" && isCapital(noun[0]) && strings.Contains(" Get Set New Remove Select Copy Move Test Write Invoke Where ", " "+verb+" "):
-		cause.revise("a Unix shell is given PowerShell's commands")
+		cause.revise("powershell's commands given to a Unix shell")
 	}
 }
 
