@@ -96,8 +96,10 @@ func TestRulesJudgeWhatWouldReallyRun(t *testing.T) {
 	simtest.Contains(t, run(s, "npm publish").Reason, "Mind no-publish.")
 	simtest.Contains(t, run(s, "npm unpublish x").Reason, "Mind no-unpublish.")
 
-	approve(t, h, "use-pnpm", `"guard":"npm add"`) // whose advice names pnpm
+	approve(t, h, "no-add", `"guard":"npm add","advice":"Use pnpm add."`)
 	simtest.Equal(t, isStopped(s, "npm add zod"), false)
+	approve(t, h, "no-version", `"guard":"npm version","advice":"Never run npm version or pnpm version. Use pnpm changeset."`)
+	simtest.Equal(t, isStopped(s, "npm version patch"), true)
 
 	approve(t, h, "to-npm", `"rule":{"rewrite":{"from":"pnpm","to":"npm"}}`)
 	simtest.Equal(t, run(s, "pnpm test"), sim.Reply{})

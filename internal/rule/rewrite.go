@@ -89,7 +89,12 @@ func (w Rewrite) Undo(line string) string { return Rewrite{From: w.To, To: w.Fro
 
 // Ends reports whether the rewrite cures what a rule guards against: it is about that very command, or gives what the rule advises.
 func (w Rewrite) Ends(r Rule) bool {
-	return pattern(r.Guard).Matches(pattern(w.From).command) || strings.Contains(r.Advice, w.To)
+	cured := w.Apply(r.Guard)
+	isAdvised := func(p phrase) bool {
+		advised := strings.Join(p.words, " ")
+		return advised == w.To || strings.HasPrefix(advised+" ", cured+" ")
+	}
+	return pattern(r.Guard).Matches(pattern(w.From).command) || slices.ContainsFunc(recommendations(r.Advice), isAdvised)
 }
 
 // mayApply is a quick test that spares most lines a parse.

@@ -205,7 +205,8 @@ func moves(operands []string) []string {
 func withContents(files []string) []string {
 	all := slices.Clone(files)
 	for _, file := range files {
-		if name := path.Base(file); !strings.Contains(strings.TrimLeft(name, "."), ".") {
+		ext := path.Ext(strings.TrimLeft(path.Base(file), "."))
+		if ext == "" || ext == ".d" || ext != strings.ToLower(ext) || len(ext) > len(".json") { // as in conf.d, Shop.Api and a.xcodeproj
 			all = append(all, strings.TrimSuffix(file, "/")+"/**")
 		}
 	}

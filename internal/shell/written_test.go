@@ -14,6 +14,7 @@ func TestWritten(t *testing.T) {
 		"x | sudo tee -a a b; rm -r -d c; truncate -s 0 d":      "a b c c/** d",
 		"rm -f a; rm -Rf b/ c.txt .d; mv e f.g; git rm -r h":    "a b c.txt .d b/** .d/** f.g e e/** h h/**",
 		"touch -r a b; dd if=c of=d; curl -o e x; curl -o - x":  "b d e",
+		"rm -r conf.d Shop.Api":                                 "conf.d Shop.Api conf.d/** Shop.Api/**",
 		"sed s/a/b/ a; sed -n p b":                              "",
 		"sed -i s/a/b/ a; sed -i '' -e p -e q b":                "a b",
 		"sed -i --expression=p a; perl -pi -e s/a/b/ b":         "a b",
