@@ -127,14 +127,25 @@ func preparing(c shell.Command) string {
 	return ""
 }
 
-// maySetUp reports whether c could have prepared something, as any task or generator can.
-// Handling a file or trying some code out is the work itself.
+// maySetUp reports whether c is one of the project's tasks, or a tool whose name says that it
+// prepares something. Any other command may only stand between two runs of a flaky test.
 func maySetUp(c shell.Command) bool {
-	switch c.Family() {
-	case "", "cp", "mv", "mkdir", "touch", "sed", "perl", "curl", "python", "node", "ruby", "sh", "bash", "zsh":
+	if len(c.Words) == 0 || c.IsGlue() || c.IsProbe() {
 		return false
 	}
-	return !c.IsGlue() && !c.IsProbe() && !strings.ContainsAny(c.Subcommand(), "/. \n")
+	switch c.Program() {
+	case "make", "just", "task", "rake", "mix":
+		return taskOf(c) != ""
+	case "npm", "pnpm", "yarn", "bun", "mise", "composer":
+		if c.Subcommand() == "run" || strings.Contains(c.Subcommand(), ":") {
+			return true
+		}
+	}
+	name := c.Program() + " " + c.Subcommand()
+	return startsWith(strings.TrimPrefix(c.Words[0], "./"), "scripts/", "script/", "bin/", "tools/") || strings.HasSuffix(name, " use") ||
+		slices.ContainsFunc([]string{"gen", "mock", "develop", "setup", "prepare", "bootstrap", "seed", "rebuild"}, func(part string) bool {
+			return strings.Contains(name, part) && !strings.ContainsAny(name, "/.")
+		})
 }
 
 // addedFlag returns the one flag by which a call differs from the one that failed, or "".
@@ -145,17 +156,17 @@ func addedFlag(was, now shell.Command) string {
 	}
 	for i, word := range now.Words {
 		isFlag := strings.HasPrefix(word, "--") && len(word) > 2 && !strings.Contains(word, "=")
-		if isFlag && slices.Equal(was.Words, slices.Concat(now.Words[:i], now.Words[i+1:])) && !runsLess(word) {
+		if isFlag && slices.Equal(was.Words, slices.Concat(now.Words[:i], now.Words[i+1:])) && doesMore(word) {
 			return word
 		}
 	}
 	return ""
 }
 
-// runsLess recognises a flag that makes a test or a check pass by doing less, or by changing what it expects.
-func runsLess(flag string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(flag), "-"), func(part string) bool {
-		return startsWith(part, "no", "only", "skip", "ignore", "update", "list", "lib", "dry", "pass", "last", "lf", "changed", "quiet", "silent", "verbose", "allow")
+// doesMore recognises a flag that has a command build or include more. Others may make it pass by doing less, or by luck.
+func doesMore(flag string) bool {
+	return !strings.HasPrefix(flag, "--no-") && slices.ContainsFunc(strings.Split(flag, "-"), func(part string) bool {
+		return slices.Contains([]string{"all", "workspace", "build", "rebuild", "create", "recreate", "migrations"}, part)
 	})
 }
 

@@ -225,3 +225,20 @@ func TestDifferentErrorsWithOneCureOfAnyKind(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatStandsBetweenTwoRunsOfAFlakyTestIsNoCure(t *testing.T) {
+	for _, next := range []steps{
+		{ran("docker ps", ""), ran("go test ./...", "ok")},
+		{ran("go build ./...", ""), ran("go test ./...", "ok")},
+		{ran("npm ls react", ""), ran("go test ./...", "ok")},
+		{ran("go test ./... --short", "ok")},
+	} {
+		var sessions []steps
+		for _, name := range []string{"Cart", "Tax", "Order"} {
+			sessions = append(sessions, append(steps{fails("go test ./...", "--- FAIL: Test"+name+" (0.00s)")}, next...))
+		}
+		if got := rank(sessions); len(got) > 0 {
+			t.Errorf("%s: got %+v", next[0].Command, got)
+		}
+	}
+}

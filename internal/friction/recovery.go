@@ -188,7 +188,10 @@ func isOrdinary(cause failure.Cause) bool {
 // prepares reports whether a call may have cleared the way for the one that
 // failed. Running a part of that one again does not.
 func prepares(failed, s *step) bool {
-	builds := slices.ContainsFunc(s.work, func(c shell.Command) bool { return c.Checks() == "build" })
+	// The tests of a compiled language make their own build.
+	builds := slices.ContainsFunc(s.work, func(c shell.Command) bool {
+		return c.Checks() == "build" && slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "turbo", "nx"}, c.Core().Program())
+	})
 	return s.Op == session.Shell && (changesFiles(s) || builds) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		savesWork := c.Program() == "git" && (c.Subcommand() == "add" || c.Subcommand() == "commit")
 		return !savesWork && !c.OnlyLooks() && !includes(failed.script, c)

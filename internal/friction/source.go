@@ -42,8 +42,11 @@ func SourceIn(instructions []Instruction, cause failure.Cause, worked string) (S
 	return Source{}, -1
 }
 
-// contrasts reports whether a line also names the other program that worked. In whatever words, it then says to use that one.
+// contrasts reports whether a line about a wrong program also names the one that worked. In whatever words, it then says to use that one.
 func contrasts(line string, cause failure.Cause, worked string) bool {
+	if cause.Subject != "" && cause.Subject != cause.Command.Program() {
+		return false // it is a task, a flag or a path that is wrong
+	}
 	return slices.ContainsFunc(shell.Parse(worked).Work(), func(c shell.Command) bool {
 		program := c.Program()
 		return !slices.Contains(cause.Command.Words, program) && (strings.Contains(line, "`"+program+"`") || strings.Contains(line, "`"+program+" "))
@@ -88,8 +91,9 @@ func proseLine(in Instruction, cause failure.Cause) int {
 	command := strings.Join(cause.Command.Words[:at+1], " ")
 	return firstLine(in, func(line string) bool {
 		before, after, found := strings.Cut(line, " "+command)
+		isOrder := slices.ContainsFunc([]string{"run", "use", "execute", ":"}, func(lead string) bool { return strings.HasSuffix(strings.ToLower(before), lead) })
 		isWhole := strings.TrimSpace(strings.TrimLeft(after, ".,")) == "" || startsWith(after, " ", ". ", ", ")
-		return found && isWhole && !strings.Contains(line, "`") && strings.Trim(before, " \t") != "" && !warnsAgainst(before, after)
+		return found && isWhole && !strings.Contains(line, "`") && isOrder && !warnsAgainst(before, after)
 	})
 }
 

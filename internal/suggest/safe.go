@@ -15,11 +15,11 @@ const (
 		"nocheck noverify passwithnotests trusted admin"
 	destructive = "rm rmdir mv dd kill pkill killall shred truncate delete del remove drop destroy purge prune wipe clean clobber reset " +
 		"uninstall down push publish deploy release migrate seed apply write fix update overwrite prod prd production live"
-	irreversible = "reset drop wipe destroy purge prune delete truncate migrate seed deploy publish push apply"
+	irreversible = "reset drop wipe destroy purge prune delete remove down truncate migrate seed deploy publish push apply prod production live"
 	// Flags that hold a command back or make it stricter, so that it must not lose them.
 	restraining = "dry dryrun check diff noemit no frozen locked immutable strict warnings deny error fail verify list only offline preview"
 	// Variables that hold a secret, or switch a check off.
-	unsettable = "key apikey token secret password passwd pass pwd auth credential credentials cookie dsn pat " +
+	unsettable = "yes really sure key apikey token secret password passwd pass pwd auth credential credentials cookie dsn pat " +
 		"husky lefthook overcommit hook hooks commit git ssl tls cert verify pythonhttpsverify check checks strict sandbox proxy " +
 		"gosumdb gonosumdb gonosumcheck goinsecure goprivate addopts snapshot snapshots golden"
 )

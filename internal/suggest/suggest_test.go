@@ -162,6 +162,7 @@ func TestRefusals(t *testing.T) {
 		{"a target that is asked for", "./sync.sh", "Error: environment variable AWS_PROFILE is not set", "AWS_PROFILE=shop ./sync.sh"},
 		{"a confirmation that is asked for", "make db", "Error: CONFIRM_LOSS is not set", "CONFIRM_LOSS=1 make db"},
 		{"a destructive command's catch", "./reset-db.sh", noEngine, "REALLY=1 ./reset-db.sh"},
+		{"a catch before production", "./sync.sh prod", noEngine, "OK=1 ./sync.sh prod"},
 		{"warnings off", "cargo build", "error: unused variable: `x`", "RUSTFLAGS=-Awarnings cargo build"},
 		{"new expectations", "cargo test", "test ui ... FAILED", "BLESS=1 cargo test"},
 		{"another suite", "npm run test:e2e", `npm error Missing script: "test:e2e"`, "npm run test:unit"},

@@ -180,8 +180,9 @@ func TestRerun(t *testing.T) {
 		"the project's full path":    {[]act{edit, sh("npm test | tail"), sh("cd /app && npm test | grep ok")}, once},
 		"one toolchain":              {[]act{sh("nvm use 22 && npm test | tail"), sh("nvm use 22 && npm test | grep ok")}, once},
 
-		"another toolchain": {acts: []act{sh("nvm use 20 && npm test | tail"), sh("nvm use 22 && npm test | grep ok")}},
-		"another project":   {acts: []act{edit, sh("npm test | tail"), sh("cd /lib && npm test | grep ok")}},
+		"a switch between them": {acts: []act{sh("npm test | tail"), sh("mise use node@22"), sh("npm test | grep ok")}},
+		"another toolchain":     {acts: []act{sh("nvm use 20 && npm test | tail"), sh("nvm use 22 && npm test | grep ok")}},
+		"another project":       {acts: []act{edit, sh("npm test | tail"), sh("cd /lib && npm test | grep ok")}},
 		"a subfolder's full path": {acts: []act{
 			tool("Edit", "file_path", "/app/web/a.ts"), sh("npm test | tail"), sh("cd /app/web && npm test | grep ok"), sh("ls").in("web"),
 		}},

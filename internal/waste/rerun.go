@@ -47,6 +47,9 @@ func reruns(calls []call) (found []finding) {
 				folders[c.AgentID] = here
 			case selectsToolchain(command):
 				toolchain += strings.Join(command.Words, " ")
+				if !slices.ContainsFunc(c.script, verifies) { // it is meant for later calls
+					clear(seen)
+				}
 			case len(seen) > 0 && (isSleep(command) || mayChangeFiles(command)):
 				clear(seen)
 				learns = true
