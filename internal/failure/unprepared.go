@@ -57,13 +57,15 @@ func (c shellCall) serviceIsDown(cause *Cause) {
 
 // wrongShell recognises the commands of one shell in the other, which on Windows fail one word after another.
 func (c shellCall) wrongShell(cause *Cause) {
+	const unixCommands = "head tail grep sed awk wc which touch export xargs cut uniq chmod"
+	const cmdletVerbs = "Get Set New Remove Select Copy Move Test Write Invoke Where"
 	name, isMissing := strings.CutPrefix(cause.Signature, "command not found: ")
 	verb, noun, _ := strings.Cut(name, "-")
 	switch {
 	case !isMissing:
-	case cause.shown().has("name of a cmdlet") && strings.Contains(" head tail grep sed awk wc which touch export xargs cut uniq chmod ", " "+name+" "):
+	case cause.shown().has("name of a cmdlet") && slices.Contains(strings.Fields(unixCommands), name):
 		cause.revise("powershell: given Unix's commands")
-	case cause.shown().fromShell() && noun != "" && isCapital(noun[0]) && strings.Contains(" Get Set New Remove Select Copy Move Test Write Invoke Where ", " "+verb+" "):
+	case cause.shown().fromShell() && noun != "" && isCapital(noun[0]) && slices.Contains(strings.Fields(cmdletVerbs), verb):
 		cause.revise("powershell's commands given to a Unix shell")
 	}
 }

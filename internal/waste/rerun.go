@@ -29,7 +29,7 @@ func reruns(calls []call) (found []finding) {
 	root := startFolder(calls)
 	for i := range calls {
 		c := &calls[i]
-		if c.Kind != session.Call || c.ChangedFile() || c.Op == session.Delegate {
+		if startsAfresh(c) {
 			clear(seen)
 		}
 		var again *finding
@@ -47,9 +47,6 @@ func reruns(calls []call) (found []finding) {
 				folders[c.AgentID] = here
 			case selectsToolchain(command):
 				toolchain += strings.Join(command.Words, " ")
-				if !slices.ContainsFunc(c.script, verifies) { // it is meant for later calls
-					clear(seen)
-				}
 			case len(seen) > 0 && (isSleep(command) || mayChangeFiles(command)):
 				clear(seen)
 				learns = true
@@ -77,6 +74,13 @@ func reruns(calls []call) (found []finding) {
 		}
 	}
 	return found
+}
+
+// startsAfresh reports whether a step may give every later run another result, as
+// an edit does, or a switch of toolchain in a call of its own.
+func startsAfresh(c *call) bool {
+	switches := slices.ContainsFunc(c.script, selectsToolchain) && !slices.ContainsFunc(c.script, verifies)
+	return c.Kind != session.Call || c.ChangedFile() || c.Op == session.Delegate || switches
 }
 
 // gotToRun reports whether a call's check gave a verdict, which it does not if
