@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"retro/internal/redact"
 	"retro/internal/session"
 )
 
@@ -25,6 +26,10 @@ func (c shellCall) refine(cause Cause) Cause {
 		c.branchInUse, c.unprepared, c.serviceIsDown, c.missingFolder, c.wrongShell, c.refusesToStart, c.styleComplaint, c.hookRejects, c.echoedNames, c.labelledByRunner,
 	} {
 		rule(&cause)
+	}
+	// Release 0.1 kept no output of a command that was given a secret file, and so knew only its task.
+	if vague := taskOf(cause.Command) + ": failed"; !c.succeeded && cause.Signature != vague && slices.ContainsFunc(cause.Command.Args(), redact.SecretFile) {
+		cause.Former = append(cause.Former, vague)
 	}
 	if IsVague(cause.Signature) && cause.shown().weight == none {
 		cause.Line = "" // it is only the last line that was printed

@@ -3,6 +3,7 @@ package hook_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -201,4 +202,19 @@ func failTogether(s *sim.Session, err string, commands ...string) (told string) 
 		calls[i].Event, calls[i].Response = "", err
 	}
 	return told + s.Send(sim.Payload{Event: claude.PostToolBatch, Calls: calls}).Context
+}
+
+func TestAdviceOfRelease01OutlivesChangesToWithholding(t *testing.T) {
+	for signature, c := range map[string]struct{ command, output string }{
+		"cat: failed":               {"cat .env", "cat: .env: No such file or directory"},
+		"grep: failed":              {"grep URL .env.local", "grep: .env.local: Permission denied"},
+		"missing required flag app": {"heroku config", "Error: Missing required flag app"},
+	} {
+		h := simtest.Host(t)
+		h.Start("s").Shell(c.command).Fail("Exit code 1\n" + c.output)
+		cause, _ := failure.Of(simtest.Steps(t, h, "s")[0])
+		if !slices.Contains(cause.Signatures(), signature) {
+			t.Errorf("%s: got %q, without %q", c.command, cause.Signatures(), signature)
+		}
+	}
 }

@@ -8,7 +8,7 @@ const shellWords = " " +
 
 // errorWords are the words with which programs say why they could not get a secret.
 const errorWords = " " +
-	"a access accessing account accounts action active add address again all allowed already ambiguous an and any api " +
+	"a access accessing account accounts action active add address again all allowed already ambiguous an and any api app " +
 	"application are argument arguments assignment assume at auth authenticate authenticated authentication authorization " +
 	"authorized available aws az bad be because been before by c call called calling can cannot cd character check choice cli " +
 	"client cloud cluster code com command config configuration configure configured connect connecting connection contains " +
