@@ -114,6 +114,14 @@ func IsStaleRead(signature string) bool { return strings.HasSuffix(signature, st
 // IsVague reports whether a signature names only the task that failed, since nothing showed why.
 func IsVague(signature string) bool { return strings.HasSuffix(signature, ": failed") }
 
+// notInEnvironment follows the language in the signature of a program that ran without the project's packages.
+const notInEnvironment = ": run outside the project's environment"
+
+// IsOutsideEnvironment reports whether a signature blames the bare program, whatever it was given.
+func IsOutsideEnvironment(signature string) bool {
+	return strings.HasSuffix(signature, notInEnvironment)
+}
+
 // missing returns the Detail of a cause whose file is not there.
 func missing(path string) string {
 	name := base(path)

@@ -55,7 +55,7 @@ func (c shellCall) outsideEnvironment(cause *Cause) {
 	default:
 		return
 	}
-	cause.become(cause.Kind, language+": run outside the project's environment")
+	cause.become(cause.Kind, language+notInEnvironment)
 	cause.Subject = module
 }
 

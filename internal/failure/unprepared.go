@@ -15,7 +15,7 @@ var missingSteps = [...]struct {
 		"error: module not installed", "error: missing required provider", "error: backend initialization required",
 		"error: required plugins are not installed", "error: inconsistent dependency lock file",
 	}},
-	{"ruby: run outside the project's environment", []string{"prepending `bundle exec`"}},
+	{"ruby" + notInEnvironment, []string{"prepending `bundle exec`"}},
 }
 
 // unprepared gives one signature to each of the missingSteps, whichever command met it.

@@ -57,7 +57,7 @@ func (p prescription) ledTo(cause failure.Cause) bool {
 			continue
 		}
 		added := c.Words[len(p.words):]
-		if isOutsideEnvironment(cause) {
+		if failure.IsOutsideEnvironment(cause.Signature) {
 			return true
 		}
 		if subject := cause.Subject; subject != "" {

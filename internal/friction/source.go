@@ -70,16 +70,11 @@ func prescribingLine(in Instruction, cause failure.Cause) (line int) {
 		}
 		hasFault := slices.ContainsFunc(p.words, func(word string) bool { return isAbout(word, cause.Subject) })
 		isWhole := slices.Equal(p.words, cause.Command.Words)
-		if (hasFault || isWhole || isOutsideEnvironment(cause)) && len(p.words) > longest && p.ledTo(cause) {
+		if (hasFault || isWhole || failure.IsOutsideEnvironment(cause.Signature)) && len(p.words) > longest && p.ledTo(cause) {
 			line, longest = p.line, len(p.words)
 		}
 	}
 	return line
-}
-
-// isOutsideEnvironment reports whether it is the bare program that is wrong, whatever it was given.
-func isOutsideEnvironment(cause failure.Cause) bool {
-	return strings.HasSuffix(cause.Signature, "outside the project's environment")
 }
 
 // proseLine finds a command of several words, with the part that is wrong, where it is not marked as code.

@@ -78,6 +78,13 @@ func IsGone(dir string) bool {
 	return err != nil
 }
 
+// IsSameDir reports whether two paths lead to one folder, also by way of a link.
+func IsSameDir(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
 // IsWithin reports whether dir is the folder top or lies below it.
 func IsWithin(dir, top string) bool {
 	return dir == top || strings.HasPrefix(dir, top+string(filepath.Separator))

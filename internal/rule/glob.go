@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"retro/internal/shell"
-
 	"github.com/bmatcuk/doublestar/v4"
+
+	"retro/internal/shell"
 )
 
 const maxAlternatives = 64
@@ -56,6 +56,11 @@ func matchesFile(glob, file string) bool {
 		return matchesLine(glob, file)
 	}
 	return slices.ContainsFunc(alternatives(glob), func(line string) bool { return matchesLine(line, file) })
+}
+
+// matchesOperand is matchesFile for a word of a command, which may as well name a folder.
+func matchesOperand(glob, name string) bool {
+	return matchesFile(glob, name) || matchesFile(glob, name+"/")
 }
 
 // matchesLine reads a glob as .gitignore does. A last slash means folders only, one

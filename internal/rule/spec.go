@@ -25,8 +25,10 @@ func (p Protect) covers(e Edit) bool {
 	if p.Files == "" {
 		return false
 	}
-	// A tool edits a file. What a command names may as well be a folder or a glob.
-	return matchesFile(p.Files, e.File) || e.Command >= 0 && (matchesFile(p.Files, e.File+"/") || sweepsUp(e.File, p.Files))
+	if e.Command < 0 { // a tool edits a file, while a command may as well name a folder or a glob
+		return matchesFile(p.Files, e.File)
+	}
+	return matchesOperand(p.Files, e.File) || sweepsUp(e.File, p.Files)
 }
 
 // An example of each kind, for error messages.

@@ -38,8 +38,7 @@ func (w When) Holds(call Call, paths []string, locate Locator) bool {
 		paths = slices.Concat(paths, c.Core().Operands(), c.Reads, c.Writes)
 	}
 	return w.Files == "" || slices.ContainsFunc(paths, func(path string) bool {
-		// An operand may be a folder.
-		return slices.ContainsFunc(locate(path), func(file string) bool { return matchesFile(w.Files, file) || matchesFile(w.Files, file+"/") })
+		return slices.ContainsFunc(locate(path), func(file string) bool { return matchesOperand(w.Files, file) })
 	})
 }
 

@@ -76,6 +76,15 @@ func (s Store) replaceJSON(path string, v any) error {
 	return s.replace(path, string(data)+"\n")
 }
 
+// replaceJSONDurably is replaceDurably for a value.
+func (s Store) replaceJSONDurably(path string, v any) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	return s.replaceDurably(path, string(data)+"\n")
+}
+
 // create writes a file unless it exists, and reports whether it did.
 func (s Store) create(path, text string) (created bool, err error) {
 	err = s.write(path, func() error {

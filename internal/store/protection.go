@@ -1,7 +1,6 @@
 package store
 
 import (
-	"encoding/json"
 	"time"
 )
 
@@ -31,11 +30,7 @@ func (p Project) Protection() (saved Protection, at time.Time, err error) {
 
 // SaveProtection replaces the project's Protection. Hold the HistoryLock if it may cite sessions.
 func (p Project) SaveProtection(protection Protection) error {
-	data, err := json.Marshal(protection)
-	if err != nil {
-		return err
-	}
-	return p.store.replaceDurably(p.protectionPath(), string(data)+"\n")
+	return p.store.replaceJSONDurably(p.protectionPath(), protection)
 }
 
 func (p Project) variablesPath() string { return p.lessonsPath("variables.json") }
@@ -51,9 +46,5 @@ func (p Project) Variables() (values map[string]string, err error) {
 // SaveVariables keeps, by key, the settings that the project's servers had from their environment.
 // They are no part of the Protection, so that they can be saved before there is a log, and without its lock.
 func (p Project) SaveVariables(values map[string]string) error {
-	data, err := json.Marshal(values)
-	if err != nil {
-		return err
-	}
-	return p.store.replaceDurably(p.variablesPath(), string(data)+"\n")
+	return p.store.replaceJSONDurably(p.variablesPath(), values)
 }

@@ -54,7 +54,7 @@ func (p Pair) moves() bool {
 
 // lacksPackages reports whether the program ran, but without the project's packages.
 func (p Pair) lacksPackages() bool {
-	return strings.HasSuffix(p.Cause.Signature, "outside the project's environment") || strings.HasPrefix(p.Cause.Signature, "module not found: ") ||
+	return failure.IsOutsideEnvironment(p.Cause.Signature) || strings.HasPrefix(p.Cause.Signature, "module not found: ") ||
 		strings.HasSuffix(p.Cause.Signature, "externally managed environment")
 }
 

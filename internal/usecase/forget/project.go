@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -73,7 +72,7 @@ func findProject(ws workspace.Workspace, dir string) (job, error) {
 	if err != nil {
 		return job{}, err
 	}
-	isPart := !project.IsGone(abs) && !isSameFolder(abs, root)
+	isPart := !project.IsGone(abs) && !project.IsSameDir(abs, root)
 	switch {
 	case isPart: // which may have been a project of its own, before the repository was made
 		resolved, err := filepath.EvalSymlinks(abs)
@@ -114,12 +113,6 @@ func findProject(ws workspace.Workspace, dir string) (job, error) {
 		}
 	}
 	return job{}, fmt.Errorf("retro has nothing of a project at %s, so nothing was erased: give a path as scan --all shows it", abs)
-}
-
-func isSameFolder(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // displaced returns the projects that lost a path to another folder, and have not turned up since.

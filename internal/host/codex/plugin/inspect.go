@@ -11,6 +11,7 @@ import (
 	"retro/internal/host/codex"
 	"retro/internal/host/hosts"
 	"retro/internal/host/program"
+	"retro/internal/project"
 	"retro/internal/version"
 )
 
@@ -59,7 +60,7 @@ func (h Host) Inspect(ctx context.Context, _, workDir string, isServer bool) hos
 			}
 		}
 		setup.Problems = trustProblems(hooks)
-		if source := s.Marketplaces[marketplace].Source; filepath.IsAbs(source) && !exists(source) {
+		if source := s.Marketplaces[marketplace].Source; filepath.IsAbs(source) && project.IsGone(source) {
 			add("binary_missing", source+" is missing, so Codex cannot list its plugins.", program.Reinstall)
 		}
 		h.inspectPrograms(ctx, &setup, isServer)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"retro/internal/host"
+	"retro/internal/project"
 )
 
 // IsPresent implements [host.Installer].
@@ -17,7 +18,7 @@ func (h Host) IsPresent() bool { return h.client() != "" }
 func (h Host) IsInstalled() bool {
 	s, err := h.settings()
 	_, listed := s.Plugins[pluginID]
-	return listed || err != nil && exists(h.copyDir())
+	return listed || err != nil && !project.IsGone(h.copyDir())
 }
 
 // copyDir is Codex's copy of the plugin. Its name stands for a version, which the manifest has none of.
@@ -46,7 +47,7 @@ func (h Host) Install(ctx context.Context, dir string) (done host.Installation, 
 	}
 	var steps [][]string
 	known, isKnown := s.Marketplaces[marketplace]
-	if isKnown && !isSameDir(known.Source, dir) {
+	if isKnown && !project.IsSameDir(known.Source, dir) {
 		steps, isKnown = append(steps, []string{"marketplace", "remove", marketplace}), false
 	}
 	if !isKnown {
@@ -97,15 +98,4 @@ func (h Host) managePlugins(ctx context.Context, steps [][]string) (err error) {
 		}
 	}
 	return nil
-}
-
-func isSameDir(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
