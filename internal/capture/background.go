@@ -14,8 +14,9 @@ import (
 func Detached(raw session.RawCall) session.Step {
 	raw.Output = ""
 	step := Call(raw, Depth{})
-	command := raw.Action().Command
-	verdict := judge(raw, raw.Action(), shell.Parse(command))
+	action := raw.Action()
+	command := action.Command
+	verdict := judge(raw, action, shell.Parse(command))
 	losesLoader := verdict.Exposure == secret.Quoted && step.Command != command
 	if verdict.Exposure == secret.Printed || losesLoader || verdict.Command != command || secret.MayRepeat(command) {
 		step.Out = session.Withheld

@@ -30,7 +30,8 @@ func holders(raw session.RawCall, script shell.Script) (words []string) {
 	tasks, savesTasks := raw.Dialect.(session.TaskSaver)
 	dir := filepath.ToSlash(raw.Cwd)
 	for _, c := range script {
-		if to := c.Subcommand(); c.Program() == "cd" && to != "" {
+		if c.Program() == "cd" && c.Subcommand() != "" {
+			to := c.Subcommand()
 			if strings.IndexAny(to, "/~$") == 0 {
 				dir = ""
 			}

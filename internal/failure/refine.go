@@ -28,8 +28,10 @@ func (c shellCall) refine(cause Cause) Cause {
 		rule(&cause)
 	}
 	// Release 0.1 kept no output of a command that was given a secret file, and so knew only its task.
-	if vague := taskOf(cause.Command) + ": failed"; !c.succeeded && cause.Signature != vague && slices.ContainsFunc(cause.Command.Args(), redact.SecretFile) {
-		cause.Former = append(cause.Former, vague)
+	if !c.succeeded && slices.ContainsFunc(cause.Command.Args(), redact.SecretFile) {
+		if vague := taskOf(cause.Command) + ": failed"; cause.Signature != vague {
+			cause.Former = append(cause.Former, vague)
+		}
 	}
 	if IsVague(cause.Signature) && cause.shown().weight == none {
 		cause.Line = "" // it is only the last line that was printed

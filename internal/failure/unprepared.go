@@ -42,8 +42,11 @@ var services = [...]struct{ name, port string }{
 
 // serviceIsDown names a refused connection by the service whose port it was, whichever client met it.
 func (c shellCall) serviceIsDown(cause *Cause) {
+	if cause.Kind != Setup {
+		return
+	}
 	l := cause.shown()
-	if cause.Kind != Setup || !l.has("refused", "couldn't connect", "failed to connect") || !l.has("localhost", "127.0.0.1", "::1") {
+	if !l.has("refused", "couldn't connect", "failed to connect") || !l.has("localhost", "127.0.0.1", "::1") {
 		return
 	}
 	numbers := strings.FieldsFunc(l.text, func(r rune) bool { return r < '0' || r > '9' })
@@ -72,7 +75,10 @@ func (c shellCall) wrongShell(cause *Cause) {
 
 // missingFolder recognises the folder of `make -C`, which make reports as it does a program that it cannot start.
 func (c shellCall) missingFolder(cause *Cause) {
-	if cause.shown().starts("make: *** ") && cause.shown().has("no such file or directory") && strings.HasPrefix(cause.Signature, "command not found: ") {
+	if !strings.HasPrefix(cause.Signature, "command not found: ") {
+		return
+	}
+	if l := cause.shown(); l.starts("make: *** ") && l.has("no such file or directory") {
 		cause.become(Routine, NoSuchPath+cause.Subject)
 	}
 }

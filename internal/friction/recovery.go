@@ -189,10 +189,10 @@ func isOrdinary(cause failure.Cause) bool {
 // failed. Running a part of that one again does not.
 func prepares(failed, s *step) bool {
 	// The tests of a compiled language make their own build.
-	builds := slices.ContainsFunc(s.work, func(c shell.Command) bool {
+	builds := func(c shell.Command) bool {
 		return c.Checks() == "build" && slices.Contains([]string{"npm", "pnpm", "yarn", "bun", "turbo", "nx"}, c.Core().Program())
-	})
-	return s.Op == session.Shell && (changesFiles(s) || builds) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
+	}
+	return s.Op == session.Shell && (changesFiles(s) || slices.ContainsFunc(s.work, builds)) && slices.ContainsFunc(s.work, func(c shell.Command) bool {
 		savesWork := c.Program() == "git" && (c.Subcommand() == "add" || c.Subcommand() == "commit")
 		return !savesWork && !c.OnlyLooks() && !includes(failed.script, c)
 	})

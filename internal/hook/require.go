@@ -45,18 +45,13 @@ func (h *handler) settleDebts(passed bool, done []session.Act) (acts []session.A
 	if !book.project.HasRequire() && !book.user.HasRequire() {
 		return nil, err
 	}
-	call := rule.NewCall(h.event.Call.Action(), h.locateFromStart)
+	action := h.event.Call.Action()
+	call := rule.NewCall(action, h.locateFromStart)
 	if !call.HasEdits() && !h.session.HasDebts() {
 		return nil, err
 	}
 	if slices.ContainsFunc(done, func(act session.Act) bool { return act.Did == session.Rewrote }) {
-		written := h.event.Call.Action().Command
-		for _, by := range book.find(func(r *rule.Rule) bool {
-			return slices.Contains(done, session.Act{Lesson: r.Lesson, Did: session.Rewrote})
-		}) {
-			written = by.Spec.Rewrite.Undo(written)
-		}
-		call = call.RewrittenFrom(written)
+		call = call.RewrittenFrom(book.undoRewrites(action.Command, done))
 	}
 	rules := book.find(func(r *rule.Rule) bool { return isRequire(r) && call.Concerns(r) })
 	if len(rules) == 0 {
@@ -64,6 +59,17 @@ func (h *handler) settleDebts(passed bool, done []session.Act) (acts []session.A
 	}
 	saveErr := h.session.UpdateDebts(lockWait, func(debts *rule.Debts) { acts = debts.Settle(rules, call, h.event.Call.AgentID, passed) })
 	return acts, errors.Join(err, saveErr)
+}
+
+// undoRewrites returns a command as the agent wrote it, given what rules have done to it.
+func (b rulebook) undoRewrites(command string, done []session.Act) string {
+	rewrote := func(r *rule.Rule) bool {
+		return slices.Contains(done, session.Act{Lesson: r.Lesson, Did: session.Rewrote})
+	}
+	for _, by := range b.find(rewrote) {
+		command = by.Spec.Rewrite.Undo(command)
+	}
+	return command
 }
 
 // locateFromStart is the [rule.Locator] of a call that has ended, and may have left the shell in another folder.

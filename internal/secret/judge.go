@@ -46,13 +46,17 @@ func unwrapped(written shell.Command) command {
 	for {
 		c := named(written)
 		inner, ok := c.Unwrap()
-		// dotenv is no wrapper when it prints or sets a variable itself.
-		own := shell.Command{Words: c.Words[:min(c.OwnWords()+1, len(c.Words))]} // with the word that may be its subcommand
-		if !ok || c.Program() == "dotenv" && own.Has("get", "list", "set", "-p") && !c.Has("--", "run") {
+		if !ok || c.Program() == "dotenv" && dotenvActsItself(c) {
 			return c
 		}
 		written = inner
 	}
+}
+
+// dotenvActsItself reports whether a dotenv prints or sets a variable, and so is no wrapper.
+func dotenvActsItself(c command) bool {
+	own := shell.Command{Words: c.Words[:min(c.OwnWords()+1, len(c.Words))]} // with the word that may be its subcommand
+	return own.Has("get", "list", "set", "-p") && !c.Has("--", "run")
 }
 
 func (j *judge) run() {
